@@ -1,0 +1,31 @@
+# Assay is pure Go. One setting for every target also keeps one build cache.
+export CGO_ENABLED := 0
+
+# Every package of every module in go.work.
+MODULES = $(shell go list -m -f '{{.Dir}}')
+PACKAGES = $(addsuffix /...,$(shell go list -m))
+
+.PHONY: build test generate lint vet
+
+build:
+	go build -o bin/assay ./cmd/assay
+
+test:
+	go test $(TESTFLAGS) $(PACKAGES)
+
+generate: bin/buf bin/protoc-gen-go bin/protoc-gen-go-grpc
+	find proto -name '*.pb.go' -delete
+	cd proto && ../bin/buf generate
+
+lint: bin/buf bin/golangci-lint
+	cd proto && ../bin/buf lint
+	for module in $(MODULES); do (cd "$$module" && "$(CURDIR)/bin/golangci-lint" run ./...) || exit; done
+
+vet:
+	go vet $(PACKAGES)
+
+# The tools have a module of their own, outside go.work, because they need newer
+# libraries than the Temporal server compiles with.
+bin/%: tools/go.mod tools/go.sum
+	cd tools && GOWORK=off go build -o ../$@ $$(GOWORK=off go list tool | grep '/$*$$')
+	@touch $@
