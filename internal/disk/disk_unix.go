@@ -1,0 +1,13 @@
+//go:build unix
+
+package disk
+
+import "golang.org/x/sys/unix"
+
+func free(path string) (uint64, error) {
+	var fs unix.Statfs_t
+	if err := unix.Statfs(path, &fs); err != nil {
+		return 0, err
+	}
+	return uint64(max(fs.Bavail, 0)) * uint64(fs.Bsize), nil //nolint:unconvert // The types differ between systems.
+}
