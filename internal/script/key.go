@@ -4,7 +4,7 @@ import (
 	"crypto/sha256"
 
 	"github.com/btcsuite/btcd/txscript/v2"
-	"golang.org/x/crypto/ripemd160" //nolint:staticcheck,gosec // Bitcoin's addresses are defined by it.
+	"golang.org/x/crypto/ripemd160" //nolint:staticcheck // Bitcoin's addresses are defined by it.
 )
 
 const (
@@ -82,7 +82,7 @@ func appendWitnessKey(dst []byte, t Type, version byte, program []byte) []byte {
 // of the early chain is P2PK.
 func appendHash160(dst, publicKey []byte) []byte {
 	inner := sha256.Sum256(publicKey)
-	outer := ripemd160.New() //nolint:gosec // See the import.
+	outer := ripemd160.New()
 	outer.Write(inner[:])
 	return outer.Sum(dst)
 }
