@@ -1,6 +1,10 @@
 package block
 
-import "github.com/btcsuite/btcd/txscript/v2"
+import (
+	"github.com/btcsuite/btcd/txscript/v2"
+
+	"github.com/assay-btc/assay/internal/script"
+)
 
 // CoinbaseHeight returns the number that starts the coinbase script, in the
 // form that BIP 34 demands. The block's first 160 bytes are enough. Where
@@ -21,22 +25,22 @@ func CoinbaseHeight(rawPrefix []byte) (int64, bool) {
 	if err != nil || !isNullOutpoint(rawPrefix[outpoint:]) {
 		return 0, false
 	}
-	script := rawPrefix[at:]
-	return leadingNumber(script[:min(size, uint64(len(script)))])
+	rest := rawPrefix[at:]
+	return leadingNumber(rest[:min(size, uint64(len(rest)))])
 }
 
 // leadingNumber accepts only the shortest push of a number that is not negative.
-func leadingNumber(script []byte) (int64, bool) {
+func leadingNumber(coinbase []byte) (int64, bool) {
 	const maxSize = 4
-	ops := txscript.MakeScriptTokenizer(0, script)
-	if !ops.Next() {
+	op, data, _, ok := script.CutOp(coinbase)
+	if !ok {
 		return 0, false
 	}
-	if txscript.IsSmallInt(ops.Opcode()) {
-		return int64(txscript.AsSmallInt(ops.Opcode())), true
+	if txscript.IsSmallInt(op) {
+		return int64(txscript.AsSmallInt(op)), true
 	}
-	n, err := txscript.MakeScriptNum(ops.Data(), true, maxSize)
-	if err != nil || ops.Opcode() > maxSize || n <= 16 {
+	n, err := txscript.MakeScriptNum(data, true, maxSize)
+	if err != nil || op > maxSize || n <= 16 {
 		return 0, false
 	}
 	return int64(n), true

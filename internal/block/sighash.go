@@ -1,6 +1,10 @@
 package block
 
-import "github.com/btcsuite/btcd/txscript/v2"
+import (
+	"github.com/btcsuite/btcd/txscript/v2"
+
+	"github.com/assay-btc/assay/internal/script"
+)
 
 // Sighash is the set of flags that an input's signatures carry, and 0 if none
 // was found. Signatures are known by their form alone, without the spent
@@ -44,8 +48,10 @@ func sighashOf(hashType byte) Sighash {
 }
 
 func scriptSighash(scriptSig []byte) (found Sighash) {
-	for ops := txscript.MakeScriptTokenizer(0, scriptSig); ops.Next(); {
-		found |= derSighash(ops.Data())
+	for len(scriptSig) > 0 {
+		_, data, rest, _ := script.CutOp(scriptSig)
+		found |= derSighash(data)
+		scriptSig = rest
 	}
 	return found
 }

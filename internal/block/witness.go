@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/btcsuite/btcd/txscript/v2"
+
+	"github.com/assay-btc/assay/internal/script"
 )
 
 // decodeWitnesses steps over a transaction's witnesses and notes what their
@@ -68,9 +70,11 @@ func isControlBlock(item []byte) bool {
 
 // tapscriptSighash believes in signatures only if the script checks one, since
 // nothing but its length marks a Schnorr signature.
-func (b *Block) tapscriptSighash(arguments []Span, script Span) (found Sighash) {
-	for ops := txscript.MakeScriptTokenizer(0, b.Bytes(script)); ops.Next(); {
-		switch ops.Opcode() {
+func (b *Block) tapscriptSighash(arguments []Span, leaf Span) (found Sighash) {
+	for rest := b.Bytes(leaf); len(rest) > 0; {
+		var op byte
+		op, _, rest, _ = script.CutOp(rest)
+		switch op {
 		case txscript.OP_CHECKSIG, txscript.OP_CHECKSIGVERIFY, txscript.OP_CHECKSIGADD:
 			for _, item := range arguments {
 				found |= schnorrSighash(b.Bytes(item))

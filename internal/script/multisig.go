@@ -5,34 +5,27 @@ import "github.com/btcsuite/btcd/txscript/v2"
 // isMultisig matches "m key... n OP_CHECKMULTISIG" with 1 <= m <= n <= 20, as
 // Core does. btcd's test differs: it allows m = 0 and m > n, and stops at 16.
 func isMultisig(s []byte) bool {
-	if len(s) == 0 || s[len(s)-1] != txscript.OP_CHECKMULTISIG {
+	op, data, s, _ := CutOp(s)
+	required := keyCount(op, data)
+	if required == 0 {
 		return false
 	}
-	ops := txscript.MakeScriptTokenizer(0, s[:len(s)-1])
-	if !ops.Next() {
-		return false
-	}
-	required, keys := keyCount(&ops), 0
-	for ops.Next() {
-		if !isPublicKey(ops.Data()) {
-			return ops.Done() && required >= 1 && required <= keys && keyCount(&ops) == keys
+	for keys := 0; ; keys++ {
+		if op, data, s, _ = CutOp(s); !isPublicKey(data) {
+			return required <= keys && keyCount(op, data) == keys && len(s) == 1 && s[0] == txscript.OP_CHECKMULTISIG
 		}
-		keys++
 	}
-	return false
 }
 
-// keyCount reads the current operation as a minimally encoded number from 1 to
-// 20, and returns 0 for anything else.
-func keyCount(ops *txscript.ScriptTokenizer) int {
-	op := ops.Opcode()
-	if txscript.IsSmallInt(op) {
+// keyCount reads an operation as a minimally encoded number from 1 to 20, and
+// returns 0 for anything else.
+func keyCount(op byte, data []byte) int {
+	switch {
+	case txscript.IsSmallInt(op):
 		return txscript.AsSmallInt(op)
+	case op == txscript.OP_DATA_1 && data[0] > 16 && data[0] <= txscript.MaxPubKeysPerMultiSig:
+		return int(data[0])
+	default:
+		return 0
 	}
-	if op == txscript.OP_DATA_1 {
-		if n := int(ops.Data()[0]); n > 16 && n <= txscript.MaxPubKeysPerMultiSig {
-			return n
-		}
-	}
-	return 0
 }
