@@ -1,0 +1,54 @@
+// Package hashindex finds rows of a slice by a hash of their key. It holds no
+// keys: the caller compares the full value, so a collision costs only time.
+package hashindex
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// Index is an open-addressed table of row numbers. Call Reset before use.
+type Index struct {
+	slots []uint64 // the hash's low 32 bits, then the row number plus one
+	shift uint
+	used  int
+}
+
+// Reset empties the index and sizes it for about n rows. It grows past that.
+func (x *Index) Reset(n int) {
+	size := bits.Len(uint(max(n, 8) * 3 / 2))
+	x.slots = slices.Grow(x.slots[:0], 1<<size)[:1<<size]
+	clear(x.slots)
+	x.shift, x.used = uint(32-size), 0
+}
+
+// Find returns the row for which same holds, or -1. The slot is for Set.
+func (x *Index) Find(hash uint64, same func(row int) bool) (row, slot int) {
+	tag := uint32(hash)
+	for slot = int(tag >> (x.shift & 31)); x.slots[slot] != 0; slot = (slot + 1) & (len(x.slots) - 1) {
+		if entry := x.slots[slot]; uint32(entry>>32) == tag && same(int(uint32(entry))-1) {
+			return int(uint32(entry)) - 1, slot
+		}
+	}
+	return -1, slot
+}
+
+// Set stores a row in the slot that the last Find of this hash gave,
+// replacing the row that it found.
+func (x *Index) Set(slot int, hash uint64, row int) {
+	x.slots[slot] = hash<<32 | uint64(row+1)
+	if x.used++; x.used*4 > len(x.slots)*3 {
+		x.grow()
+	}
+}
+
+func (x *Index) grow() {
+	old := x.slots
+	x.slots, x.shift = make([]uint64, 2*len(old)), x.shift-1
+	for _, entry := range old {
+		if entry != 0 {
+			_, slot := x.Find(entry>>32, func(int) bool { return false })
+			x.slots[slot] = entry
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+)
+
+// A stored table is a list of parts, each one value of a key-value store. Part
+// 0 is the directory: a packed table with one fence a page and a closing one.
+// The others are runs of pages. Every page is salted with the table's name and
+// its own number, so one that is stale or misplaced fails its checksum.
+const partBytes = 256 << 10
+
+type fence struct {
+	First        Key
+	Part, Offset uint64
+	Row          uint64
+}
+
+// Directory locates the pages of a stored table.
+type Directory struct {
+	salt   uint64
+	fences []fence // the last is the closing one: {{width}, parts, 0, rows}
+}
+
+// Encoder turns tables into parts, reusing its memory.
+type Encoder struct{ buf []byte }
+
+// Encode cuts a sorted table into parts, which are valid until the next call.
+func (e *Encoder) Encode(name string, r Raw) [][]byte {
+	salt := xxh3.HashString(name)
+	var fences Table[fence]
+	var starts []int
+	e.buf = e.buf[:0]
+	for row := 0; row < r.Len(); {
+		if len(starts) == 0 || len(e.buf)-starts[len(starts)-1] >= partBytes {
+			starts = append(starts, len(e.buf))
+		}
+		offset := len(e.buf) - starts[len(starts)-1]
+		fences.Rows = append(fences.Rows, fence{r.key(row), uint64(len(starts)), uint64(offset), uint64(row)})
+		e.buf, row = appendPage(e.buf, &r, row, salt+uint64(len(fences.Rows)))
+	}
+	starts = append(starts, len(e.buf))
+	fences.Rows = append(fences.Rows, fence{First: Key{uint64(r.Width)}, Part: uint64(len(starts)), Row: uint64(r.Len())})
+	raw := fences.Raw()
+	parts := [][]byte{pack(nil, &raw, salt)}
+	for i := 1; i < len(starts); i++ {
+		parts = append(parts, e.buf[starts[i-1]:starts[i]])
+	}
+	return parts
+}
+
+// ParseDirectory reads part 0 of the named table.
+func ParseDirectory(name string, part []byte) (*Directory, error) {
+	d := &Directory{salt: xxh3.HashString(name)}
+	raw := Raw{Width: width[fence]()}
+	if err := raw.unpack(part, d.salt, 0); err != nil {
+		return nil, err
+	}
+	if d.fences = Typed[fence](raw).Rows; len(d.fences) == 0 || d.Width() < 1 || d.Width() > maxWidth {
+		return nil, fmt.Errorf("%w: a directory is cut short", ErrDamaged)
+	}
+	return d, nil
+}
+
+// Parts counts the table's parts, the directory included.
+func (d *Directory) Parts() int { return int(d.fences[d.pages()].Part) }
+
+// Width is the number of words in a row.
+func (d *Directory) Width() int { return int(d.fences[d.pages()].First[0]) }
+
+// Size is the memory that the directory takes, in bytes.
+func (d *Directory) Size() int { return len(Bytes(d.fences)) }
+
+func (d *Directory) pages() int { return len(d.fences) - 1 }
+
+// Decoder appends a stored table to Into, given its parts in order.
+type Decoder struct {
+	Name string
+	Into Raw
+
+	dir             *Directory
+	parts, page, at int
+}
+
+// Add takes the next part.
+func (d *Decoder) Add(part []byte) (err error) {
+	if d.parts++; d.parts == 1 {
+		if d.dir, err = ParseDirectory(d.Name, part); err != nil {
+			return err
+		}
+		if d.Into.Width == 0 {
+			d.Into.Width = d.dir.Width()
+		}
+		d.at = d.Into.Len()
+		d.Into.Words = slices.Grow(d.Into.Words, int(d.dir.fences[d.dir.pages()].Row)*d.Into.Width)
+		return nil
+	}
+	if err := d.Into.unpack(part, d.dir.salt+uint64(d.page+1), 1); err != nil {
+		return err
+	}
+	for d.page < d.dir.pages() && int(d.dir.fences[d.page].Part) < d.parts {
+		d.page++
+	}
+	return nil
+}
+
+// Finish reports an error unless the parts made up the whole table.
+func (d *Decoder) Finish() error {
+	if d.dir == nil || d.Into.Len()-d.at != int(d.dir.fences[d.dir.pages()].Row) {
+		return fmt.Errorf("%w: pages are missing", ErrDamaged)
+	}
+	return nil
+}

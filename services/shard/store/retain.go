@@ -1,0 +1,105 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dgraph-io/badger/v4"
+
+	"github.com/assay-btc/assay/internal/table"
+)
+
+// Retain implements shards.Shard.
+func (s *Store) Retain(_ context.Context, attempts []string) error {
+	live := map[string]map[string]bool{}
+	for _, attempt := range attempts {
+		generation, local, _ := strings.Cut(attempt, "/")
+		if live[generation] == nil {
+			live[generation] = map[string]bool{}
+		}
+		live[generation][local+"/"] = true
+	}
+	if err := os.RemoveAll(filepath.Join(s.dir, "builds")); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(filepath.Join(s.dir, "graphs"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if kept := live[entry.Name()]; kept != nil {
+			err = errors.Join(err, s.freeAttempts(entry.Name(), kept))
+		} else {
+			err = errors.Join(err, s.freeGeneration(entry.Name()))
+		}
+	}
+	return err
+}
+
+func (s *Store) freeGeneration(generation string) error {
+	s.life.Lock()
+	g := s.graphs[generation]
+	delete(s.graphs, generation)
+	s.life.Unlock()
+	if g != nil {
+		_ = g.Close() // what it fails to save is about to go
+	}
+	return os.RemoveAll(filepath.Join(s.dir, "graphs", generation))
+}
+
+func (s *Store) freeAttempts(generation string, live map[string]bool) error {
+	s.life.RLock()
+	g, err := s.graph(generation, false)
+	var dead [][]byte
+	if err == nil {
+		dead = g.attemptsBeside(live)
+	}
+	s.life.RUnlock()
+	if errors.Is(err, table.ErrDamaged) {
+		return nil // reading it says so; there is nothing to free here
+	}
+	if err != nil || len(dead) == 0 {
+		return err
+	}
+	if err := s.dropPrefixes(generation, dead); err != nil {
+		return err
+	}
+	s.life.RLock()
+	defer s.life.RUnlock()
+	for s.graphs != nil && g.RunValueLogGC(0.5) == nil { //nolint:revive // each success frees one file
+	}
+	return nil
+}
+
+// dropPrefixes stops all other use, as Badger fails writes while it drops.
+func (s *Store) dropPrefixes(generation string, prefixes [][]byte) error {
+	s.life.Lock()
+	defer s.life.Unlock()
+	g, err := s.graph(generation, false)
+	if err != nil {
+		return err
+	}
+	return g.DropPrefix(prefixes...)
+}
+
+// attemptsBeside lists the BUILD/ATTEMPT/ prefixes in use that are not live.
+func (g *graph) attemptsBeside(live map[string]bool) (dead [][]byte) {
+	txn := g.NewTransaction(false)
+	defer txn.Discard()
+	it := txn.NewIterator(badger.IteratorOptions{})
+	defer it.Close()
+	for it.Rewind(); it.Valid(); {
+		fields := bytes.SplitAfterN(it.Item().Key(), []byte("/"), 3)
+		prefix := bytes.Join(fields[:min(2, len(fields))], nil)
+		if !live[string(prefix)] {
+			dead = append(dead, prefix)
+		}
+		it.Seek(append(bytes.Clone(prefix), 0xff))
+	}
+	return dead
+}
