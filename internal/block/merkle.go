@@ -20,8 +20,8 @@ func (b *Block) checkMerkleRoot() error {
 	for i := range b.Txs {
 		level = append(level, b.Txs[i].ID[:]...)
 	}
-	b.merkle = append(level, make([]byte, size)...) // room for a repeated hash
-	level = b.merkle
+	level = append(level, make([]byte, size)...) // room for a repeated hash
+	b.merkle = level
 
 	mutated := false
 	for n := len(b.Txs); n > 1; n = (n + 1) / 2 {

@@ -52,11 +52,10 @@ func (b *Block) decodeTx(tx *Tx, start int) error {
 	}
 	stripped := raw[start:end]
 	if segwit {
-		// One copy costs less than three writes to a running hash.
-		stripped = append(b.stripped[:0], raw[start:start+4]...)
-		stripped = append(stripped, raw[body:bodyEnd]...)
-		stripped = append(stripped, raw[at:end]...)
-		b.stripped = stripped
+		b.stripped = append(b.stripped[:0], raw[start:start+4]...)
+		b.stripped = append(b.stripped, raw[body:bodyEnd]...)
+		b.stripped = append(b.stripped, raw[at:end]...)
+		stripped = b.stripped
 	}
 	tx.Version = binary.LittleEndian.Uint32(raw[start:])
 	tx.LockTime = binary.LittleEndian.Uint32(raw[at:])
