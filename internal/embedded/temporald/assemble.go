@@ -1,13 +1,10 @@
 package temporald
 
 import (
-	"time"
-
 	"go.opentelemetry.io/otel/sdk/trace"
 	"go.temporal.io/server/common/authorization"
 	"go.temporal.io/server/common/cluster"
 	"go.temporal.io/server/common/config"
-	"go.temporal.io/server/common/dynamicconfig"
 	"go.temporal.io/server/common/membership/static"
 	"go.temporal.io/server/common/metrics"
 	"go.temporal.io/server/common/primitives"
@@ -17,23 +14,6 @@ import (
 
 // clusterName is stored in the database, so it can never change.
 const clusterName = "assay"
-
-// tuning suits one process with a few workflows, where latency matters and load does not.
-func tuning() dynamicconfig.StaticClient {
-	return dynamicconfig.StaticClient{
-		// On by default, and it reports to Temporal's makers.
-		dynamicconfig.EnableServerVersionCheck.Key(): false,
-
-		dynamicconfig.TransferProcessorMaxPollRPS.Key():         1000,
-		dynamicconfig.TimerProcessorMaxTimeShift.Key():          10 * time.Millisecond,
-		dynamicconfig.WorkflowIdReuseMinimalInterval.Key():      time.Duration(0),
-		dynamicconfig.MatchingNumTaskqueueReadPartitions.Key():  1,
-		dynamicconfig.MatchingNumTaskqueueWritePartitions.Key(): 1,
-
-		// A workflow task that was running when the process died is repeated after this long.
-		dynamicconfig.DefaultWorkflowTaskTimeout.Key(): 2 * time.Second,
-	}
-}
 
 // assemble builds the server and binds its ports. A port that is taken gives a fatalError.
 func assemble(db *config.SQL, p ports, id *identity, log *logger) (_ temporal.Server, err error) {
