@@ -15,6 +15,7 @@ func tuning() dynamicconfig.StaticClient {
 		dynamicconfig.EnableServerVersionCheck.Key(): false,
 
 		dynamicconfig.TransferProcessorMaxPollRPS.Key():         1000,
+		dynamicconfig.TimerProcessorMaxPollRPS.Key():            1000, // A stop waits out this rate limit too.
 		dynamicconfig.TimerProcessorMaxTimeShift.Key():          10 * time.Millisecond,
 		dynamicconfig.WorkflowIdReuseMinimalInterval.Key():      time.Duration(0),
 		dynamicconfig.MatchingNumTaskqueueReadPartitions.Key():  1,
