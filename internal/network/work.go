@@ -64,14 +64,36 @@ func Work(bits uint32) *big.Int {
 	return divisor.Div(new(big.Int).Lsh(one, 256), divisor.Add(divisor, one))
 }
 
-// ByWork returns the network with the strictest limit that a block meets:
-// mainnet, signet, regtest or nil. The testnets share mainnet's limit, so this
-// alone cannot tell them from it.
-func ByWork(hash *chainhash.Hash, bits uint32) *chaincfg.Params {
-	for _, params := range known {
-		if Proves(params, hash, bits) {
-			return params
+// mainnetFloors says that from a time on, every mainnet block took at least
+// 2^log2 hashes. No testnet block of the same age is known to come near.
+var mainnetFloors = []struct {
+	since uint32
+	log2  int
+}{
+	{1296688602, 46}, // 2011-02-02, when testnet3 starts: difficulty 22,012
+	{1388534400, 61}, // 2014-01-01: 1.18 billion
+	{1514764800, 72}, // 2018-01-01: 1.87 trillion
+}
+
+// ByWork returns the public networks that could have mined a block, judged by
+// its proof of work and its time. It tells mainnet and regtest from all others;
+// the testnets and signet may look alike.
+func ByWork(hash *chainhash.Hash, bits, time uint32) []*chaincfg.Params {
+	mainnet, work := Proves(&chaincfg.MainNetParams, hash, bits), Work(bits).BitLen()
+	for _, floor := range mainnetFloors {
+		mainnet = mainnet && (time < floor.since || work > floor.log2)
+	}
+	if mainnet {
+		return []*chaincfg.Params{&chaincfg.MainNetParams}
+	}
+	var found []*chaincfg.Params
+	for _, params := range []*chaincfg.Params{&chaincfg.TestNet3Params, &chaincfg.TestNet4Params, &chaincfg.SigNetParams} {
+		if Proves(params, hash, bits) && int64(time) >= params.GenesisBlock.Header.Timestamp.Unix() {
+			found = append(found, params)
 		}
 	}
-	return nil
+	if found == nil && Proves(&chaincfg.RegressionNetParams, hash, bits) {
+		found = append(found, &chaincfg.RegressionNetParams)
+	}
+	return found
 }

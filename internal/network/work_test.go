@@ -31,10 +31,18 @@ func TestWorkAgreesWithBtcd(t *testing.T) {
 }
 
 func TestByWork(t *testing.T) {
-	for name, want := range map[string]string{"mainnet": "mainnet", "testnet4": "mainnet", "signet": "signet", "regtest": "regtest"} {
+	for name, want := range map[string][]string{
+		"mainnet": {"mainnet"}, "testnet3": {"testnet3"}, "testnet4": {"testnet3", "testnet4", "signet"},
+		"signet": {"signet"}, "regtest": {"regtest"},
+	} {
 		params, err := Params(name)
 		require.NoError(t, err)
-		require.Equal(t, want, ByWork(params.GenesisHash, params.GenesisBlock.Header.Bits).Name)
+		genesis := params.GenesisBlock.Header
+		var names []string
+		for _, found := range ByWork(params.GenesisHash, genesis.Bits, uint32(genesis.Timestamp.Unix())) {
+			names = append(names, found.Name)
+		}
+		require.Equal(t, want, names)
 	}
-	require.Nil(t, ByWork(&chainhash.Hash{31: 0xff}, 0x207fffff))
+	require.Empty(t, ByWork(&chainhash.Hash{31: 0xff}, 0x207fffff, 0))
 }
