@@ -65,13 +65,16 @@ func Work(bits uint32) *big.Int {
 }
 
 // mainnetFloors says that from a time on, every mainnet block took at least
-// 2^log2 hashes. No testnet block of the same age is known to come near.
+// 2^log2 hashes. A block of that age with less work is from another network.
 var mainnetFloors = []struct {
 	since uint32
 	log2  int
 }{
 	{1296688602, 46}, // 2011-02-02, when testnet3 starts: difficulty 22,012
+	{1325376000, 52}, // 2012-01-01: 1.16 million
+	{1372636800, 56}, // 2013-07-01: 21 million
 	{1388534400, 61}, // 2014-01-01: 1.18 billion
+	{1420070400, 67}, // 2015-01-01: 41 billion
 	{1514764800, 72}, // 2018-01-01: 1.87 trillion
 }
 

@@ -19,10 +19,11 @@ type node struct {
 
 // run is the best chain in one tree.
 type run struct {
-	tree   int32
-	blocks []int32 // ascending
-	low    int64   // the height of the first, or none while unknown
-	tied   bool    // another branch has as much work
+	tree     int32
+	blocks   []int32 // ascending
+	low      int64   // the height of the first, or none while unknown
+	attached bool    // its heights come from the genesis block or a stored one
+	tied     bool    // another branch has as much work
 }
 
 func (r *run) root() int32 { return r.blocks[0] }

@@ -60,19 +60,25 @@ func (s *survey) oneRun(f *forest) (*run, error) {
 	return current, s.checkStart(f, current)
 }
 
-// startingRun returns the longest run that holds the first block wanted, or else the nearest.
+// startingRun returns the highest run that attaches to the stored graph; failing
+// that, the longest that holds the first block wanted, or else the nearest.
 func (s *survey) startingRun(placed []*run) *run {
-	first, last := s.from(), s.from()
+	first := s.from()
+	var best *run
 	if s.stored != nil && first == s.stored.From {
-		first, last = s.stored.Tip, s.stored.Tip+1
+		for _, r := range placed {
+			if r.attached && r.high() >= first && (best == nil || r.high() > best.high()) {
+				best = r
+			}
+		}
 	}
-	best := placed[0]
+	if best != nil {
+		return best
+	}
+	best = placed[0]
 	for _, r := range placed[1:] {
-		switch {
-		case r.low > last:
-		case best.high() < first && r.high() > best.high():
-			best = r
-		case r.high() >= first && len(r.blocks) > len(best.blocks):
+		nearer := best.high() < first && r.high() > best.high()
+		if r.low <= first && (nearer || r.high() >= first && len(r.blocks) > len(best.blocks)) {
 			best = r
 		}
 	}

@@ -89,7 +89,7 @@ func (s *survey) surveyFiles(ctx context.Context, folder *folder, key blkfile.Ke
 		return err
 	}
 	if skip != nil { // the run starts where the graft does, not where the source does
-		s.plan.Pruned = s.stored.From > 1 && blkfile.Number(folder.files[0].Name) > 0
+		s.plan.Pruned = blkfile.Number(folder.files[0].Name) > 0
 	}
 	return s.finish(ctx, f, []*run{r})
 }

@@ -30,6 +30,9 @@ func Inspect(path string) (header.Header, uint32, error) {
 		return header.Header{}, 0, err
 	}
 	h, regtest := header.Parse(raw), &chaincfg.RegressionNetParams
+	if network.ByMagic(network.Magic(raw)) != nil {
+		return h, 0, errors.New("it is a blk file, which must be named blk*.dat or scanned by itself")
+	}
 	if !network.Proves(regtest, &h.Hash, h.Bits) {
 		return h, 0, errors.New("its header has no valid proof of work")
 	}

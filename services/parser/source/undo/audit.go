@@ -7,6 +7,9 @@ import (
 	"github.com/assay-btc/assay/services/parser/source/blkfile"
 )
 
+// maxUnowned bounds the records that are tried against every block in vain.
+const maxUnowned = 16
+
 // audit tells a record that Core has not written from one that is damaged. It
 // passes only if the file is well-formed and each record with b's counts is
 // another block's. What it learns is kept, so no record is searched for twice.
@@ -20,19 +23,18 @@ func (f *File) audit(b *Block) error {
 		return err
 	}
 	txs := uint64(len(b.Shape))
-	var rest []int
-	for _, index := range f.unclaimed[txs] {
+	if err := f.claim(txs); err != nil {
+		return err
+	}
+	for _, index := range f.unowned[txs] {
 		s, err := f.read(index)
 		if err != nil {
 			return err
 		}
-		if !f.fits(s, b) {
-			rest = append(rest, index)
-		} else if err := f.claim(index, s); err != nil {
-			return err
+		if f.fits(s, b) {
+			return f.damage(index, errors.New("its checksum is no block's"))
 		}
 	}
-	f.unclaimed[txs] = rest
 	return nil
 }
 
@@ -60,16 +62,29 @@ func (f *File) parseAll() error {
 	return nil
 }
 
-// claim finds the block whose parent a record's checksum names.
-func (f *File) claim(index int, s sealed) error {
-	if err := f.blocks.load(); err != nil {
-		return err
-	}
-	for i := range outward(index, len(f.blocks.records)) {
-		if parent := &f.blocks.records[i].Parent; s.follows(parent) {
-			f.claimed[*parent] = append(f.claimed[*parent], index)
-			return nil
+// claim finds, for each record with this many transactions, the parent that its checksum names.
+func (f *File) claim(txs uint64) error {
+	drift := 0 // between a record's rank and its block's, which changes slowly
+	for _, index := range f.unclaimed[txs] {
+		s, err := f.read(index)
+		if err != nil {
+			return err
+		}
+		owned := false
+		for i := range outward(index+drift, len(f.blocks.records)) {
+			if parent := &f.blocks.records[i].Parent; s.follows(parent) {
+				f.claimed[*parent] = append(f.claimed[*parent], index)
+				owned, drift = true, i-index
+				break
+			}
+		}
+		if owned {
+			continue
+		}
+		if f.unowned[txs] = append(f.unowned[txs], index); len(f.unowned[txs]) > maxUnowned {
+			return f.damage(index, fmt.Errorf("its checksum, like those of %d before it, is no block's", maxUnowned))
 		}
 	}
-	return f.damage(index, errors.New("its checksum is no block's"))
+	delete(f.unclaimed, txs)
+	return nil
 }

@@ -29,24 +29,27 @@ type File struct {
 	records []record
 	faults  []blkfile.Fault
 
-	// A record is in unclaimed, by its number of transactions, until a failed
-	// search finds the parent that its checksum names and moves it to claimed.
-	unclaimed map[uint64][]int
-	claimed   map[chainhash.Hash][]int
-	next      int  // the record after the last match, or 0
-	parsed    bool // every record is known to be well-formed
+	// A record is in unclaimed, by its number of transactions, until claim moves
+	// it to claimed, under the parent that its checksum names, or to unowned.
+	unclaimed, unowned map[uint64][]int
+	claimed            map[chainhash.Hash][]int
+	next               int  // the record after the last match, or 0
+	parsed             bool // every record is known to be well-formed
 
 	buf     []byte
 	decoder Decoder
 }
 
-// List lists the records of rev, which belongs to blk. The caller closes both, after its last Find.
+// List lists the records of rev and the headers of its blk file. The caller closes both, rev after its last Find.
 func List(rev, blk *blkfile.File, params *chaincfg.Params) (*File, error) {
-	f := &File{
-		rev: rev, blocks: neighbours{file: blk, params: params},
-		unclaimed: map[uint64][]int{}, claimed: map[chainhash.Hash][]int{},
+	blocks, err := listNeighbours(blk, params)
+	if err != nil {
+		return nil, err
 	}
-	var err error
+	f := &File{
+		rev: rev, blocks: blocks,
+		unclaimed: map[uint64][]int{}, unowned: map[uint64][]int{}, claimed: map[chainhash.Hash][]int{},
+	}
 	f.faults, err = rev.Walk(network.MagicOf(params), f.visit)
 	return f, err
 }

@@ -47,9 +47,9 @@ func (f *File) Find(b *Block, below int64) ([]Prevout, error) {
 // matches returns the records with b's counts and parent. Only a block with
 // siblings can have more than one.
 func (f *File) matches(b *Block) ([]int, error) {
-	candidates := f.unclaimed[uint64(len(b.Shape))]
-	if len(candidates) > 1 {
-		if err := f.blocks.load(); err != nil {
+	txs, alone := uint64(len(b.Shape)), len(f.blocks.siblings(b)) == 0
+	if !alone {
+		if err := f.claim(txs); err != nil {
 			return nil, err
 		}
 	}
@@ -58,7 +58,7 @@ func (f *File) matches(b *Block) ([]int, error) {
 		start = f.blocks.rank(b.Offset)
 	}
 	var matches []int
-	for _, indexes := range [][]int{f.claimed[b.Parent], candidates} {
+	for _, indexes := range [][]int{f.claimed[b.Parent], f.unclaimed[txs]} {
 		for i := range outward(sort.SearchInts(indexes, start), len(indexes)) {
 			s, err := f.read(indexes[i])
 			if err != nil {
@@ -67,7 +67,7 @@ func (f *File) matches(b *Block) ([]int, error) {
 			if !f.fits(s, b) || !s.follows(&b.Parent) {
 				continue
 			}
-			if matches = append(matches, indexes[i]); len(f.blocks.siblings(b)) == 0 {
+			if matches = append(matches, indexes[i]); alone {
 				return matches, nil
 			}
 		}
@@ -104,8 +104,8 @@ func (f *File) own(b *Block, matches []int) (index int, ok bool, err error) {
 		}
 		left = append(left, index)
 	}
-	if len(left) == 0 {
-		return 0, false, f.audit(b)
+	if err := f.audit(b); err != nil || len(left) == 0 {
+		return 0, false, err
 	}
 	same, err := f.same(left)
 	return left[0], same, err

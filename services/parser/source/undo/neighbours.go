@@ -2,6 +2,7 @@ package undo
 
 import (
 	"iter"
+	"slices"
 	"sort"
 
 	"github.com/btcsuite/btcd/chaincfg/v2"
@@ -11,33 +12,25 @@ import (
 )
 
 // neighbours are the blocks of the blk file, whose records share the rev file.
-// Their headers are read only when counts alone do not single a record out.
 type neighbours struct {
-	file     *blkfile.File
-	params   *chaincfg.Params
 	records  []blkfile.Record
 	children map[chainhash.Hash][]int
 }
 
-func (n *neighbours) load() error {
-	if n.children != nil {
-		return nil
-	}
-	contents, err := n.file.Scan(n.params)
+func listNeighbours(blk *blkfile.File, params *chaincfg.Params) (neighbours, error) {
+	contents, err := blk.Scan(params)
 	if err != nil {
-		return err
+		return neighbours{}, err
 	}
-	n.records = contents.Records
+	n := neighbours{contents.Records, make(map[chainhash.Hash][]int, len(contents.Records))}
 	for _, damaged := range contents.Damaged {
-		n.records = append(n.records, damaged.Record)
+		n.records = slices.Insert(n.records, n.rank(damaged.Offset), damaged.Record)
 	}
-	sort.Slice(n.records, func(i, j int) bool { return n.records[i].Offset < n.records[j].Offset })
-	n.children = make(map[chainhash.Hash][]int, len(n.records))
 	for i := range n.records {
 		parent := n.records[i].Parent
 		n.children[parent] = append(n.children[parent], i)
 	}
-	return nil
+	return n, nil
 }
 
 // siblings returns the other blocks that have b's parent.
@@ -58,8 +51,9 @@ func (n *neighbours) rank(offset int64) int {
 
 // outward yields 0 to n-1, nearest to start first.
 func outward(start, n int) iter.Seq[int] {
+	start = min(max(start, 0), n)
 	return func(yield func(int) bool) {
-		for up, down := min(start, n), min(start, n)-1; up < n || down >= 0; up, down = up+1, down-1 {
+		for up, down := start, start-1; up < n || down >= 0; up, down = up+1, down-1 {
 			if up < n && !yield(up) || down >= 0 && !yield(down) {
 				return
 			}
