@@ -5,7 +5,7 @@ package actors
 func (w *World) payWinner() bool {
 	site := w.popular(w.gambling)
 	rest := len(site.coins) - w.rand.Between(1, 3)
-	if rest < 0 || site.coins[rest].Value < 8*dust {
+	if rest < site.swept || site.coins[rest].Value < 8*dust {
 		return w.rand.OneIn(4) && w.payout(site, w.rand.Between(1, 3))
 	}
 	w.begin(site.owner, site.coins[rest:]...)

@@ -46,7 +46,7 @@ func (w *World) populate() {
 		for i := range group.count {
 			w.services = append(w.services, service{
 				name: fmt.Sprintf("Simulated %s %d", group.noun, i+1), category: group.category,
-				patience: w.rand.Between(1, 48), batch: w.rand.Between(8, 60),
+				patience: w.rand.Between(4, 72), batch: w.rand.Between(8, 60),
 			})
 		}
 	}

@@ -8,6 +8,7 @@ type service struct {
 	*owner
 	name, category string
 	reserve        []coin
+	swept          int // coins at the front that are spent; removing each at once would cost a copy
 	patience       int // blocks for which it leaves a deposit alone
 	batch          int // the most payees in one payout
 }
@@ -81,15 +82,17 @@ func (w *World) payout(s *service, n int) bool {
 
 // sweep gathers the deposits that have waited long enough.
 func (w *World) sweep(s *service) bool {
-	n := 0
-	for n < min(len(s.coins), largestSweep) && w.height-int(s.coins[n].Height) >= s.patience {
+	waiting, n := s.coins[s.swept:], 0
+	for n < min(len(waiting), largestSweep) && w.height-int(waiting[n].Height) >= s.patience {
 		n++
 	}
 	if n < sweeperInputs {
 		return false
 	}
-	w.begin(s.owner, s.coins[:n]...)
-	s.coins = s.coins[n:]
+	w.begin(s.owner, waiting[:n]...)
+	if s.swept += n; 2*s.swept > len(s.coins) {
+		s.coins, s.swept = append(s.coins[:0], waiting[n:]...), 0
+	}
 	if _, value := s.largest(); value > float*w.unit && s.category != truth.Exchange {
 		w.payRest(w.account(s.owner))
 	} else {

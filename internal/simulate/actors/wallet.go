@@ -33,7 +33,7 @@ func (w *World) sellLater(c coin) bool {
 
 // spender picks a wallet and the index of a coin of its, or nil if that wallet will not spend.
 func (w *World) spender() (*owner, int) {
-	if w.needsYoungInputs() || w.rand.OneIn(16) {
+	if w.needsYoungInputs() || w.rand.OneIn(32) {
 		o := &w.owners[w.paid[w.rand.Below(len(w.paid))]]
 		if len(o.coins) == 0 || o.saver {
 			return nil, 0
@@ -41,7 +41,7 @@ func (w *World) spender() (*owner, int) {
 		return o, len(o.coins) - 1
 	}
 	o := w.anyWallet()
-	if len(o.coins) == 0 || o.saver && !w.rand.OneIn(4) {
+	if len(o.coins) == 0 || o.saver && !w.rand.OneIn(3) {
 		return nil, 0
 	}
 	return o, w.rand.Below(len(o.coins))
@@ -68,8 +68,8 @@ func (w *World) walletPayment() bool {
 	if d.balance < 2*dust {
 		return false // the owner gives up on these crumbs
 	}
-	if d.inputs[0].Address.Kind() == forge.P2TR && w.rand.OneIn(4) {
-		d.Envelope = 60 + w.rand.Skewed(w.rand.Skewed(10_000)+1)
+	if d.inputs[0].Address.Kind() == forge.P2TR && w.rand.OneIn(3) {
+		d.Envelope = 60 + w.rand.Skewed(w.rand.Skewed(13_000)+1)
 		d.weight += forge.EnvelopeWeight(d.Envelope)
 	}
 	if d.balance < 8*dust || w.rand.OneIn(6) {

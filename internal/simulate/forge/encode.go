@@ -17,12 +17,18 @@ type encoder struct {
 	seed                  uint64
 	txids                 []chainhash.Hash
 	base, script, witness []byte
+	touched               byte // keeps the compiler from dropping the early reads of txids
 }
 
 // encode fills the block's body and undo data, both without the coinbase and the leading count.
 func (e *encoder) encode(b *Block) {
 	b.body, b.undo, b.ends = b.body[:0], b.undo[:0], b.ends[:0]
 	r := draw.New(b.Entropy, 0)
+	// Parents lie all over a table far larger than the cache. Asking for them in
+	// one tight loop lets the misses overlap.
+	for i := range b.Inputs {
+		e.touched ^= e.txids[b.Inputs[i].Tx][0]
+	}
 	inputs, outputs := b.Inputs, b.Outputs
 	for i := range b.Txs {
 		tx := &b.Txs[i]

@@ -36,7 +36,8 @@ func (n *node) storeGenesis() error {
 
 // receive extends the chain with b.
 func (n *node) receive(b *Block) error {
-	if b.Height%stalePeriod == stalePhase && !b.NearTip {
+	// The rival holds half of the transactions, so there must be some for it to differ.
+	if b.Height%stalePeriod == stalePhase && len(b.Txs) > 0 && !b.NearTip {
 		n.seal(&n.next, b, n.tip, len(b.Txs)/2, b.Subsidy/2)
 		n.stale = append(n.stale, n.next.hash)
 		if err := n.store(&n.next); err != nil {
