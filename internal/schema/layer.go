@@ -43,10 +43,25 @@ type Entry struct {
 
 // Total sums a busy address's History rows in one layer, up to and including Tx.
 type Total struct {
-	Address, Tx    Pos
-	Count          uint64
-	Received, Sent int64
+	Address, Tx Pos
+	Count       int64
+	Amounts
 }
+
+// Amounts is what an address received and sent.
+type Amounts struct {
+	Received, Sent int64
+	// Earlier is the part of Sent that was received before the graph starts.
+	Earlier int64
+}
+
+// Add adds other to a.
+func (a *Amounts) Add(other Amounts) {
+	a.Received, a.Sent, a.Earlier = a.Received+other.Received, a.Sent+other.Sent, a.Earlier+other.Earlier
+}
+
+// Balance is the value of the address's outputs in the graph that are unspent.
+func (a Amounts) Balance() int64 { return a.Received - a.Sent + a.Earlier }
 
 // Merge records that an input joined the entity Loser to the older Winner.
 type Merge struct{ Loser, Input, Winner Pos }
@@ -69,6 +84,7 @@ type Step struct {
 	Tx     Pos
 	Time   int64
 	Payout uint64 // 1 for a candidate, 0 for an anomaly
+	Types  uint64 // of a candidate's input, larger and smaller output, 4 bits each
 }
 
 // Front is the output by which a chain leaves one of its steps.

@@ -1,6 +1,10 @@
 package schema
 
-import "github.com/assay-btc/assay/internal/script"
+import (
+	"encoding/binary"
+
+	"github.com/assay-btc/assay/internal/script"
+)
 
 // Writer says which stage writes a table of a segment.
 type Writer int
@@ -36,6 +40,9 @@ var (
 
 // HeaderSize is the length of the header that starts a Block's blob.
 const HeaderSize = 80
+
+// HeaderTime is the Unix time that a header states.
+func HeaderTime(header []byte) int64 { return int64(binary.LittleEndian.Uint32(header[68:])) }
 
 // Block has as its blob the header and then the coinbase script.
 type Block struct {
@@ -119,6 +126,14 @@ type Input struct {
 	Late uint64 // 1 if Prev was stored earlier, without this spend
 }
 
+// Amounts is what the input adds to its address's amounts.
+func (in *Input) Amounts() Amounts {
+	if in.Prev == 0 {
+		return Amounts{Sent: in.Value, Earlier: in.Value}
+	}
+	return Amounts{Sent: in.Value}
+}
+
 // Outpoint is what an input with no Prev says that it spends.
 type Outpoint struct {
 	Pos   Pos
@@ -132,4 +147,39 @@ type CoinJoin struct {
 	Family, Confidence uint64
 	Denomination       int64
 	EqualOutputs       uint64
+}
+
+// Transaction is a transaction with its inputs and outputs.
+type Transaction struct {
+	Tx
+	In  []Input
+	Out []Output
+}
+
+// Fee is false if an input's value is unknown. A coinbase pays none.
+func (t *Transaction) Fee() (fee int64, known bool) {
+	if len(t.In) == 0 {
+		return 0, true
+	}
+	for i := range t.In {
+		if !t.In[i].Known() {
+			return 0, false
+		}
+		fee += t.In[i].Value
+	}
+	for i := range t.Out {
+		fee -= t.Out[i].Value
+	}
+	return fee, true
+}
+
+// Largest returns the first of the outputs with the highest value.
+func (t *Transaction) Largest() *Output {
+	largest := &t.Out[0]
+	for i := range t.Out {
+		if t.Out[i].Value > largest.Value {
+			largest = &t.Out[i]
+		}
+	}
+	return largest
 }

@@ -22,8 +22,8 @@ type Counts struct {
 	Inputs      int64    `json:"inputs"`
 	Outputs     int64    `json:"outputs"`
 	Addresses   int64    `json:"addresses"`
-	Unresolved  int64    `json:"unresolved_inputs"`
-	Unknown     int64    `json:"unknown_inputs"`
+	Unresolved  int64    `json:"unresolved_inputs"` // whose coin is unknown
+	Earlier     int64    `json:"earlier_inputs"`    // whose output is not in the graph
 	Fees        int64    `json:"fees"`
 	UnknownFees int64    `json:"unknown_fees"`
 	CoinJoins   int64    `json:"coinjoins"`

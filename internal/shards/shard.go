@@ -22,8 +22,8 @@ var (
 // A table's name is GENERATION/BUILD/ATTEMPT/PLACE/TABLE. A missing table or
 // file is table.ErrDamaged, never an empty answer.
 type Shard interface {
-	// Begin lets a build write, and is safe to repeat.
-	Begin(ctx context.Context, build string) (Info, error)
+	// Begin lets a build write, and is safe to repeat. The epoch is the catalog's.
+	Begin(ctx context.Context, build string, epoch int64) (Info, error)
 	// Put stores the parts of a table. They are durable after Sync.
 	Put(ctx context.Context, name string, parts [][]byte) error
 	Sync(ctx context.Context, generation string) error
@@ -40,8 +40,9 @@ type Shard interface {
 	Drop(ctx context.Context, build, channel string) error
 
 	// Retain closes every build and frees all tables but those of the given
-	// attempts, each GENERATION/BUILD/ATTEMPT.
-	Retain(ctx context.Context, attempts []string) error
+	// attempts, each GENERATION/BUILD/ATTEMPT. It does nothing if a build has
+	// begun at a later epoch, so a caller that wakes late frees nothing newer.
+	Retain(ctx context.Context, attempts []string, epoch int64) error
 }
 
 // Info is a shard's answer to Begin.
@@ -50,6 +51,8 @@ type Info struct {
 	Incarnation string
 	// Free is the disk space that this shard can count on, in bytes.
 	Free int64
+	// Disk, if not empty, is equal for shards that share that space.
+	Disk string
 }
 
 // Seek is a query of one table.

@@ -15,7 +15,12 @@ import (
 )
 
 // Retain implements shards.Shard.
-func (s *Store) Retain(_ context.Context, attempts []string) error {
+func (s *Store) Retain(_ context.Context, attempts []string, epoch int64) error {
+	s.fence.Lock()
+	defer s.fence.Unlock()
+	if epoch < s.epoch() {
+		return nil
+	}
 	live := map[string]map[string]bool{}
 	for _, attempt := range attempts {
 		generation, local, _ := strings.Cut(attempt, "/")

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/table"
@@ -35,11 +34,7 @@ func (s *Store) Spill(_ context.Context, file shards.File, pieces [][]byte) (err
 	if err := s.admit(file.Build, pieces); err != nil {
 		return err
 	}
-	defer func() {
-		if errors.Is(err, syscall.ENOSPC) {
-			err = fmt.Errorf("%w: %w", shards.ErrNoSpace, err)
-		}
-	}()
+	defer func() { err = noSpace(err) }()
 	if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}

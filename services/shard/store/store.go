@@ -1,5 +1,6 @@
 // Package store keeps one shard in a folder:
 //
+//	epoch                       the latest at which a build began
 //	graphs/GENERATION/          a Badger instance with that generation's tables
 //	builds/BUILD/incarnation    present while the build may write
 //	builds/BUILD/CHANNEL/NAME   its shuffle files
@@ -14,7 +15,9 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"sync"
+	"syscall"
 
 	"github.com/dustin/go-humanize"
 
@@ -28,6 +31,8 @@ type Options struct {
 	ReadOnly bool
 	// Cache holds table directories. The shards of one process share one.
 	Cache *Cache
+	// Disk, if not empty, is equal for shards that share their free space.
+	Disk string
 }
 
 // Store is a shards.Shard in this process.
@@ -35,6 +40,8 @@ type Store struct {
 	dir  string
 	opts Options
 
+	// fence keeps Begin and Retain apart.
+	fence sync.Mutex
 	// life is held for reading by whatever uses a Badger instance, and for
 	// writing to close or clean one.
 	life   sync.RWMutex
@@ -74,13 +81,13 @@ func (s *Store) path(names ...string) (string, error) {
 }
 
 // Begin implements shards.Shard.
-func (s *Store) Begin(_ context.Context, build string) (shards.Info, error) {
+func (s *Store) Begin(_ context.Context, build string, epoch int64) (shards.Info, error) {
 	marker, err := s.path("builds", build, "incarnation")
 	if err != nil {
 		return shards.Info{}, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	s.fence.Lock()
+	defer s.fence.Unlock()
 	incarnation, err := os.ReadFile(marker)
 	if errors.Is(err, fs.ErrNotExist) {
 		incarnation = []byte(rand.Text())
@@ -88,11 +95,28 @@ func (s *Store) Begin(_ context.Context, build string) (shards.Info, error) {
 			err = os.WriteFile(marker, incarnation, 0o600)
 		}
 	}
+	if err == nil && epoch > s.epoch() {
+		err = os.WriteFile(filepath.Join(s.dir, "epoch"), strconv.AppendInt(nil, epoch, 10), 0o600)
+	}
 	if err != nil {
-		return shards.Info{}, err
+		return shards.Info{}, noSpace(err)
 	}
 	free, err := disk.Free(s.dir)
-	return shards.Info{Incarnation: string(incarnation), Free: int64(free) - reserve}, err
+	return shards.Info{Incarnation: string(incarnation), Free: int64(free) - reserve, Disk: s.opts.Disk}, err
+}
+
+// epoch is 0 if no build has begun here.
+func (s *Store) epoch() int64 {
+	text, _ := os.ReadFile(filepath.Join(s.dir, "epoch"))
+	epoch, _ := strconv.ParseInt(string(text), 10, 64)
+	return epoch
+}
+
+func noSpace(err error) error {
+	if errors.Is(err, syscall.ENOSPC) {
+		return fmt.Errorf("%w: %w", shards.ErrNoSpace, err)
+	}
+	return err
 }
 
 // reserve is the disk space that a shard leaves for Badger's own files, for

@@ -1,0 +1,68 @@
+package build
+
+import (
+	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/shuffle"
+)
+
+const (
+	// fanIn layers of one size become one, so a block is indexed again about
+	// once for each fourfold growth of the blocks above it.
+	fanIn = 4
+	// Neighbouring segments are joined while they stay within joinedBytes of
+	// blocks and MaxRangeSpan heights.
+	joinedBytes = 8 << 20
+	// partitionBytes of blocks make one partition, up to the limit of buckets.
+	partitionBytes = 64 << 20
+
+	// MaxRangeSpan bounds the heights from a range's first block to its last.
+	MaxRangeSpan = 1 << 16
+)
+
+// Partition sets the number of partitions from the size of the ranges. It does
+// not depend on the number of shards.
+func (b *Build) Partition() {
+	// A small scan still gets a few, to use more than one core.
+	b.Partitions = int(min(max(b.Bytes()/partitionBytes, min(b.Bytes()>>22, 8), 1), shuffle.MaxBuckets))
+}
+
+// Compaction plans the build that makes one layer of the newest ones, or
+// returns nil if none is due. It takes the most layers of which the oldest is
+// at most a fanIn-th of the whole.
+func Compaction(m *graph.Manifest, name string) *Build {
+	var sum schema.Counts
+	var b *Build
+	for n := len(m.Layers) - 1; n >= 0; n-- {
+		sum.Add(m.Layers[n].Counts, 1)
+		if len(m.Layers)-n >= fanIn && m.Layers[n].Counts.Txs*fanIn <= sum.Txs {
+			base, replaced := *m, sum
+			base.Segments, base.Layers = nil, m.Layers[:n]
+			b = &Build{ID: NewID(), Kind: Compact, Over: name, Base: &base, Replaced: &replaced}
+		}
+	}
+	if b == nil {
+		return nil
+	}
+	for _, s := range m.Segments {
+		if s.From <= b.Base.Height() {
+			b.Base.Segments = append(b.Base.Segments, s)
+		} else if n := len(b.Ranges); n == 0 || !b.Ranges[n-1].absorb(s) {
+			b.Ranges = append(b.Ranges, Range{Segment: s})
+		}
+	}
+	b.Partition()
+	return b
+}
+
+func (r *Range) absorb(s graph.Segment) bool {
+	if r.Bytes+s.Bytes > joinedBytes || s.To-r.From >= MaxRangeSpan {
+		return false
+	}
+	if r.Parts == nil {
+		r.Parts, r.Attempts = []graph.Segment{r.Segment}, [schema.Writers]string{}
+	}
+	r.Parts = append(r.Parts, s)
+	r.To, r.Horizon, r.Bytes = s.To, max(r.Horizon, s.Horizon), r.Bytes+s.Bytes
+	return true
+}

@@ -1,0 +1,152 @@
+// Package catalog keeps in JetStream what says which data counts: the
+// published manifest, the build in progress, its committed tasks, and the jobs.
+//
+//	KV assay-catalog      state: the one record that is swapped; job.ID: a job
+//	KV assay-tasks        BUILD.STAGE.N: a committed result; BUILD.STAGE.N.failed
+//	objects assay-plans   manifest/ID, build/ID and input/ID, each written once
+package catalog
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// Catalog is safe for concurrent use.
+type Catalog struct {
+	kv, tasks jetstream.KeyValue
+	plans     jetstream.ObjectStore
+	js        jetstream.JetStream
+	manifest  atomic.Pointer[namedManifest]
+}
+
+// ErrGone is an object that a sweep has removed.
+var ErrGone = errors.New("it is no longer in the catalog")
+
+// Open binds to the buckets, creating with this many replicas those that are missing.
+func Open(ctx context.Context, js jetstream.JetStream, replicas int) (*Catalog, error) {
+	c := &Catalog{js: js}
+	var err error
+	if c.kv, err = Bucket(ctx, js, "assay-catalog", replicas); err != nil {
+		return nil, err
+	}
+	if c.tasks, err = Bucket(ctx, js, "assay-tasks", replicas); err != nil {
+		return nil, err
+	}
+	c.plans, err = Objects(ctx, js, "assay-plans", replicas)
+	return c, err
+}
+
+// Bucket binds to a KV bucket, or creates it.
+func Bucket(ctx context.Context, js jetstream.JetStream, name string, replicas int) (jetstream.KeyValue, error) {
+	kv, err := js.KeyValue(ctx, name)
+	if errors.Is(err, jetstream.ErrBucketNotFound) {
+		kv, err = js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, Replicas: replicas})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("open bucket %s: %w", name, err)
+	}
+	return kv, nil
+}
+
+// Objects binds to an object store, or creates it.
+func Objects(ctx context.Context, js jetstream.JetStream, name string, replicas int) (jetstream.ObjectStore, error) {
+	store, err := js.ObjectStore(ctx, name)
+	if errors.Is(err, jetstream.ErrBucketNotFound) {
+		store, err = js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: replicas})
+	}
+	if err != nil {
+		return nil, fmt.Errorf("open object store %s: %w", name, err)
+	}
+	return store, nil
+}
+
+// Swap replaces a key's value by what change makes of it, which is given nil
+// for a missing key and is called again if another writer came between.
+func Swap(ctx context.Context, kv jetstream.KeyValue, key string, change func(old []byte) ([]byte, error)) error {
+	for {
+		var old []byte
+		var revision uint64
+		if entry, err := kv.Get(ctx, key); err == nil {
+			old, revision = entry.Value(), entry.Revision()
+		} else if !errors.Is(err, jetstream.ErrKeyNotFound) {
+			return err
+		}
+		value, err := change(old)
+		if err != nil {
+			return err
+		}
+		if revision == 0 {
+			_, err = kv.Create(ctx, key, value)
+		} else {
+			_, err = kv.Update(ctx, key, value, revision)
+		}
+		if !conflict(err) {
+			return err
+		}
+	}
+}
+
+func conflict(err error) bool {
+	return errors.Is(err, jetstream.ErrKeyExists) || errors.Is(err, jetstream.ErrKeyRevisionMismatch)
+}
+
+// Entries calls use with each entry whose key matches a pattern.
+func Entries(ctx context.Context, kv jetstream.KeyValue, pattern string, use func(jetstream.KeyValueEntry) error) error {
+	watcher, err := kv.Watch(ctx, pattern, jetstream.IgnoreDeletes())
+	if err != nil {
+		return err
+	}
+	defer stop(watcher)
+	for entry := range watcher.Updates() {
+		if entry == nil {
+			return nil
+		}
+		if err := use(entry); err != nil {
+			return err
+		}
+	}
+	return errors.Join(errWatchEnded, ctx.Err())
+}
+
+var errWatchEnded = errors.New("the catalog stopped answering")
+
+// stop also drains the watcher, whose sender would otherwise block for ever.
+func stop(w jetstream.KeyWatcher) {
+	_ = w.Stop() // it fails only if the watcher has already ended
+	go func() {
+		for range w.Updates() {
+		}
+	}()
+}
+
+func (c *Catalog) get(ctx context.Context, name string) ([]byte, error) {
+	data, err := c.plans.GetBytes(ctx, name)
+	if errors.Is(err, jetstream.ErrObjectNotFound) {
+		err = ErrGone
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", name, err)
+	}
+	return data, nil
+}
+
+func (c *Catalog) getJSON(ctx context.Context, name string, into any) error {
+	data, err := c.get(ctx, name)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
+
+func (c *Catalog) putJSON(ctx context.Context, name string, value any) error {
+	data, err := json.Marshal(value)
+	if err == nil {
+		_, err = c.plans.PutBytes(ctx, name, data)
+	}
+	return err
+}

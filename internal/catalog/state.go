@@ -1,0 +1,105 @@
+package catalog
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/assay-btc/assay/internal/build"
+	"github.com/assay-btc/assay/internal/graph"
+)
+
+// State is the one record that says what is published and what is being built.
+type State struct {
+	// Graph names the published manifest, and is empty before the first scan.
+	Graph string `json:"graph"`
+	// Writer is the job that may change the graph.
+	Writer string `json:"writer"`
+	// Pending is the build in progress, or the one that a failed job left.
+	Pending string `json:"pending"`
+	// Incarnations are the shards' when the pending build began.
+	Incarnations []string `json:"incarnations"`
+	// Epoch rises with every change. It follows the clock, so that it also
+	// rises when a catalog is restored from a backup.
+	Epoch int64 `json:"epoch"`
+}
+
+const stateKey = "state"
+
+// State reads the record.
+func (c *Catalog) State(ctx context.Context) (s State, err error) {
+	entry, err := c.kv.Get(ctx, stateKey)
+	if errors.Is(err, jetstream.ErrKeyNotFound) {
+		return s, nil
+	}
+	if err != nil {
+		return s, fmt.Errorf("read the catalog: %w", err)
+	}
+	return s, json.Unmarshal(entry.Value(), &s)
+}
+
+// Change swaps the record, unless change fails, and returns the new one.
+func (c *Catalog) Change(ctx context.Context, change func(*State) error) (s State, err error) {
+	err = Swap(ctx, c.kv, stateKey, func(old []byte) ([]byte, error) {
+		if s = (State{}); old != nil {
+			if err := json.Unmarshal(old, &s); err != nil {
+				return nil, err
+			}
+		}
+		if err := change(&s); err != nil {
+			return nil, err
+		}
+		s.Epoch = max(s.Epoch+1, time.Now().UnixMicro())
+		return json.Marshal(s)
+	})
+	return s, err
+}
+
+type namedManifest struct {
+	name string
+	*graph.Manifest
+}
+
+// Manifest reads a manifest, which the caller must not change. The empty name
+// gives that of a graph with no blocks.
+func (c *Catalog) Manifest(ctx context.Context, name string) (*graph.Manifest, error) {
+	if name == "" {
+		return new(graph.Manifest), nil
+	}
+	if last := c.manifest.Load(); last != nil && last.name == name {
+		return last.Manifest, nil
+	}
+	m := new(graph.Manifest)
+	err := c.getJSON(ctx, "manifest/"+name, m)
+	if m.Format > graph.Format {
+		return nil, fmt.Errorf("the graph has format %d, and this Assay reads up to %d; upgrade Assay", m.Format, graph.Format)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.manifest.Store(&namedManifest{name, m})
+	return m, nil
+}
+
+// ErrSuperseded refuses a step of a build that is no longer the pending one.
+var ErrSuperseded = errors.New("another build has taken this one's place")
+
+// Publish makes a finished build's manifest the graph, in one swap. The
+// manifest takes the build's id as its name. It is safe to repeat.
+func (c *Catalog) Publish(ctx context.Context, b *build.Build, m *graph.Manifest) error {
+	if err := c.putJSON(ctx, "manifest/"+b.ID, m); err != nil {
+		return err
+	}
+	_, err := c.Change(ctx, func(s *State) error {
+		if s.Pending != b.ID || s.Graph != b.Over {
+			return ErrSuperseded
+		}
+		s.Graph, s.Pending, s.Incarnations = b.ID, "", nil
+		return nil
+	})
+	return err
+}

@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-btc/assay/internal/embedded"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+)
+
+func (a *app) block() *cobra.Command {
+	return &cobra.Command{
+		Use: "block HEIGHT|HASH...", Short: "Show blocks and their txids", Example: "  assay block 170", Args: cobra.MinimumNArgs(1),
+		RunE: a.calling(embedded.Read, func(c call) error {
+			return each(a, c.args, func(block string) (*assayv1.Block, error) {
+				return c.GetBlock(c.ctx, &assayv1.GetBlockRequest{Block: block})
+			}, showBlock)
+		}),
+	}
+}
+
+func showBlock(w io.Writer, b *assayv1.Block) {
+	fmt.Fprintf(w, "Block\t%d\nHash\t%s\nPrevious\t%s\nTime\t%s\n", b.GetHeight(), b.GetHash(), b.GetPrevious(), when(b.GetTime()))
+	fmt.Fprintf(w, "Size\t%s bytes, weight %s\nTransactions\t%s\n", count(b.GetSize()), count(b.GetWeight()), count(int64(len(b.GetTxids()))))
+	for _, txid := range b.GetTxids() {
+		fmt.Fprintf(w, "\t%s\n", txid)
+	}
+}

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-btc/assay/internal/datadir"
+	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/simulate"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+)
+
+// demoChain is the folder, within the data folder, of the demo's blocks.
+const demoChain = "demo-chain"
+
+func (a *app) demo() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "demo", Short: "Simulate a chain and scan it", Example: "  assay demo\n  assay findings --kind mixer", Args: cobra.NoArgs,
+		Long: "Simulate a small chain with mixers and CoinJoins in it, and scan it.\n\n" +
+			"The demo never replaces a graph of other blocks, and the next scan of other blocks replaces the demo's.",
+		RunE: a.calling(embedded.Work, func(c call) error {
+			dir, err := a.dataDir()
+			if err != nil {
+				return err
+			}
+			if err := datadir.Prepare(dir); err != nil {
+				return err
+			}
+			chain, err := filepath.Abs(filepath.Join(dir, demoChain))
+			if err != nil {
+				return err
+			}
+			if err := a.writeDemoChain(c.ctx, chain); err != nil {
+				return err
+			}
+			fmt.Fprintln(a.stderr, "The demo's chain is simulated.")
+			return a.runScan(c, &assayv1.ScanRequest{Source: chain, Disposable: true})
+		}),
+	}
+	cmd.Flags().Bool("no-serve", false, "exit after the scan, as the demo always does for now")
+	return cmd
+}
+
+// writeDemoChain leaves the whole chain in dir, or nothing.
+func (a *app) writeDemoChain(ctx context.Context, dir string) error {
+	if _, err := os.Stat(dir); err == nil {
+		return nil
+	}
+	scratch, err := os.MkdirTemp(filepath.Dir(dir), demoChain+"-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	if _, err := a.runSimulation(ctx, simulate.Options{Dir: scratch, Transactions: 100_000, Seed: 1}); err != nil {
+		return err
+	}
+	return os.Rename(scratch, dir)
+}

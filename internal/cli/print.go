@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/assay-btc/assay/internal/render"
+)
+
+// printer returns a function that prints one message in the chosen format.
+// For people, tabs in what human writes become aligned columns.
+func printer[M proto.Message](a *app, human func(io.Writer, M)) func(M) error {
+	switch {
+	case a.json:
+		return func(m M) error {
+			_, err := a.out.Write(append(render.JSON(a.out.AvailableBuffer(), m), '\n'))
+			return err
+		}
+	case a.csv:
+		var example M
+		csv, err := render.NewCSV(a.out, example)
+		return func(m M) error {
+			if err != nil {
+				return err
+			}
+			return csv.Write(m)
+		}
+	default:
+		return func(m M) error {
+			w := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
+			human(w, m)
+			return w.Flush()
+		}
+	}
+}
+
+// each looks up and prints every argument. One that is malformed or not found
+// is reported, and fails the command after the others have been answered.
+func each[M proto.Message](a *app, args []string, get func(string) (M, error), human func(io.Writer, M)) (failed error) {
+	var show func(M) error
+	for i, arg := range args {
+		m, err := get(arg)
+		if code := status.Code(err); code == codes.NotFound || code == codes.InvalidArgument {
+			if len(args) > 1 {
+				err = fmt.Errorf("argument %d: %w", i+1, err)
+			}
+			a.complain(err)
+			failed = errReported
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		if show == nil {
+			show = printer(a, human)
+		} else if a.forPeople() {
+			fmt.Fprintln(a.out)
+		}
+		if err := show(m); err != nil {
+			return err
+		}
+	}
+	return failed
+}
+
+func (a *app) forPeople() bool { return !a.json && !a.csv }
+
+// plain keeps users' text from steering the terminal or the columns.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+func plainLines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i := range lines {
+		lines[i] = plain(lines[i])
+	}
+	return strings.Join(lines, "\n")
+}
+
+func btc(sat int64) string {
+	sign := ""
+	if sat < 0 {
+		sign, sat = "-", -sat
+	}
+	return fmt.Sprintf("%s%s.%08d BTC", sign, humanize.Comma(sat/1e8), sat%1e8)
+}
+
+func maybeBTC(sat *int64) string {
+	if sat == nil {
+		return "unknown"
+	}
+	return btc(*sat)
+}
+
+func or(text *string, otherwise string) string {
+	if text == nil {
+		return otherwise
+	}
+	return *text
+}
+
+func count(n int64) string { return humanize.Comma(n) }
+
+func when(unix int64) string { return time.Unix(unix, 0).UTC().Format("2006-01-02 15:04 UTC") }
+
+func percent(share float64) string { return humanize.FtoaWithDigits(100*share, 4) + "%" }
+
+// shellWord quotes a text for a command that the user may paste.
+func shellWord(text string) string {
+	unsafe := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-:", r)
+	}
+	if text != "" && !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(plain(text), "'", `'\''`) + "'"
+}
+
+// command spells out an assay command on the same store as this one.
+func (a *app) command(args string) string {
+	if a.data != "" {
+		return "assay --data " + shellWord(a.data) + " " + args
+	}
+	return "assay " + args
+}

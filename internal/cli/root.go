@@ -1,0 +1,189 @@
+// Package cli is the assay command. Each subcommand is a client of the
+// gateway's API, and has a file that says how people read its answer.
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/assay-btc/assay/internal/datadir"
+	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/rpc"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+)
+
+// The exit codes.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// app is what all subcommands share.
+type app struct {
+	out    *bufio.Writer
+	stderr io.Writer
+
+	data, profile      string
+	json, csv, verbose bool
+	// parsed is set once the arguments have been accepted.
+	parsed  bool
+	closers []func() error
+}
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+// errReported ends a command that has already said what went wrong.
+var errReported = errors.New("reported")
+
+// Run runs a command line and returns its exit code.
+func Run(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal kills
+	a := &app{out: bufio.NewWriter(stdout), stderr: stderr}
+	root := a.root()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	err = errors.Join(err, a.out.Flush(), a.close())
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errReported):
+		return exitFailed
+	}
+	a.complain(err)
+	if !a.parsed || errors.As(err, new(usageError)) {
+		fmt.Fprintf(stderr, "Run `%s --help` for usage.\n", cmd.CommandPath())
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "assay",
+		Short: "Open Bitcoin forensics",
+		Long: "Assay scans Bitcoin's blocks into a graph, finds mixers and CoinJoins, and groups addresses into owners.\n\n" +
+			"Every flag can also be set in the environment: --range-size is ASSAY_RANGE_SIZE.",
+		Example:           "  assay demo\n  assay scan ~/.bitcoin\n  assay findings --kind mixer",
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.prepare(cmd) },
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.data, "data", "", "the data `folder` (default: assay, in your user data folder)")
+	flags.BoolVar(&a.json, "json", false, "print JSON: one object, or one a line")
+	flags.BoolVar(&a.csv, "csv", false, "print CSV")
+	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log each task")
+	flags.StringVar(&a.profile, "cpu-profile", "", "write a CPU profile to this `file`")
+	root.AddCommand(a.demo(), a.simulate(), a.scan(), a.status(), a.block(), a.tx(), a.address(), a.findings())
+	return root
+}
+
+// prepare fills in from the environment the flags that were not given.
+func (a *app) prepare(cmd *cobra.Command) (err error) {
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		name := "ASSAY_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
+		if value := os.Getenv(name); value != "" && !f.Changed {
+			if problem := cmd.Flags().Set(f.Name, value); problem != nil {
+				err = errors.Join(err, fmt.Errorf("%s: %w", name, problem))
+			}
+		}
+	})
+	if a.json && a.csv {
+		err = errors.Join(err, errors.New("choose one of --json and --csv"))
+	}
+	if err = errors.Join(err, cmd.ValidateRequiredFlags()); err != nil {
+		return err
+	}
+	a.parsed = true
+	return a.startProfile()
+}
+
+func (a *app) dataDir() (string, error) {
+	if a.data != "" {
+		return a.data, nil
+	}
+	return datadir.Default()
+}
+
+func (a *app) logger() *slog.Logger {
+	if a.verbose {
+		return slog.New(slog.NewTextHandler(a.stderr, nil))
+	}
+	return slog.New(slog.DiscardHandler)
+}
+
+// connect returns a client of the gateway. It connects on its first call.
+func (a *app) connect(mode embedded.Mode) (assayv1.GatewayServiceClient, error) {
+	dir, err := a.dataDir()
+	if err != nil {
+		return nil, err
+	}
+	client := &embedded.Client{Dir: dir, Mode: mode, Log: a.logger(), Waiting: func() {
+		fmt.Fprintf(a.stderr, "Waiting for another command to finish with %s.\n", plain(dir))
+	}}
+	a.closers = append(a.closers, client.Close)
+	return assayv1.NewGatewayServiceClient(client), nil
+}
+
+// call is a running subcommand, with its client.
+type call struct {
+	assayv1.GatewayServiceClient
+	ctx   context.Context
+	args  []string
+	flags *pflag.FlagSet
+}
+
+// calling makes the body of a subcommand that uses the gateway.
+func (a *app) calling(mode embedded.Mode, run func(call) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		client, err := a.connect(mode)
+		if err != nil {
+			return err
+		}
+		return run(call{client, cmd.Context(), args, cmd.Flags()})
+	}
+}
+
+func (a *app) close() (err error) {
+	for _, closer := range slices.Backward(a.closers) {
+		err = errors.Join(err, closer())
+	}
+	a.closers = nil
+	return err
+}
+
+func (a *app) complain(err error) {
+	_ = a.out.Flush() // results first; Run reports a failure to write them
+	message := rpc.Message(err)
+	if errors.Is(err, datadir.ErrEmpty) {
+		message += "; run `assay scan SOURCE`, or try `assay demo`"
+	}
+	fmt.Fprintln(a.stderr, "assay:", plainLines(message))
+}
+
+// asUsage makes a request that the gateway refused for its arguments a usage error.
+func asUsage(err error) error {
+	if status.Code(err) == codes.InvalidArgument {
+		return usageError{rpc.Cause(err)}
+	}
+	return err
+}

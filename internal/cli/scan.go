@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/assay-btc/assay/internal/embedded"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+)
+
+func (a *app) scan() *cobra.Command {
+	req := new(assayv1.ScanRequest)
+	var from, to int64
+	var rangeSize string
+	cmd := &cobra.Command{
+		Use: "scan SOURCE", Short: "Scan blocks into the graph, and run the detectors", Args: cobra.ExactArgs(1),
+		Long: "Scan blocks into the graph, and run the detectors.\n\n" +
+			"SOURCE is a Bitcoin Core data folder or its blocks/, one blk file, or a folder of raw or hex blocks.\n" +
+			"A second scan adds only what is new, and a scan that was stopped goes on where it was.",
+		Example: "  assay scan ~/.bitcoin\n  assay scan ~/.bitcoin --from 830000 --to 831000\n  assay scan ~/.bitcoin --rescan --set mixer.min_length=40",
+		RunE: a.calling(embedded.Work, func(c call) (err error) {
+			if c.flags.Changed("from") {
+				req.From = &from
+			}
+			if c.flags.Changed("to") {
+				req.To = &to
+			}
+			if c.flags.Changed("shards") && req.GetShards() < 1 {
+				return usageError{errors.New("--shards must be at least 1")}
+			}
+			if rangeSize != "" {
+				size, err := humanize.ParseBytes(rangeSize)
+				if req.RangeBytes = int64(size); err != nil {
+					return usageError{errors.New("--range-size takes a size such as 40MB")}
+				}
+			}
+			if req.Source = c.args[0]; req.Validate() != nil {
+				return usageError{req.Validate()}
+			}
+			if req.Source, err = filepath.Abs(req.GetSource()); err != nil {
+				return err
+			}
+			if _, err := os.Stat(req.GetSource()); err != nil { // before a typing mistake makes a data folder
+				return fmt.Errorf("cannot read the source: %w", err)
+			}
+			return a.runScan(c, req)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.Int64Var(&from, "from", 0, "the first `height` (default: the graph's own, or the source's lowest)")
+	flags.Int64Var(&to, "to", 0, "the last `height` (default: the source's tip)")
+	flags.StringVar(&req.Network, "network", "", "mainnet, testnet3, testnet4, signet or regtest, where the source leaves it open")
+	flags.Int32Var(&req.Shards, "shards", 0, "how many shards a first scan or a rescan makes (default: as before, or 4)")
+	flags.BoolVar(&req.Rescan, "rescan", false, "build the graph anew beside the old one, then switch")
+	flags.StringVar(&rangeSize, "range-size", "", "the `size` of the blocks in one task (default: from the source's size)")
+	flags.StringToStringVar(&req.Settings, "set", nil, "change a `setting=value`; status --json lists them")
+	return cmd
+}
+
+func (a *app) runScan(c call, req *assayv1.ScanRequest) error {
+	start := time.Now()
+	job, err := c.SubmitScan(c.ctx, req)
+	if err != nil {
+		return asUsage(err)
+	}
+	if job, err = a.follow(c, job); err != nil {
+		return err
+	}
+	s, err := c.GetStatus(c.ctx, &assayv1.GetStatusRequest{})
+	if err != nil {
+		return err
+	}
+	if job.GetBlocksRemoved() > 0 {
+		fmt.Fprintf(a.stderr, "The chain has forked: rolled back %s blocks.\n", count(job.GetBlocksRemoved()))
+	}
+	fmt.Fprintf(a.stderr, "Added %s blocks in %.1f s.\n", count(job.GetBlocksAdded()), time.Since(start).Seconds())
+	if err := printer(a, showStatus)(s); err != nil || !a.forPeople() {
+		return err
+	}
+	fmt.Fprintf(a.out, "\nNext:\n  %s\n  %s\n  %s\n", a.command("findings --kind mixer"), a.command("findings --kind coinjoin"), a.command(fmt.Sprint("block ", s.GetHeight())))
+	return nil
+}

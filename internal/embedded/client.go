@@ -1,0 +1,125 @@
+package embedded
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/status"
+
+	"github.com/assay-btc/assay/internal/datadir"
+	"github.com/assay-btc/assay/internal/rpc"
+)
+
+// Client is a connection to a data folder, whoever owns it. It calls the owner
+// through the folder's socket, or else becomes the owner, and changes over if
+// the owner stops or cannot take a call. It is not safe for concurrent use.
+type Client struct {
+	Dir  string
+	Mode Mode
+	Log  *slog.Logger
+	// Waiting is called once if another command keeps this one waiting.
+	Waiting func()
+
+	node  *Node
+	guest *grpc.ClientConn
+}
+
+const (
+	retryEvery  = 20 * time.Millisecond
+	noticeAfter = time.Second
+)
+
+// Invoke implements grpc.ClientConnInterface.
+func (c *Client) Invoke(ctx context.Context, method string, request, answer any, opts ...grpc.CallOption) error {
+	for start := time.Now(); ; {
+		if err := c.connect(ctx); err != nil {
+			return err
+		}
+		if c.node != nil {
+			return c.node.Conn.Invoke(ctx, method, request, answer, opts...)
+		}
+		if c.guest != nil {
+			err := c.guest.Invoke(ctx, method, request, answer, opts...)
+			if code := status.Code(err); code != codes.Unavailable && code != codes.Canceled {
+				return err
+			}
+			c.guest.Close()
+			c.guest = nil
+		}
+		if time.Since(start) > noticeAfter && c.Waiting != nil {
+			c.Waiting()
+			c.Waiting = nil
+		}
+		select {
+		case <-time.After(min(retryEvery+time.Since(start)/10, time.Second)):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// NewStream implements grpc.ClientConnInterface. The public API has no streams.
+func (c *Client) NewStream(context.Context, *grpc.StreamDesc, string, ...grpc.CallOption) (grpc.ClientStream, error) {
+	return nil, errors.ErrUnsupported
+}
+
+// connect may leave the client with neither a node nor a guest connection,
+// while an owner starts or stops.
+func (c *Client) connect(ctx context.Context) (err error) {
+	if c.node != nil || c.guest != nil {
+		return nil
+	}
+	if c.Mode == Read {
+		err = datadir.Check(c.Dir)
+	} else {
+		err = datadir.Prepare(c.Dir)
+	}
+	if err != nil {
+		return err
+	}
+	if c.node, err = Start(ctx, c.Dir, c.Mode, c.Log); !errors.Is(err, datadir.ErrBusy) {
+		return err
+	}
+	conn, token, err := datadir.Dial(ctx, c.Dir)
+	if errors.Is(err, datadir.ErrNoOwner) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	once := make(chan net.Conn, 1) // the token is good for this owner only
+	once <- conn
+	close(once)
+	c.guest, err = dial(token, func(context.Context) (net.Conn, error) {
+		if conn := <-once; conn != nil {
+			return conn, nil
+		}
+		return nil, datadir.ErrNoOwner
+	})
+	return err
+}
+
+// Close stops the node, if this command started one.
+func (c *Client) Close() error {
+	if c.guest != nil {
+		return c.guest.Close()
+	}
+	if c.node != nil {
+		return c.node.Close()
+	}
+	return nil
+}
+
+func dial(token string, open func(context.Context) (net.Conn, error)) (*grpc.ClientConn, error) {
+	return grpc.NewClient("passthrough:///assay",
+		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return open(ctx) }),
+		grpc.WithTransportCredentials(insecure.NewCredentials()), // the socket is in a private folder
+		grpc.WithPerRPCCredentials(rpc.Bearer(token)),
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(rpc.MaxAnswer)))
+}

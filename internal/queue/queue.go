@@ -1,0 +1,163 @@
+// Package queue carries tasks to workers over a JetStream work queue, whose
+// backlog is what an autoscaler reads.
+//
+// The queue is in memory. The catalog says which tasks are unfinished, and
+// whoever watches a stage sends those again if they go missing.
+package queue
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/assay-btc/assay/internal/build"
+)
+
+// Stream is the name of the stream. Its consumers are named after the roles.
+const Stream = "ASSAY_WORK"
+
+// Role is a kind of worker that takes tasks from the queue.
+type Role string
+
+// The roles.
+const (
+	Parser  Role = "parser"
+	Grapher Role = "grapher"
+)
+
+func roleOf(stage build.Stage) Role {
+	if stage == build.Plan || stage == build.Parse {
+		return Parser
+	}
+	return Grapher
+}
+
+// Queue is safe for concurrent use.
+type Queue struct {
+	js       jetstream.JetStream
+	replicas int
+	// deadline is how long a worker may stay silent before its task goes to another.
+	deadline time.Duration
+}
+
+// Open creates the stream and both consumers, if they are missing.
+func Open(ctx context.Context, js jetstream.JetStream, replicas int, deadline time.Duration) (*Queue, error) {
+	q := &Queue{js, replicas, deadline}
+	return q, q.ensure(ctx)
+}
+
+func (q *Queue) ensure(ctx context.Context) error {
+	stream, err := q.js.Stream(ctx, Stream)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		stream, err = q.js.CreateStream(ctx, jetstream.StreamConfig{
+			Name: Stream, Subjects: []string{"assay.work.>"}, Storage: jetstream.MemoryStorage, Replicas: q.replicas,
+			Retention: jetstream.WorkQueuePolicy,
+			// A task has a subject of its own, so it is queued at most once.
+			MaxMsgsPerSubject: 1, Discard: jetstream.DiscardNew, DiscardNewPerSubject: true,
+		})
+	}
+	for _, role := range []Role{Parser, Grapher} {
+		if err == nil {
+			_, err = stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+				Durable: string(role), FilterSubject: "assay.work." + string(role) + ".>",
+				AckWait: q.deadline, MaxAckPending: -1, MemoryStorage: true,
+			})
+		}
+	}
+	return err
+}
+
+// codeStoreFailed is how the server refuses a second message on a subject.
+const codeStoreFailed = 10077
+
+// Send queues the tasks that are not queued already.
+func (q *Queue) Send(ctx context.Context, tasks []build.Task) error {
+	for _, t := range tasks {
+		data, err := json.Marshal(t)
+		if err != nil {
+			return err
+		}
+		_, err = q.js.Publish(ctx, "assay.work."+string(roleOf(t.Stage))+"."+t.Key(), data)
+		if refusal := new(jetstream.APIError); err != nil && (!errors.As(err, &refusal) || refusal.ErrorCode != codeStoreFailed) {
+			return errors.Join(err, q.ensure(ctx))
+		}
+	}
+	return nil
+}
+
+// Withdraw removes a build's tasks. Those that are running finish.
+func (q *Queue) Withdraw(ctx context.Context, buildID string) error {
+	stream, err := q.js.Stream(ctx, Stream)
+	if err != nil {
+		return err
+	}
+	return stream.Purge(ctx, jetstream.WithPurgeSubject("assay.work.*."+buildID+".>"))
+}
+
+// Delivery is a task in a worker's hands. Exactly one of Finish and Return ends it.
+type Delivery struct {
+	build.Task
+	// Tries counts the deliveries of the task, this one included.
+	Tries int
+
+	msg  jetstream.Msg
+	stop context.CancelFunc
+}
+
+// Next waits for a role's next task, and keeps its claim on it alive. It
+// returns nil if none came for a while.
+func (q *Queue) Next(ctx context.Context, role Role) (*Delivery, error) {
+	consumer, err := q.js.Consumer(ctx, Stream, string(role))
+	if err != nil {
+		return nil, errors.Join(err, q.ensure(ctx))
+	}
+	wait, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	batch, err := consumer.Fetch(1, jetstream.FetchContext(wait))
+	if err != nil {
+		return nil, err
+	}
+	msg := <-batch.Messages()
+	if msg == nil {
+		if wait.Err() != nil {
+			return nil, nil
+		}
+		return nil, batch.Error()
+	}
+	d := &Delivery{msg: msg}
+	meta, err := msg.Metadata()
+	if err = errors.Join(err, json.Unmarshal(msg.Data(), &d.Task)); err != nil {
+		return nil, errors.Join(err, msg.Term())
+	}
+	d.Tries = int(meta.NumDelivered)
+	alive, stop := context.WithCancel(context.WithoutCancel(ctx))
+	d.stop = stop
+	go d.keepAlive(alive, consumer.CachedInfo().Config.AckWait/4)
+	return d, nil
+}
+
+func (d *Delivery) keepAlive(ctx context.Context, every time.Duration) {
+	for tick := time.Tick(every); ; {
+		select {
+		case <-tick:
+			_ = d.msg.InProgress() // if it is lost, the task merely runs twice
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// Finish takes the task off the queue.
+func (d *Delivery) Finish(ctx context.Context) error {
+	d.stop()
+	return d.msg.DoubleAck(ctx)
+}
+
+// Return hands the task back, to be delivered again after a delay.
+func (d *Delivery) Return(delay time.Duration) error {
+	d.stop()
+	return d.msg.NakWithDelay(delay)
+}

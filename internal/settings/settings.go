@@ -1,0 +1,68 @@
+// Package settings gathers the thresholds that shape a graph. They are stored
+// in its manifest, and changing one takes a rescan.
+package settings
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/assay-btc/assay/services/detector/coinjoin"
+	"github.com/assay-btc/assay/services/detector/mixer"
+	"github.com/assay-btc/assay/services/grapher/owners"
+)
+
+// Settings is every rule's settings.
+type Settings struct {
+	Mixer    mixer.Settings    `json:"mixer"`
+	CoinJoin coinjoin.Settings `json:"coinjoin"`
+	Entities owners.Settings   `json:"entities"`
+}
+
+// Parse reads stored settings. Nil gives the defaults.
+func Parse(stored json.RawMessage) (Settings, error) {
+	s := Settings{Mixer: mixer.Defaults(), CoinJoin: coinjoin.Defaults()}
+	if stored == nil {
+		return s, nil
+	}
+	return s, s.decode(stored)
+}
+
+func (s *Settings) decode(text []byte) error {
+	d := json.NewDecoder(bytes.NewReader(text))
+	d.DisallowUnknownFields()
+	return d.Decode(s)
+}
+
+// Change applies values by dotted name, such as mixer.min_length, to stored
+// settings, and returns what to store.
+func Change(stored json.RawMessage, changes map[string]string) (json.RawMessage, error) {
+	s, err := Parse(stored)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		var value any = changes[name]
+		if _, err := json.Number(changes[name]).Int64(); err == nil {
+			value = json.Number(strings.TrimPrefix(changes[name], "+"))
+		}
+		for _, key := range slices.Backward(strings.Split(name, ".")) {
+			value = map[string]any{key: value}
+		}
+		text, err := json.Marshal(value)
+		if err != nil || s.decode(text) != nil {
+			return nil, fmt.Errorf("%q is no setting, or %q is no value for it; `assay status --json` lists the settings", name, changes[name])
+		}
+	}
+	if s.Entities.SharedAbove < 0 {
+		err = errors.New("entities: shared_above must not be negative")
+	}
+	if err = errors.Join(err, s.Mixer.Validate(), s.CoinJoin.Validate()); err != nil {
+		return nil, err
+	}
+	return json.Marshal(s)
+}

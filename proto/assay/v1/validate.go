@@ -1,0 +1,56 @@
+// Package assayv1 holds the gRPC contracts. All but this file is generated:
+// run `make generate` after changing a .proto file.
+package assayv1
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Limits on requests. A server refuses one that is past them before any work.
+const (
+	MaxPage   = 10_000
+	MaxShards = 256
+	MaxWaitMs = 30_000
+	// MaxHeight keeps a height within a position.
+	MaxHeight = 1<<32 - 1
+)
+
+// FindingKinds are the kinds of finding, in the order that they are listed.
+var FindingKinds = []string{"mixer", "coinjoin"}
+
+func within[T int32 | int64](name string, value, low, high T) error {
+	if value < low || value > high {
+		return fmt.Errorf("%s must be from %d to %d", name, low, high)
+	}
+	return nil
+}
+
+// Validate checks the request's limits.
+func (r *ScanRequest) Validate() error {
+	switch {
+	case r.GetSource() == "":
+		return errors.New("name a source: a Bitcoin Core data folder, a blk file, or a folder of blocks")
+	case r.To != nil && r.GetTo() < r.GetFrom():
+		return errors.New("to must not be below from")
+	}
+	return errors.Join(
+		within("from", r.GetFrom(), 0, MaxHeight), within("to", r.GetTo(), 0, MaxHeight),
+		within("shards", r.GetShards(), 0, MaxShards), within("the range size", r.GetRangeBytes(), 0, 1<<30))
+}
+
+// Validate checks the request's limits.
+func (r *GetJobRequest) Validate() error { return within("wait_ms", r.GetWaitMs(), 0, MaxWaitMs) }
+
+// Validate checks the request's limits.
+func (r *GetAddressRequest) Validate() error { return within("limit", r.GetLimit(), 0, MaxPage) }
+
+// Validate checks the request's limits.
+func (r *ListFindingsRequest) Validate() error {
+	if r.GetKind() != "" && !slices.Contains(FindingKinds, r.GetKind()) {
+		return fmt.Errorf("the kind must be one of %s", strings.Join(FindingKinds, ", "))
+	}
+	return within("limit", r.GetLimit(), 0, MaxPage)
+}

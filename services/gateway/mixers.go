@@ -1,0 +1,131 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/script"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/detector/mixer"
+)
+
+// maxMixerPage keeps a page small, since each finding lists hundreds of addresses.
+const maxMixerPage = 200
+
+func (q *query) mixers(ctx context.Context, from schema.Pos, limit int) (findings []*assayv1.Finding, next schema.Pos, err error) {
+	all, err := mixer.Mixers(ctx, q.View)
+	if err != nil {
+		return nil, 0, err
+	}
+	start, _ := slices.BinarySearch(all, schema.Chain(from))
+	ids := all[start:]
+	if limit, next = min(limit, maxMixerPage), schema.End; len(ids) > limit {
+		ids, next = ids[:limit], schema.Pos(ids[limit])
+	}
+	chains, err := q.settings.Mixer.Chains(ctx, q.View, ids)
+	if err != nil {
+		return nil, 0, err
+	}
+	for i := range chains {
+		c := &chains[i]
+		if repeats, err := mixer.Repeats(ctx, q.View, c); err != nil {
+			return nil, 0, err
+		} else if repeats {
+			continue
+		}
+		finding, err := q.mixerFinding(ctx, c)
+		if err != nil {
+			return nil, 0, err
+		}
+		// Both rules may start a chain at one transaction, and ids are unique.
+		if _, taken := slices.BinarySearch(all, mixer.ChainOf(mixer.FirstOf(c.ID), mixer.P2SH)); taken && mixer.RuleOf(c.ID) != mixer.P2SH {
+			finding.Id += "-" + finding.Rule
+		}
+		findings = append(findings, finding)
+	}
+	return findings, next, nil
+}
+
+func (q *query) mixerFinding(ctx context.Context, c *mixer.Chain) (*assayv1.Finding, error) {
+	roles, err := mixer.RolesOf(ctx, q.View, c)
+	if err != nil {
+		return nil, err
+	}
+	rule := mixer.RuleOf(c.ID)
+	e := &assayv1.MixerEvidence{
+		Length: int64(len(c.Steps)), LastHeight: c.Steps[len(c.Steps)-1].Tx.Height(), PaidSat: roles.Paid, ShareFlagged: share(new(q.Counts()), rule),
+	}
+	e.MedianGapMinutes, _ = c.MedianGap()
+	f := &assayv1.Finding{
+		Kind: "mixer", Rule: rule.String(), Confidence: int32(q.settings.Mixer.Confidence(rule)), Height: mixer.FirstOf(c.ID).Height(),
+		Evidence: &assayv1.Evidence{RuleVersion: mixer.Version, Detail: &assayv1.Evidence_Mixer{Mixer: e}},
+	}
+	var errs [8]error
+	f.Txids, errs[0] = q.TxIDs(ctx, c.Txs(true))
+	e.Anomalies, errs[1] = q.TxIDs(ctx, c.Txs(false))
+	e.Deposits, errs[2] = q.TxIDs(ctx, roles.Deposits)
+	e.Service, errs[3] = q.names(ctx, roles.Service)
+	e.Recipients, errs[4] = q.names(ctx, roles.Recipients)
+	e.Depositors, errs[5] = q.names(ctx, roles.Depositors)
+	e.Sweeper, errs[6] = q.sweeper(ctx, c.Sweeper)
+	f.Evidence.Settings, errs[7] = asStruct(q.settings.Mixer)
+	f.Id = f.Txids[0]
+	return f, errors.Join(errs[:]...)
+}
+
+func (q *query) sweeper(ctx context.Context, tx *schema.Transaction) (*assayv1.Sweeper, error) {
+	if tx == nil {
+		return nil, nil
+	}
+	txids, err := q.TxIDs(ctx, []schema.Pos{tx.Pos})
+	s := &assayv1.Sweeper{Txid: txids[0], Inputs: int64(len(tx.In))}
+	for i := range tx.Out {
+		if tx.Out[i].Type() == script.P2SH {
+			s.P2ShOutputs++
+		} else {
+			s.OtherOutputs++
+		}
+	}
+	return s, err
+}
+
+// chainFeatures describes the chains in which one transaction is a candidate.
+func (q *query) chainFeatures(ctx context.Context, one []schema.Transaction) (features []*assayv1.ChainFeatures, err error) {
+	if !q.settings.Mixer.Candidate(mixer.SameType, &one[0]) && !q.settings.Mixer.Candidate(mixer.P2SH, &one[0]) {
+		return nil, nil
+	}
+	through, err := mixer.Through(ctx, q.View, one)
+	if err != nil {
+		return nil, err
+	}
+	ids := graph.Column(through[0], func(m *mixer.Membership) schema.Chain { return m.Chain })
+	slices.SortFunc(ids, func(a, b schema.Chain) int { return int(mixer.RuleOf(a) - mixer.RuleOf(b)) })
+	chains, err := q.settings.Mixer.Chains(ctx, q.View, ids)
+	if err != nil {
+		return nil, err
+	}
+	firsts, err := q.TxIDs(ctx, graph.Column(ids, func(c *schema.Chain) schema.Pos { return mixer.FirstOf(*c) }))
+	for i := 0; i < len(chains) && err == nil; i++ {
+		c := &chains[i]
+		backward, forward, candidate := c.Around(one[0].Pos)
+		if !candidate {
+			continue
+		}
+		f := &assayv1.ChainFeatures{
+			Rule: mixer.RuleOf(c.ID).String(), Chain: firsts[i], Mixer: c.Mixer, Length: int64(len(c.Steps)), Backward: side(backward), Forward: side(forward),
+		}
+		if gap, ok := c.MedianGap(); ok {
+			f.MedianGapMinutes = &gap
+		}
+		f.Sweeper, err = q.sweeper(ctx, c.Sweeper)
+		features = append(features, f)
+	}
+	return features, err
+}
+
+func side(s mixer.Side) *assayv1.ChainSide {
+	return &assayv1.ChainSide{Length: s.Length, Anomalies: s.Anomalies, Patterns: s.Patterns}
+}

@@ -1,0 +1,94 @@
+// Package gateway serves the public API. It turns names into positions, asks
+// the graph, and turns positions back into names.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"github.com/btcsuite/btcd/chaincfg/v2"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/assay-btc/assay/internal/catalog"
+	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/network"
+	"github.com/assay-btc/assay/internal/settings"
+	"github.com/assay-btc/assay/internal/shards"
+	"github.com/assay-btc/assay/internal/table"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/workflows"
+)
+
+// Server implements the GatewayService.
+type Server struct {
+	assayv1.UnimplementedGatewayServiceServer
+	Catalog *catalog.Catalog
+	Shards  shards.Set
+	// Jobs is nil in a process that only answers queries.
+	Jobs *workflows.Jobs
+	// OnlyFor, if not empty, is the one caller whose jobs this process runs.
+	OnlyFor string
+
+	pinned atomic.Pointer[query]
+}
+
+// query is one request's revision of the graph.
+type query struct {
+	*graph.View
+	params   *chaincfg.Params
+	settings settings.Settings
+}
+
+var errNoGraph = status.Error(codes.FailedPrecondition, "there is no graph yet; run `assay scan SOURCE`, or try `assay demo`")
+
+// read answers from one revision of the graph. If a newer one is published and
+// frees what the answer needs, it starts again on that.
+func read[T any](ctx context.Context, s *Server, answer func(*query) (T, error)) (result T, err error) {
+	for tried := ""; ; {
+		state, stateErr := s.Catalog.State(ctx)
+		switch {
+		case stateErr != nil:
+			return result, stateErr
+		case state.Graph == "":
+			return result, errNoGraph
+		case state.Graph == tried:
+			return result, err
+		}
+		var q *query
+		if q, err = s.pin(ctx, state.Graph); err == nil {
+			result, err = answer(q)
+		}
+		if !errors.Is(err, table.ErrDamaged) && !errors.Is(err, catalog.ErrGone) {
+			return result, err
+		}
+		tried = state.Graph
+	}
+}
+
+func (s *Server) pin(ctx context.Context, name string) (*query, error) {
+	m, err := s.Catalog.Manifest(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if last := s.pinned.Load(); last != nil && last.Manifest == m {
+		return last, nil
+	}
+	q := &query{View: &graph.View{Manifest: m, Set: s.Shards}}
+	if q.params, err = network.Params(m.Network); err != nil {
+		return nil, err
+	}
+	if q.settings, err = settings.Parse(m.Settings); err != nil {
+		return nil, err
+	}
+	s.pinned.Store(q)
+	return q, nil
+}
+
+func invalid(err error) error { return status.Error(codes.InvalidArgument, err.Error()) }
+
+// notFound says what the graph covers, since that is the usual reason.
+func (q *query) notFound(what string) error {
+	return status.Errorf(codes.NotFound, "%s is not in the graph, which has %s blocks %d to %d", what, q.Network, q.From(), q.Height())
+}

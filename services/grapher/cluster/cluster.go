@@ -1,0 +1,182 @@
+// Package cluster is the stage that joins addresses into entities. It takes
+// the merge edges in order of position and logs each one that joins two sets.
+// The log is the same however the blocks were cut into scans.
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/assay-btc/assay/internal/build"
+	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/shuffle"
+	"github.com/assay-btc/assay/internal/table"
+)
+
+const (
+	// The Roots shortcut is taken this many blocks below a layer's top, so that
+	// it survives any usual reorg.
+	shortcutDepth = 144
+	flushRows     = 1 << 19
+	digestSeed    = 32
+)
+
+type clusterer struct {
+	*build.Attempt
+	members *members
+	forest  forest
+
+	merges  build.Outlet[schema.Merge]
+	gains   build.Outlet[schema.Gain]
+	roots   build.Outlet[schema.Root]
+	ledger  schema.Ledger
+	pending int
+}
+
+// Run clusters the whole layer. It reads the edges twice, and so holds only
+// the addresses that they name.
+func Run(ctx context.Context, a *build.Attempt) error {
+	c := &clusterer{Attempt: a, members: newMembers(a.To())}
+	build.Merges.Open(&c.merges, a.Build)
+	build.Gains.Open(&c.gains, a.Build)
+	build.Roots.Open(&c.roots, a.Build)
+	if err := c.plant(ctx); err != nil {
+		return err
+	}
+	shortcut := schema.End
+	if a.To()-shortcutDepth >= a.From() {
+		shortcut = schema.BlockEnd(a.To() - shortcutDepth)
+	}
+	err := c.eachBatch(ctx, func(edges []build.Edge) error {
+		for i := range edges {
+			if edges[i].Input > shortcut {
+				if err := c.emitRoots(ctx, shortcut); err != nil {
+					return err
+				}
+				shortcut = schema.End
+			}
+			c.merge(&edges[i])
+		}
+		return c.flush(ctx, flushRows)
+	})
+	if err == nil && shortcut != schema.End {
+		err = c.emitRoots(ctx, shortcut)
+	}
+	if err != nil {
+		return err
+	}
+	return c.flush(ctx, 0)
+}
+
+func (c *clusterer) eachBatch(ctx context.Context, use func([]build.Edge) error) error {
+	var inbox shuffle.Inbox
+	var edges table.Table[build.Edge]
+	for file := range slices.Chunk(c.Files(c.Edges()), 1) {
+		if err := inbox.Gather(ctx, c.View.Set, c.Edges(), 0, file); err != nil {
+			return err
+		}
+		if err := build.MergeEdges.Each(&inbox, 0, &edges, func() error { return use(edges.Rows) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// plant makes the forest as it stands below the layer.
+func (c *clusterer) plant(ctx context.Context) error {
+	unprintable := map[schema.Pos]bool{}
+	err := c.eachBatch(ctx, func(edges []build.Edge) error {
+		for _, e := range edges {
+			c.members.add(e.First)
+			c.members.add(e.Address)
+			if e.Unprintable != 0 {
+				unprintable[e.First], unprintable[e.Address] = e.Unprintable&1 != 0, e.Unprintable&2 != 0
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	older := c.members.below(schema.BlockStart(c.From()))
+	entities, err := c.View.Entities(ctx, older)
+	if err != nil {
+		return err
+	}
+	sizes, err := c.View.Sizes(ctx, entities, -1)
+	if err != nil {
+		return err
+	}
+	for _, entity := range entities {
+		c.members.add(entity)
+	}
+	if c.members.seal(); c.members.count >= maxMembers {
+		return fmt.Errorf("one layer cannot join more than %d addresses; scan in parts with --to", maxMembers)
+	}
+	c.forest = newForest(c.members.count)
+	for address, is := range unprintable {
+		if is {
+			c.forest.resize(c.members.number(address), 0)
+		}
+	}
+	for i, address := range older {
+		root := c.members.number(entities[i])
+		if sizes[i] >= 0 {
+			c.forest.resize(root, uint32(sizes[i]))
+		}
+		if address != entities[i] {
+			c.forest[c.members.number(address)] = root
+		}
+	}
+	return nil
+}
+
+func (c *clusterer) merge(e *build.Edge) {
+	a, b := c.members.number(e.First), c.members.number(e.Address)
+	rootA, rootB := c.forest.find(a), c.forest.find(b)
+	if rootA == rootB {
+		return
+	}
+	m := [1]schema.Merge{{Winner: e.First, Input: e.Input, Loser: e.Address}}
+	if rootA != a {
+		m[0].Winner = c.members.address(rootA)
+	}
+	if rootB != b {
+		m[0].Loser = c.members.address(rootB)
+	}
+	if rootA > rootB {
+		rootA, rootB, m[0].Winner, m[0].Loser = rootB, rootA, m[0].Loser, m[0].Winner
+	}
+	counts := c.ledger.At(e.Input)
+	if c.forest.size(rootA) > 0 && c.forest.size(rootB) > 0 {
+		counts.Merged++
+	}
+	counts.Digest.Add(table.Bytes(m[:]), digestSeed)
+	c.forest.join(rootA, rootB)
+	c.merges.Emit(uint64(m[0].Loser), m[0])
+	c.gains.Emit(uint64(m[0].Winner), schema.Gain{Winner: m[0].Winner, Input: e.Input, Loser: m[0].Loser, Size: uint64(c.forest.size(rootA))})
+	c.pending += 2
+}
+
+func (c *clusterer) emitRoots(ctx context.Context, at schema.Pos) error {
+	for number, address := range c.members.all() {
+		if root := c.forest.find(number); root != number {
+			c.roots.Emit(uint64(address), schema.Root{Address: address, At: at, Entity: c.members.address(root)})
+			c.pending++
+			if err := c.flush(ctx, flushRows); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *clusterer) flush(ctx context.Context, atLeast int) error {
+	if c.pending <= atLeast {
+		return nil
+	}
+	ledger := c.ledger
+	c.ledger, c.pending = c.ledger[:0], 0
+	return c.SendTallies(ctx, ledger, &c.merges, &c.gains, &c.roots)
+}

@@ -1,0 +1,118 @@
+// Package plan is the stage that turns a request into a build: it surveys the
+// source, compares it with the stored graph, and cuts the new blocks into ranges.
+package plan
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/assay-btc/assay/internal/build"
+	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/settings"
+	"github.com/assay-btc/assay/services/parser/source"
+)
+
+// Request is what a scan is asked to do.
+type Request struct {
+	Source             string
+	From, To           int64 // -1 if not given
+	Network            string
+	Rescan, Disposable bool
+	// Shards is 0 if not given. A first scan then takes DefaultShards.
+	Shards, DefaultShards int
+	RangeBytes            int64
+	Settings              map[string]string
+	// Over names the manifest of the stored graph.
+	Over string
+}
+
+// ErrConflict is a request that the stored graph cannot take without a rescan.
+var ErrConflict = errors.New("add --rescan to build the graph anew")
+
+// ErrOccupied is a trial on a store that is in real use.
+var ErrOccupied = errors.New("give the demo a folder of its own with --data")
+
+// Plan is a build with the blocks of each of its ranges.
+type Plan struct {
+	build.Planned
+	New    *build.Build // nil if the pending build goes on
+	Blocks [][]source.Location
+}
+
+// Make plans a scan onto the graph that v shows. If pending, the build that an
+// earlier job left, was making the start of the same thing, it goes on.
+func Make(ctx context.Context, req Request, v *graph.View, pending *build.Build, progress func(done, total int64)) (*Plan, error) {
+	if !v.Empty() && req.Source != v.Source.Path {
+		if req.Disposable && !v.Source.Disposable {
+			return nil, fmt.Errorf("this store has a graph of %s; %w", v.Source.Path, ErrOccupied)
+		}
+		req.Rescan = req.Rescan || v.Source.Disposable
+	}
+	generation, err := req.generation(v.Manifest)
+	if err != nil {
+		return nil, err
+	}
+	var stored *source.Stored
+	if !req.Rescan && !v.Empty() {
+		stored = describe(v, req.Source)
+	}
+	survey, err := source.Survey(ctx, source.Request{Path: req.Source, From: req.From, To: req.To, Network: req.Network, Progress: progress}, stored)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{Planned: build.Planned{Warnings: survey.Warnings}}
+	generation.Network = survey.Network
+	base := &graph.Manifest{Format: graph.Format, Generation: generation}
+	if stored != nil && !survey.Rebuild {
+		if base, err = v.RolledBack(ctx, survey.Keep); err != nil {
+			return nil, err
+		}
+		p.Removed = v.Counts().Blocks - base.Counts().Blocks
+	}
+	base.Source = graph.Source{Path: req.Source, Disposable: req.Disposable, Settled: graph.Column(survey.Settled, func(m *source.FileMark) graph.FileMark { return graph.FileMark(*m) })}
+
+	b := &build.Build{ID: build.NewID(), Kind: build.Scan, Over: req.Over, Base: base, Dir: survey.Dir, Blocks: len(survey.Blocks)}
+	b.Request = fmt.Sprint(b.Over, b.Dir, base.Network, base.Height(), base.Shards, string(base.Settings), req.RangeBytes)
+	if continues(pending, b, survey.Blocks) {
+		p.Resumed, p.More = true, pending.Blocks < b.Blocks
+		b = pending
+	} else if p.New = b; b.Blocks > 0 {
+		if err := cut(b, survey.Blocks, req.RangeBytes); err != nil {
+			return nil, err
+		}
+	}
+	p.Build, p.Added = b.ID, int64(b.Blocks)
+	for rest, r := survey.Blocks, 0; r < len(b.Ranges); r++ {
+		end, _ := slices.BinarySearchFunc(rest, b.Ranges[r].To+1, func(at source.Location, h int64) int { return cmp.Compare(at.Height, h) })
+		p.Blocks, rest = append(p.Blocks, rest[:end]), rest[end:]
+	}
+	return p, nil
+}
+
+// generation describes a new generation, should the scan need one.
+func (req *Request) generation(m *graph.Manifest) (g graph.Generation, err error) {
+	g = graph.Generation{ID: build.NewID(), Shards: cmp.Or(req.Shards, m.Shards, req.DefaultShards), Seed: schema.Seed(rand.Uint64())}
+	if g.Settings, err = settings.Change(m.Settings, req.Settings); err != nil || req.Rescan || m.Empty() {
+		return g, err
+	}
+	if g.Shards != m.Shards {
+		return g, fmt.Errorf("the graph has %d shards, not %d; %w", m.Shards, g.Shards, ErrConflict)
+	}
+	if current, err := settings.Change(m.Settings, nil); err != nil || !bytes.Equal(g.Settings, current) {
+		return g, errors.Join(err, fmt.Errorf("the graph was built with other settings; %w", ErrConflict))
+	}
+	return g, nil
+}
+
+func continues(pending, b *build.Build, blocks []source.Location) bool {
+	if pending == nil || pending.Request != b.Request || pending.Blocks == 0 || pending.Blocks > len(blocks) {
+		return false
+	}
+	return fingerprint(blocks[:pending.Blocks]) == pending.Chain
+}

@@ -1,0 +1,121 @@
+package workflows
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/sdk/client"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/assay-btc/assay/internal/catalog"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+)
+
+// Jobs starts and stops workflows, and keeps their records in step.
+type Jobs struct {
+	Catalog  *catalog.Catalog
+	Temporal client.Client
+
+	submitting sync.Mutex
+}
+
+// Submit starts the job of a record's request, unless it is running, and
+// returns its record.
+func (j *Jobs) Submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, error) {
+	var request proto.Message
+	var run any
+	switch r := job.GetRequest().(type) {
+	case *assayv1.Job_Scan:
+		job, request, run = &assayv1.Job{Kind: "scan", Request: r}, r.Scan, Scan
+	default:
+		return nil, errors.New("this Assay does not know the job's kind")
+	}
+	id, err := JobID(job.Kind, request)
+	if err != nil {
+		return nil, err
+	}
+	j.submitting.Lock()
+	defer j.submitting.Unlock()
+	if old, err := j.Get(ctx, id); err == nil && catalog.Unfinished(old) {
+		if open, err := isOpen(ctx, j.Temporal, id); open || err != nil {
+			return old, err
+		}
+	} else if err == nil {
+		// A workflow records its end just before it closes, and may have been stopped between the two.
+		if err := terminate(ctx, j.Temporal, id, "it has ended"); err != nil {
+			return nil, err
+		}
+	} else if !errors.Is(err, catalog.ErrNoJob) {
+		return nil, err
+	}
+	job.Id, job.State, job.Submitted = id, catalog.Queued, time.Now().Unix()
+	if err := j.Catalog.ChangeJob(ctx, id, func(record *assayv1.Job) { proto.Reset(record); proto.Merge(record, job) }); err != nil {
+		return nil, err
+	}
+	_, err = j.Temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
+		ID: id, TaskQueue: OrchestratorQueue, WorkflowTaskTimeout: heartbeatTimeout,
+		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
+	}, run, request)
+	return job, err
+}
+
+// startGrace covers the time from writing a record to starting its workflow.
+const startGrace = 10
+
+// Get reads a job's record. One that its workflow left unfinished, by being
+// terminated, reads as interrupted.
+func (j *Jobs) Get(ctx context.Context, id string) (*assayv1.Job, error) {
+	job, err := j.Catalog.Job(ctx, id)
+	if err != nil || !catalog.Unfinished(job) || time.Now().Unix()-job.GetSubmitted() < startGrace {
+		return job, err
+	}
+	// The record stands while Temporal is out of reach.
+	ask, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if open, err := isOpen(ask, j.Temporal, id); open || err != nil {
+		return job, nil //nolint:nilerr // as above
+	}
+	if job, err = j.Catalog.Job(ctx, id); err == nil && catalog.Unfinished(job) {
+		job.State = catalog.Interrupted
+	}
+	return job, err
+}
+
+func isOpen(ctx context.Context, c client.Client, id string) (bool, error) {
+	description, err := c.DescribeWorkflowExecution(ctx, id, "")
+	if errors.As(err, new(*serviceerror.NotFound)) {
+		return false, nil
+	}
+	return description.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING, err
+}
+
+func terminate(ctx context.Context, c client.Client, id, reason string) error {
+	if err := c.TerminateWorkflow(ctx, id, "", reason); !errors.As(err, new(*serviceerror.NotFound)) {
+		return err
+	}
+	return nil
+}
+
+// Interrupt ends the workflows that a stopped process left open, before any
+// worker starts. A command that was asked for one job must not run others, and
+// need not wait for timeouts to learn that their workers are dead. Submitting
+// such a job again goes on from its committed tasks.
+func (j *Jobs) Interrupt(ctx context.Context) error {
+	jobs, err := j.Catalog.Jobs(ctx)
+	for _, job := range jobs {
+		if !catalog.Unfinished(job) {
+			continue
+		}
+		if err := terminate(ctx, j.Temporal, job.GetId(), "its process stopped"); err != nil {
+			return err
+		}
+		if err := release(ctx, j.Catalog, job.GetId(), Outcome{State: catalog.Interrupted}); err != nil {
+			return err
+		}
+	}
+	return err
+}

@@ -1,0 +1,176 @@
+package workflows
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/assay-btc/assay/internal/build"
+	"github.com/assay-btc/assay/internal/catalog"
+	"github.com/assay-btc/assay/internal/shards"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/parser"
+)
+
+const (
+	reportEvery = 200 * time.Millisecond
+	// After this long without news, unfinished tasks that the queue has lost are sent again.
+	resendAfter = 10 * time.Second
+	maxFailures = 100
+)
+
+// RunStage queues a stage's unfinished tasks, and waits until each has
+// committed or is parked.
+func (a *Activities) RunStage(ctx context.Context, job, id string, stage build.Stage) error {
+	b, err := a.Catalog.Plan(ctx, id)
+	if err != nil {
+		return err
+	}
+	if err := a.intact(ctx, b); err != nil {
+		return err
+	}
+	inputs := make([][]byte, b.Tasks(stage))
+	if stage == build.Parse {
+		if inputs, err = a.Catalog.Inputs(ctx, id); err != nil {
+			return err
+		}
+	}
+	// The shuffle files of earlier stages go while this one runs.
+	dropped := make(chan error, 1)
+	go func() {
+		dropped <- a.eachShard(b.Base.Shards, func(_ int, shard shards.Shard) (err error) {
+			for _, earlier := range b.Kind.Before(stage) {
+				for _, channel := range b.Spends(earlier) {
+					err = errors.Join(err, shard.Drop(ctx, id, channel))
+				}
+			}
+			return err
+		})
+	}()
+	_, err = a.watch(ctx, job, b, stage, inputs)
+	<-dropped // the next stage tries again, and the sweep takes the rest
+	return err
+}
+
+// stageWatch follows the tasks of one stage.
+type stageWatch struct {
+	*Activities
+	job      string
+	build    *build.Build
+	stage    build.Stage
+	inputs   [][]byte
+	results  map[int]*build.Result
+	failures map[int]*catalog.Failure
+	kept     int
+}
+
+func (a *Activities) watch(ctx context.Context, job string, b *build.Build, stage build.Stage, inputs [][]byte) (map[int]*build.Result, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	results, events, err := a.Catalog.Watch(ctx, b.ID, stage)
+	if err != nil {
+		return nil, err
+	}
+	w := &stageWatch{a, job, b, stage, inputs, results, map[int]*catalog.Failure{}, len(results)}
+	if err := errors.Join(w.send(ctx), w.report(ctx)); err != nil {
+		return nil, err
+	}
+	news, changed := time.Now(), false
+	for tick := time.Tick(reportEvery); len(w.results)+len(w.failures) < len(inputs); {
+		select {
+		case e, ok := <-events:
+			if !ok {
+				return nil, errors.Join(ctx.Err(), errors.New("the catalog stopped answering"))
+			}
+			news, changed = time.Now(), true
+			err = w.note(ctx, e)
+		case <-tick:
+			if changed {
+				changed, err = false, w.report(ctx)
+			} else if time.Since(news) > resendAfter {
+				news, err = time.Now(), w.send(ctx)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := w.report(ctx); err != nil || len(w.failures) == 0 {
+		return w.results, err
+	}
+	message := w.failures[slices.Min(slices.Collect(maps.Keys(w.failures)))].Error
+	if len(w.failures) > 1 {
+		message += fmt.Sprintf(" (and %d more tasks failed: see `assay jobs show %s`)", len(w.failures)-1, job)
+	}
+	return nil, failed(message)
+}
+
+func (w *stageWatch) send(ctx context.Context) error {
+	var tasks []build.Task
+	for i, input := range w.inputs {
+		if w.results[i] == nil && w.failures[i] == nil {
+			tasks = append(tasks, build.Task{Job: w.job, Build: w.build.ID, Stage: w.stage, Index: i, Input: input})
+		}
+	}
+	return w.Queue.Send(ctx, tasks)
+}
+
+func (w *stageWatch) note(ctx context.Context, e catalog.Event) error {
+	switch {
+	case e.Result != nil:
+		w.results[e.Task] = e.Result
+		delete(w.failures, e.Task)
+	case w.results[e.Task] != nil: // a late attempt failed after another had committed
+	case e.Failure.Lost && w.stage != build.Plan:
+		return lost(e.Failure.Error)
+	default:
+		w.failures[e.Task] = e.Failure
+		if e.Failure.Height != nil {
+			return w.locate(ctx, e.Failure)
+		}
+	}
+	return nil
+}
+
+// locate adds to a bad block's failure its file, and the blocks that it strands.
+func (w *stageWatch) locate(ctx context.Context, f *catalog.Failure) error {
+	inputs, err := w.Catalog.Inputs(ctx, w.build.ID)
+	above := 0
+	for _, input := range inputs {
+		blocks, err := parser.Blocks(input)
+		if err != nil {
+			return err
+		}
+		for _, at := range blocks {
+			if at.Height > *f.Height {
+				above++
+			} else if at.Height == *f.Height && !strings.Contains(f.Error, at.File) {
+				f.Error = fmt.Sprintf("%s at offset %d: %s", filepath.Join(w.build.Dir, at.File), at.Offset, f.Error)
+			}
+		}
+	}
+	f.Error += fmt.Sprintf("; %d blocks above it are stranded. Restore the file and scan again, or stop below it with --to %d", above, *f.Height-1)
+	return err
+}
+
+func (w *stageWatch) report(ctx context.Context) error {
+	return w.Catalog.ChangeStage(ctx, w.job, w.build.Kind.Label(w.stage), func(s *assayv1.Stage) {
+		s.Tasks, s.TasksDone, s.TasksKept = int32(len(w.inputs)), int32(len(w.results)), int32(w.kept)
+		s.Done, s.Total, s.Unit = int64(s.TasksDone), int64(s.Tasks), "tasks"
+		if w.stage == build.Parse {
+			s.Done, s.Total, s.Unit = 0, w.build.Bytes(), "bytes"
+			for r := range w.results {
+				s.Done += w.build.Ranges[r].Bytes
+			}
+		}
+		s.Failures = nil
+		for _, task := range slices.Sorted(maps.Keys(w.failures))[:min(len(w.failures), maxFailures)] {
+			s.Failures = append(s.Failures, &assayv1.TaskFailure{Task: int32(task), Error: w.failures[task].Error, Tries: int32(w.failures[task].Tries)})
+		}
+	})
+}

@@ -1,0 +1,91 @@
+package workflows
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.temporal.io/sdk/temporal"
+
+	"github.com/assay-btc/assay/internal/catalog"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+)
+
+var errTaken = errors.New("another job is changing the graph")
+
+// Acquire waits until the job is the one that may change the graph.
+func (a *Activities) Acquire(ctx context.Context, job string) error {
+	for ended := ""; ; {
+		state, err := a.Catalog.Change(ctx, func(s *catalog.State) error {
+			if s.Writer != "" && s.Writer != job && s.Writer != ended {
+				return errTaken
+			}
+			s.Writer = job
+			return nil
+		})
+		if err == nil {
+			return a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) { j.State = catalog.Running })
+		}
+		if !errors.Is(err, errTaken) {
+			return err
+		}
+		// A writer that was terminated from outside never lets go.
+		if open, err := isOpen(ctx, a.Temporal, state.Writer); err == nil && !open {
+			ended = state.Writer
+			continue
+		}
+		ended = ""
+		select {
+		case <-time.After(250 * time.Millisecond):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// Outcome is how a job ended.
+type Outcome struct{ State, Error string }
+
+func outcomeOf(err error) Outcome {
+	cause := new(temporal.ApplicationError)
+	switch {
+	case err == nil:
+		return Outcome{State: catalog.Done}
+	case temporal.IsCanceledError(err):
+		return Outcome{State: catalog.Cancelled}
+	case errors.As(err, &cause):
+		return Outcome{catalog.Failed, cause.Message()}
+	default:
+		return Outcome{catalog.Failed, err.Error()}
+	}
+}
+
+// Release lets the next job in, and records the outcome. A pending build stays
+// for a job that can go on with it.
+func (a *Activities) Release(ctx context.Context, job string, outcome Outcome) error {
+	state, err := a.Catalog.State(ctx)
+	if err == nil && state.Writer == job && state.Pending != "" {
+		err = a.Queue.Withdraw(ctx, state.Pending)
+	}
+	if err != nil {
+		return err
+	}
+	return release(ctx, a.Catalog, job, outcome)
+}
+
+func release(ctx context.Context, c *catalog.Catalog, job string, outcome Outcome) error {
+	_, err := c.Change(ctx, func(s *catalog.State) error {
+		if s.Writer == job {
+			s.Writer = ""
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return c.ChangeJob(ctx, job, func(j *assayv1.Job) {
+		if j.State, j.Ended = outcome.State, new(time.Now().Unix()); outcome.Error != "" {
+			j.Error = &outcome.Error
+		}
+	})
+}
