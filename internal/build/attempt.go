@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
@@ -26,6 +25,7 @@ type Attempt struct {
 	Progress func(done, total int64, unit string)
 
 	unsynced map[int]bool
+	output   *output
 }
 
 // Attempt starts a try at a task.
@@ -37,30 +37,27 @@ func (b *Build) Attempt(task int, set shards.Set) *Attempt {
 	}
 }
 
-// Pool lends a stage its working memory, which tasks hand on to each other.
-type Pool[T any] struct{ pool sync.Pool }
-
-// Use calls use with a T that is new or holds what an earlier task left.
-func (p *Pool[T]) Use(use func(*T) error) error {
-	t, ok := p.pool.Get().(*T)
-	if !ok {
-		t = new(T)
-	}
-	defer p.pool.Put(t)
-	return use(t)
+// output is the memory in which an attempt encodes what it writes.
+type output struct {
+	encoder table.Encoder
+	sender  shuffle.Sender
 }
 
-var (
-	encoders Pool[table.Encoder]
-	senders  Pool[shuffle.Sender]
-)
+var outputs Pool[output]
+
+// Work runs a stage's logic on the attempt, which can write only meanwhile.
+func (a *Attempt) Work(logic func() error) error {
+	return outputs.Use(func(o *output) error {
+		a.output = o
+		defer func() { a.output = nil }()
+		return logic()
+	})
+}
 
 func (a *Attempt) put(ctx context.Context, shard int, place int64, name string, rows table.Raw) error {
 	a.unsynced[shard] = true
 	name = a.Base.TableName(a.Result.Attempt, place, name)
-	return encoders.Use(func(e *table.Encoder) error {
-		return shards.Blame(shard, a.View.Set(shard).Put(ctx, name, e.Encode(name, rows)))
-	})
+	return shards.Blame(shard, a.View.Set(shard).Put(ctx, name, a.output.encoder.Encode(name, rows)))
 }
 
 // PutSegment stores the tables of a range that belong to one writer.
@@ -94,7 +91,7 @@ func (a *Attempt) Sync(ctx context.Context) error {
 func (a *Attempt) Send(ctx context.Context, c shuffle.Channel, boxes ...shuffle.Packer) error {
 	a.Result.Files[c.Name]++
 	files := a.Result.files(c)
-	return senders.Use(func(s *shuffle.Sender) error { return s.Send(ctx, a.View.Set, c, files[len(files)-1], boxes...) })
+	return a.output.sender.Send(ctx, a.View.Set, c, files[len(files)-1], boxes...)
 }
 
 // SendTallies adds a stage's counts to the result, and sends them to the index.

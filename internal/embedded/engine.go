@@ -11,6 +11,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/embedded/temporald"
+	"github.com/assay-btc/assay/internal/memory"
 	"github.com/assay-btc/assay/internal/queue"
 	"github.com/assay-btc/assay/internal/worker"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -27,6 +28,7 @@ const (
 
 // startEngine starts what runs jobs: Temporal, the queue and every role's workers.
 func (n *Node) startEngine(ctx context.Context) error {
+	memory.PreferHugePages()
 	c := n.gateway.Catalog
 	temporal, err := temporald.Start(ctx, filepath.Join(n.dir, "temporal"), n.log)
 	if err != nil {

@@ -12,6 +12,7 @@ type Index struct {
 	slots []uint64 // the hash's low 32 bits, then the row number plus one
 	shift uint
 	used  int
+	sink  uint64 // keeps the compiler from dropping the loads of warm
 }
 
 // Reset empties the index and sizes it for about n rows. It grows past that.
@@ -33,6 +34,16 @@ func (x *Index) Find(hash uint64, same func(row int) bool) (row, slot int) {
 	return -1, slot
 }
 
+// warm brings the slots of some hashes into the cache. These loads overlap,
+// whereas those of one Find after another each wait for memory.
+func (x *Index) warm(hashes []uint64) {
+	var sum uint64
+	for _, hash := range hashes {
+		sum += x.slots[uint32(hash)>>(x.shift&31)]
+	}
+	x.sink = sum
+}
+
 // Set stores a row in the slot that the last Find of this hash gave,
 // replacing the row that it found.
 func (x *Index) Set(slot int, hash uint64, row int) {
@@ -49,6 +60,24 @@ func (x *Index) grow() {
 		if entry != 0 {
 			_, slot := x.Find(entry>>32, func(int) bool { return false })
 			x.slots[slot] = entry
+		}
+	}
+}
+
+// batch is how many look-ups Each warms at a time.
+const batch = 128
+
+// Each calls use for items 0 to n-1 in order, each with its hash and its slot warm.
+func (x *Index) Each(n int, hash func(item int) uint64, use func(item int, hash uint64)) {
+	var hashes [batch]uint64
+	for from := 0; from < n; from += batch {
+		some := hashes[:min(batch, n-from)]
+		for i := range some {
+			some[i] = hash(from + i)
+		}
+		x.warm(some)
+		for i, h := range some {
+			use(from+i, h)
 		}
 	}
 }

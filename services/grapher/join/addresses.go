@@ -12,10 +12,8 @@ import (
 	"github.com/assay-btc/assay/services/detector/coinjoin"
 )
 
-func (j *joiner) findSighting(key []byte) (hash uint64, row, slot int) {
-	hash = j.Base.Seed.OfKey(key)
-	row, slot = j.index.Find(hash, func(row int) bool { return bytes.Equal(j.sightings.Blob(row), key) })
-	return hash, row, slot
+func (j *joiner) findSighting(hash uint64, key []byte) (row, slot int) {
+	return j.index.Find(hash, func(row int) bool { return bytes.Equal(j.sightings.Blob(row), key) })
 }
 
 // nameAddresses tells each range the names of the addresses that it was not
@@ -27,14 +25,15 @@ func (j *joiner) nameAddresses(ctx context.Context) error {
 	sightings := j.sightings.Rows
 	j.index.Reset(len(sightings))
 	j.first = j.first[:0]
-	for i := range sightings {
-		hash, row, slot := j.findSighting(j.sightings.Blob(i))
+	seed := j.Base.Seed
+	j.index.Each(len(sightings), func(i int) uint64 { return seed.OfKey(j.sightings.Blob(i)) }, func(i int, hash uint64) {
+		row, slot := j.findSighting(hash, j.sightings.Blob(i))
 		if row < 0 {
 			row = i
 			j.index.Set(slot, hash, i)
 		}
 		j.first = append(j.first, uint32(row))
-	}
+	})
 	older, err := j.olderNames(ctx)
 	if err != nil {
 		return err
@@ -55,7 +54,7 @@ func (j *joiner) nameAddresses(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if _, row, _ := j.findSighting(key); row >= 0 {
+		if row, _ := j.findSighting(seed.OfKey(key), key); row >= 0 {
 			j.Result.Coordinators = append(j.Result.Coordinators, uint64(name(row)))
 		}
 	}

@@ -21,7 +21,6 @@ type joiner struct {
 	index  hashindex.Index
 
 	origins   table.Table[build.Origin]
-	earlier   map[int]int // from a repeated txid's origin to the one that it replaced
 	claims    table.Table[schema.Outpoint]
 	sightings table.Table[build.Name]
 	first     []uint32 // for each sighting, the first of the same address

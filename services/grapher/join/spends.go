@@ -8,10 +8,8 @@ import (
 	"github.com/assay-btc/assay/internal/schema"
 )
 
-func (j *joiner) findOrigin(id *schema.Hash) (hash uint64, row, slot int) {
-	hash = j.Base.Seed.OfHash(id)
-	row, slot = j.index.Find(hash, func(row int) bool { return j.origins.Rows[row].ID == *id })
-	return hash, row, slot
+func (j *joiner) findOrigin(hash uint64, id *schema.Hash) (row, slot int) {
+	return j.index.Find(hash, func(row int) bool { return j.origins.Rows[row].ID == *id })
 }
 
 // matchSpends gives each claim the latest transaction with its txid in an
@@ -20,34 +18,35 @@ func (j *joiner) matchSpends(ctx context.Context) error {
 	if err := build.Origins.Take(&j.inbox, j.Task, &j.origins); err != nil {
 		return err
 	}
-	origins := j.origins.Rows
+	origins, seed := j.origins.Rows, j.Base.Seed
 	j.index.Reset(len(origins))
-	j.earlier = map[int]int{}
-	for i := range origins {
-		hash, row, slot := j.findOrigin(&origins[i].ID)
+	earlier := map[int]int{} // from a repeated txid's origin to the one that it replaced, plus one
+	j.index.Each(len(origins), func(i int) uint64 { return seed.OfHash(&origins[i].ID) }, func(i int, hash uint64) {
+		row, slot := j.findOrigin(hash, &origins[i].ID)
 		if j.index.Set(slot, hash, i); row >= 0 {
-			j.earlier[i] = row + 1
+			earlier[i] = row + 1
 		}
-	}
+	})
 	var older []schema.Outpoint
-	err := build.Claims.Each(&j.inbox, j.Task, &j.claims, func() error {
-		for i := range j.claims.Rows {
-			claim := &j.claims.Rows[i]
-			_, row, _ := j.findOrigin(&claim.ID)
+	err := build.Claims.Each(&j.inbox, j.Task, &j.claims, func() (err error) {
+		claims := j.claims.Rows
+		j.index.Each(len(claims), func(i int) uint64 { return seed.OfHash(&claims[i].ID) }, func(i int, hash uint64) {
+			claim := &claims[i]
+			row, _ := j.findOrigin(hash, &claim.ID)
 			for row >= 0 && origins[row].FirstOutput > claim.Pos {
-				row = j.earlier[row] - 1
+				row = earlier[row] - 1
 			}
 			switch {
 			case row < 0:
 				older = append(older, *claim)
 			case claim.Index >= origins[row].Outputs:
-				return build.BadInput(claim.Pos, build.NoSuchOutput)
+				err = build.BadInput(claim.Pos, build.NoSuchOutput)
 			default:
 				output := origins[row].FirstOutput + schema.Pos(claim.Index)
 				j.spent.Add(j.router.Range(output), schema.Entry{Key: uint64(output), Pos: claim.Pos})
 			}
-		}
-		return nil
+		})
+		return err
 	})
 	if err != nil || len(older) == 0 {
 		return err

@@ -48,6 +48,8 @@ func (s *Store) graph(generation string, create bool) (*graph, error) {
 	return s.graphs[generation], nil
 }
 
+const valueThreshold = 256
+
 // badgerOptions suit few keys with large values: all but the smallest values
 // go to the value log, and the tree stays small enough to need no cache.
 func badgerOptions(dir string) badger.Options {
@@ -55,7 +57,7 @@ func badgerOptions(dir string) badger.Options {
 		WithLogger(nil).
 		WithMetricsEnabled(false).
 		WithDetectConflicts(false).
-		WithValueThreshold(256).
+		WithValueThreshold(valueThreshold).
 		WithValueLogFileSize(128 << 20). // recovery reads the last file whole
 		WithMemTableSize(4 << 20).
 		WithBaseTableSize(4 << 20).

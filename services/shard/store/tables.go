@@ -9,6 +9,7 @@ import (
 
 	"github.com/dgraph-io/badger/v4"
 
+	"github.com/assay-btc/assay/internal/memory"
 	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/table"
 )
@@ -39,8 +40,29 @@ func (s *Store) Put(_ context.Context, name string, parts [][]byte) error {
 			return err
 		}
 	}
-	return batch.Flush()
+	if err := batch.Flush(); err != nil {
+		return err
+	}
+	return g.View(func(txn *badger.Txn) error {
+		for i, part := range parts {
+			if len(part) < unmapAbove {
+				continue
+			}
+			item, err := txn.Get(partKey(local, i))
+			if err == nil {
+				err = item.Value(func(logged []byte) error { memory.Unmap(logged); return nil })
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
+
+// A part of unmapAbove bytes is far above valueThreshold, so Badger lends it
+// straight from its mapped value log.
+const unmapAbove = 64 * valueThreshold
 
 // Sync implements shards.Shard.
 func (s *Store) Sync(_ context.Context, generation string) error {
