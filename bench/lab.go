@@ -1,0 +1,150 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/assay-btc/assay/internal/disk"
+	"github.com/assay-btc/assay/internal/simulate"
+	"github.com/assay-btc/assay/services/parser/source"
+)
+
+// lab is the binary, the chains and the scratch space of one run.
+type lab struct {
+	dir   string
+	sizes []int64
+	seed  uint64
+	runs  int
+	warm  bool
+}
+
+// bytesPerTx is the disk that a chain, its store and the shuffle take together.
+const bytesPerTx = 1200
+
+func (l *lab) binary() string { return filepath.Join(l.dir, "assay") }
+
+func (l *lab) prepare() error {
+	if l.seed == 0 {
+		l.seed = rand.Uint64N(1e9)
+	}
+	fmt.Printf("Simulated chains of seed %d, %d cores, cold cache: %t, median of %d runs\n", l.seed, runtime.NumCPU(), !l.warm, l.runs)
+	build := exec.Command("go", "build", "-o", l.binary(), "github.com/assay-btc/assay/cmd/assay")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	return build.Run()
+}
+
+// chain is a simulated chain on disk.
+type chain struct {
+	*source.Plan
+	path  string
+	txs   int64
+	files []string
+	bytes int64 // of the blk files
+}
+
+func (l *lab) chain(txs int64) (*chain, error) {
+	c := &chain{path: filepath.Join(l.dir, fmt.Sprintf("chain-%d-%d", txs, l.seed)), txs: txs}
+	if _, err := os.Stat(c.path); err != nil {
+		if free, err := disk.Free(l.dir); err != nil || free < uint64(txs*bytesPerTx) {
+			return nil, fmt.Errorf("%d transactions need %d GB free in %s", txs, txs*bytesPerTx/1e9, l.dir)
+		}
+		if _, err := l.assay("simulate", "--out", c.path, "--transactions", fmt.Sprint(txs), "--seed", fmt.Sprint(l.seed)); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	if c.Plan, err = source.Survey(context.Background(), source.Request{Path: c.path, From: -1, To: -1}, nil); err != nil {
+		return nil, err
+	}
+	c.files, _ = filepath.Glob(filepath.Join(c.path, simulate.BlocksDir, "blk*.dat"))
+	for _, file := range c.files {
+		c.bytes += diskUse(file)
+	}
+	return c, nil
+}
+
+// settle finishes earlier writes and, unless the run is warm, drops the chain
+// from the page cache.
+func (l *lab) settle(c *chain) error {
+	unix.Sync()
+	for _, name := range c.files {
+		f, err := os.Open(name)
+		if err == nil && !l.warm {
+			err = unix.Fadvise(int(f.Fd()), 0, 0, unix.FADV_DONTNEED)
+		}
+		if f.Close(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// measured is one run of a process.
+type measured struct {
+	wall, cpu time.Duration
+	anonymous int64 // peak resident anonymous memory, sampled every 20 ms
+	stdout    []byte
+}
+
+func (m measured) decode(into any) error { return json.Unmarshal(m.stdout, into) }
+
+var rssAnon = regexp.MustCompile(`RssAnon:\s*(\d+)`)
+
+func (l *lab) assay(args ...string) (m measured, err error) {
+	var stdout, stderr bytes.Buffer
+	cmd := exec.Command(l.binary(), args...)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	start := time.Now()
+	if err := cmd.Start(); err != nil {
+		return m, err
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	for tick := time.Tick(20 * time.Millisecond); ; {
+		select {
+		case <-tick:
+			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid))
+			if match := rssAnon.FindSubmatch(status); match != nil {
+				kib, _ := strconv.ParseInt(string(match[1]), 10, 64)
+				m.anonymous = max(m.anonymous, kib<<10)
+			}
+		case err := <-ended:
+			m.wall, m.cpu, m.stdout = time.Since(start), cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime(), stdout.Bytes()
+			if err != nil {
+				err = fmt.Errorf("assay %v: %w\n%s", args, err, &stderr)
+			}
+			return m, err
+		}
+	}
+}
+
+// diskUse counts allocated bytes, since Badger's files can be sparse.
+func diskUse(root string) (sum int64) {
+	_ = filepath.WalkDir(root, func(path string, _ os.DirEntry, _ error) error {
+		var stat unix.Stat_t
+		if unix.Lstat(path, &stat) == nil {
+			sum += stat.Blocks * 512
+		}
+		return nil
+	})
+	return sum
+}
+
+func median[T ~int64](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func ratio[T ~int64](a, b T) float64 { return float64(a) / float64(b) }

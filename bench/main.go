@@ -1,0 +1,71 @@
+//go:build linux
+
+// Bench times Assay against the hashing floor, and prints ratios from one run.
+// See docs/benchmarks.md.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// suites are what can be named on the command line.
+var suites = map[string]func(*lab) error{"scan": benchScan}
+
+func main() {
+	log.SetFlags(0)
+	l := new(lab)
+	sizes := flag.String("transactions", "4000000", "sizes of chain, separated by commas; the first is the base of the growth ratios")
+	flag.Uint64Var(&l.seed, "seed", 0, "the chains' seed (default: a new one)")
+	flag.StringVar(&l.dir, "dir", "", "a folder that keeps the chains between runs (default: a temporary one)")
+	flag.IntVar(&l.runs, "runs", 3, "how often to time each thing; the median counts")
+	flag.BoolVar(&l.warm, "warm", false, "leave the block files in the page cache")
+	flag.Usage = func() {
+		log.Printf("Usage: go run ./bench [flags] [%s]...", strings.Join(slices.Sorted(maps.Keys(suites)), "|"))
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	for size := range strings.SplitSeq(*sizes, ",") {
+		n, err := strconv.ParseInt(size, 10, 64)
+		if err != nil {
+			log.Fatal("-transactions: ", err)
+		}
+		l.sizes = append(l.sizes, n)
+	}
+	names := flag.Args()
+	if len(names) == 0 {
+		names = []string{"scan"}
+	}
+	if err := run(l, names); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(l *lab, names []string) error {
+	if l.dir == "" {
+		dir, err := os.MkdirTemp("", "assay-bench-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+		l.dir = dir
+	}
+	if err := l.prepare(); err != nil {
+		return err
+	}
+	for _, name := range names {
+		if suites[name] == nil {
+			return fmt.Errorf("there is no benchmark %q", name)
+		}
+		if err := suites[name](l); err != nil {
+			return err
+		}
+	}
+	return nil
+}
