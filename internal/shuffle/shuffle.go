@@ -67,7 +67,7 @@ func (k Kind[T]) Whole(t table.Table[T]) *Box[T] { return &Box[T]{k, []table.Tab
 // Add appends a row that has no blob.
 func (b *Box[T]) Add(slot int, row T) {
 	t := &b.Slots[slot]
-	t.Rows = append(t.Rows, row)
+	t.Rows = append(table.Grow(t.Rows, 1), row)
 }
 
 // Len counts the rows in all slots.

@@ -3,7 +3,6 @@ package table
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 	"unsafe"
 )
 
@@ -38,7 +37,10 @@ func appendColumn(dst []byte, words []uint64, stride int, bias uint64) []byte {
 	low, high := *first, *first
 	for i := stride; i < end; i += stride {
 		v := *word(first, i)
-		low, high = min(low, v), max(high, v)
+		if low, high = min(low, v), max(high, v); i == 8*stride && (high-low)>>maxPacked != 0 {
+			low, high = 0, 1<<64-1 // a hash, which no base shortens
+			break
+		}
 	}
 	width := uint(bits.Len64(high - low))
 	if width > maxPacked {
@@ -46,7 +48,7 @@ func appendColumn(dst []byte, words []uint64, stride int, bias uint64) []byte {
 	}
 	dst = binary.AppendUvarint(append(dst, byte(width)), low-bias)
 	size := fieldBytes((end+stride-1)/stride, width)
-	dst = slices.Grow(dst, size+16)
+	dst = Grow(dst, size+16)
 	out := unsafe.Pointer(&dst[:len(dst)+1][len(dst)])
 	if width == 64 {
 		for i, at := 0, 0; i < end; i, at = i+stride, at+8 {

@@ -44,8 +44,9 @@ func appendPage(dst []byte, r *Raw, from int, salt uint64) ([]byte, int) {
 		dst = appendColumn(dst, r.Words[from*r.Width+c:to*r.Width], r.Width, 0)
 	}
 	if hasBlobs == 1 {
+		data := r.Data[r.start(from):r.Ends[to-1]]
 		dst = appendColumn(dst, r.Ends[from:to], 1, r.start(from))
-		dst = append(dst, r.Data[r.start(from):r.Ends[to-1]]...)
+		dst = append(Grow(dst, len(data)+pageTrailer), data...)
 	}
 	binary.LittleEndian.PutUint32(dst[start:], uint32(len(dst)-start+pageTrailer))
 	return binary.LittleEndian.AppendUint64(dst, xxh3.Hash(dst[start:])^salt), to
@@ -102,12 +103,12 @@ func (p *page) copyTo(r *Raw, from, to int) error {
 	}
 	end := ends.at(to - 1)
 	at := len(r.Ends)
-	r.Ends = slices.Grow(r.Ends, to-from)[:at+to-from]
+	r.Ends = Grow(r.Ends, to-from)[:at+to-from]
 	ends.unpack(r.Ends[at:], 1, from, uint64(len(r.Data))-start)
 	if start > end || end > uint64(len(p.data)) || !slices.IsSorted(r.Ends[max(at-1, 0):]) {
 		return fmt.Errorf("%w: a page's byte strings overrun it", ErrDamaged)
 	}
-	r.Data = append(r.Data, p.data[start:end]...)
+	r.Data = append(Grow(r.Data, int(end-start)), p.data[start:end]...)
 	return nil
 }
 

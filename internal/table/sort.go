@@ -19,7 +19,7 @@ func Sort[T any](s *Sorter, rows []T) {
 	}
 	r := Raw{Width: width[T](), Words: Words(rows)}
 	order := s.byFirstWord(&r)
-	s.words = append(s.words[:0], r.Words...)
+	s.words = append(Grow(s.words[:0], len(r.Words)), r.Words...)
 	source := Typed[T](Raw{Words: s.words}).Rows
 	for i, from := range order {
 		rows[i] = source[from]
@@ -39,7 +39,7 @@ func Sort[T any](s *Sorter, rows []T) {
 // byFirstWord returns row indexes in a stable order of the rows' first words.
 func (s *Sorter) byFirstWord(r *Raw) []uint64 {
 	n := r.Len()
-	s.order, s.spare = slices.Grow(s.order[:0], n)[:n], slices.Grow(s.spare[:0], n)[:n]
+	s.order, s.spare = Grow(s.order[:0], n)[:n], Grow(s.spare[:0], n)[:n]
 	order, spare := s.order, s.spare
 	low, high := r.Words[0], r.Words[0]
 	for i := range order {

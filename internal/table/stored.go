@@ -2,7 +2,6 @@ package table
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/zeebo/xxh3"
 )
@@ -95,7 +94,7 @@ func (d *Decoder) Add(part []byte) (err error) {
 			d.Into.Width = d.dir.Width()
 		}
 		d.at = d.Into.Len()
-		d.Into.Words = slices.Grow(d.Into.Words, int(d.dir.fences[d.dir.pages()].Row)*d.Into.Width)
+		d.Into.Words = Grow(d.Into.Words, int(d.dir.fences[d.dir.pages()].Row)*d.Into.Width)
 		return nil
 	}
 	if err := d.Into.unpack(part, d.dir.salt+uint64(d.page+1), 1); err != nil {

@@ -8,7 +8,6 @@ package table
 
 import (
 	"errors"
-	"slices"
 	"unsafe"
 )
 
@@ -42,7 +41,7 @@ func (k Key) Less(o Key) bool { return k[0] < o[0] || k[0] == o[0] && k[1] < o[1
 
 // Add appends a row with its byte string.
 func (t *Table[T]) Add(row T, blob []byte) {
-	t.Rows = append(t.Rows, row)
+	t.Rows = append(Grow(t.Rows, 1), row)
 	t.addBlob(blob)
 }
 
@@ -77,6 +76,15 @@ func Bytes[T any](rows []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows)*width[T]()*8)
 }
 
+// Grow is slices.Grow, but at least doubles. Growing by a quarter, as append
+// does, touches five times the memory that a large slice ends up with.
+func Grow[T any](s []T, n int) []T {
+	if n <= cap(s)-len(s) {
+		return s
+	}
+	return append(make([]T, 0, max(2*cap(s), len(s)+n+n/8)), s...)
+}
+
 func width[T any]() int {
 	var row T
 	return int(unsafe.Sizeof(row) / 8)
@@ -95,7 +103,7 @@ func (r *Raw) key(row int) Key {
 // extend adds n rows of unspecified content and returns their words.
 func (r *Raw) extend(n int) []uint64 {
 	at := len(r.Words)
-	r.Words = slices.Grow(r.Words, n*r.Width)[:at+n*r.Width]
+	r.Words = Grow(r.Words, n*r.Width)[:at+n*r.Width]
 	return r.Words[at:]
 }
 
@@ -110,6 +118,6 @@ func (b *Blobs) start(row int) uint64 {
 }
 
 func (b *Blobs) addBlob(blob []byte) {
-	b.Data = append(b.Data, blob...)
-	b.Ends = append(b.Ends, uint64(len(b.Data)))
+	b.Data = append(Grow(b.Data, len(blob)), blob...)
+	b.Ends = append(Grow(b.Ends, 1), uint64(len(b.Data)))
 }

@@ -77,7 +77,7 @@ func (c *classifier) finish(ctx context.Context, r int) error {
 }
 
 func (c *classifier) fillInputs(r int) error {
-	inputs := slices.Grow(c.rows.Inputs.Rows, len(c.rows.Signings.Rows))
+	inputs := table.Grow(c.rows.Inputs.Rows, len(c.rows.Signings.Rows))
 	for _, tx := range c.rows.Txs.Rows {
 		for i := range schema.Pos(tx.Inputs) {
 			inputs = append(inputs, schema.Input{Pos: tx.FirstInput + i, Tx: tx.Pos})

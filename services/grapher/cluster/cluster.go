@@ -18,7 +18,7 @@ const (
 	// The Roots shortcut is taken this many blocks below a layer's top, so that
 	// it survives any usual reorg.
 	shortcutDepth = 144
-	flushRows     = 1 << 19
+	flushRows     = 1 << 18
 	digestSeed    = 32
 )
 

@@ -45,7 +45,7 @@ func Run(ctx context.Context, a *build.Attempt) error {
 }
 
 // flushRows bounds the coins held back so that a bucket's ranges share a file.
-const flushRows = 1 << 19
+const flushRows = 1 << 17
 
 func (l *linker) flush(ctx context.Context, atLeast int) error {
 	if l.prevouts.Len() <= atLeast {

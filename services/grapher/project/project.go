@@ -17,7 +17,7 @@ import (
 )
 
 // flushRows bounds the flows held back so that a bucket's ranges share a file.
-const flushRows = 1 << 19
+const flushRows = 1 << 18
 
 // Projector gathers the rows of one attempt, reusing its memory.
 type Projector struct {

@@ -6,7 +6,6 @@ package parse
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/assay-btc/assay/internal/block"
 	"github.com/assay-btc/assay/internal/build"
@@ -83,8 +82,8 @@ func (p *parser) reset(a *build.Attempt) {
 	p.prevouts.Truncate(0)
 	p.outputRow = p.outputRow[:0]
 	txs := int(a.Ranges[a.Task].Bytes / bytesPerTx)
-	p.rows.Txs.Rows, p.rows.Details.Rows = slices.Grow(p.rows.Txs.Rows, txs), slices.Grow(p.rows.Details.Rows, txs)
-	p.rows.Signings.Rows, p.rows.Outputs.Rows = slices.Grow(p.rows.Signings.Rows, 3*txs), slices.Grow(p.rows.Outputs.Rows, 3*txs)
+	p.rows.Txs.Rows, p.rows.Details.Rows = table.Grow(p.rows.Txs.Rows, txs), table.Grow(p.rows.Details.Rows, txs)
+	p.rows.Signings.Rows, p.rows.Outputs.Rows = table.Grow(p.rows.Signings.Rows, 3*txs), table.Grow(p.rows.Outputs.Rows, 3*txs)
 	p.txs.Reset(txs)
 	p.addresses.Reset(2 * txs)
 	build.Origins.Open(&p.origins, a.Joins())

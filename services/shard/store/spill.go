@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/table"
@@ -88,7 +87,7 @@ func appendPiece(buf []byte, path string, piece int) ([]byte, error) {
 		return nil, io.EOF
 	}
 	at := len(buf)
-	buf = slices.Grow(buf, int(size))[:at+int(size)]
+	buf = table.Grow(buf, int(size))[:at+int(size)]
 	_, err = f.ReadAt(buf[at:], int64(start))
 	return buf, err
 }
