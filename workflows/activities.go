@@ -82,8 +82,11 @@ func (g *guarded) ExecuteActivity(ctx context.Context, in *interceptor.ExecuteAc
 		}
 	}()
 	result, err := g.Next.ExecuteActivity(ctx, in)
+	final := new(temporal.ApplicationError)
 	switch {
-	case err == nil || temporal.IsApplicationError(err):
+	case err == nil:
+	case errors.As(err, &final):
+		err = final // Temporal would retry one that is wrapped
 	case ctx.Err() != nil:
 		err = ctx.Err()
 	case worker.Lost(err) || errors.Is(err, catalog.ErrSuperseded):
