@@ -99,9 +99,11 @@ func (a *app) root() *cobra.Command {
 
 // prepare fills in from the environment the flags that were not given.
 func (a *app) prepare(cmd *cobra.Command) (err error) {
+	formatGiven := a.json || a.csv
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		name := "ASSAY_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
-		if value := os.Getenv(name); value != "" && !f.Changed {
+		overruled := f.Changed || formatGiven && (f.Name == "json" || f.Name == "csv")
+		if value := os.Getenv(name); value != "" && !overruled {
 			if problem := cmd.Flags().Set(f.Name, value); problem != nil {
 				err = errors.Join(err, fmt.Errorf("%s: %w", name, problem))
 			}

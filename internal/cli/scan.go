@@ -12,6 +12,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/embedded"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/gateway"
 )
 
 func (a *app) scan() *cobra.Command {
@@ -40,8 +41,9 @@ func (a *app) scan() *cobra.Command {
 					return usageError{errors.New("--range-size takes a size such as 40MB")}
 				}
 			}
-			if req.Source = c.args[0]; req.Validate() != nil {
-				return usageError{req.Validate()}
+			req.Source = c.args[0]
+			if err := gateway.CheckScan(req); err != nil {
+				return usageError{err}
 			}
 			if req.Source, err = filepath.Abs(req.GetSource()); err != nil {
 				return err

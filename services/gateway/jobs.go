@@ -2,12 +2,14 @@ package gateway
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/assay-btc/assay/internal/catalog"
+	"github.com/assay-btc/assay/internal/network"
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -16,9 +18,18 @@ import (
 // errBusy tells a command to wait for the data folder and run the job itself.
 var errBusy = status.Error(codes.Unavailable, "another command has the data folder")
 
+// CheckScan refuses a request that no source or graph could make right.
+func CheckScan(req *assayv1.ScanRequest) (err error) {
+	if req.GetNetwork() != "" {
+		_, err = network.Params(req.GetNetwork())
+	}
+	_, badSettings := settings.Change(nil, req.GetSettings())
+	return errors.Join(req.Validate(), err, badSettings)
+}
+
 // SubmitScan implements the RPC.
 func (s *Server) SubmitScan(ctx context.Context, req *assayv1.ScanRequest) (*assayv1.Job, error) {
-	if _, err := settings.Change(nil, req.GetSettings()); err != nil {
+	if err := CheckScan(req); err != nil {
 		return nil, invalid(err)
 	}
 	return s.submit(ctx, &assayv1.Job{Request: &assayv1.Job_Scan{Scan: req}})
