@@ -42,7 +42,7 @@ func (c *Client) Invoke(ctx context.Context, method string, request, answer any,
 			return err
 		}
 		if c.node != nil {
-			return c.node.Conn.Invoke(ctx, method, request, answer, opts...)
+			return c.node.explain(c.node.Conn.Invoke(ctx, method, request, answer, opts...))
 		}
 		if c.guest != nil {
 			err := c.guest.Invoke(ctx, method, request, answer, opts...)

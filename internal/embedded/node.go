@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -63,6 +64,7 @@ type Node struct {
 	js      jetstream.JetStream
 	gateway *gateway.Server
 	closers []func() error // run in reverse
+	fault   atomic.Pointer[error]
 
 	mu      sync.Mutex
 	options store.Options
@@ -128,6 +130,7 @@ func (n *Node) openCatalog(ctx context.Context) error {
 		return err
 	}
 	n.onClose(conn.Close)
+	n.watchDisk(server, conn)
 	// A synced write waits behind whatever the shards are writing to the same disk.
 	if n.js, err = jetstream.New(conn, jetstream.WithDefaultTimeout(2*time.Minute)); err != nil {
 		return err

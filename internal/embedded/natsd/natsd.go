@@ -19,6 +19,7 @@ const noQuota = 1 << 60
 // Server is a running JetStream server.
 type Server struct {
 	nats *server.Server
+	log  *fatalLog
 }
 
 // Start opens the store in dir, creating it if needed, and returns once clients can connect.
@@ -46,7 +47,7 @@ func Start(dir string) (*Server, error) {
 
 	// With no listener, Start returns when the streams are recovered: there is nothing to poll for.
 	ns.Start()
-	s := &Server{nats: ns}
+	s := &Server{nats: ns, log: log}
 	if err := log.err(); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("start JetStream in %s: %w", dir, err)
@@ -66,6 +67,14 @@ func (s *Server) Connect() (*nats.Conn, error) {
 		return nil, fmt.Errorf("connect to JetStream: %w", err)
 	}
 	return conn, nil
+}
+
+// WriteError is the first write to disk that failed, or nil. Only a restart mends that.
+func (s *Server) WriteError() error {
+	if err := s.log.write.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 // Close stops the server and releases its files. It may be called more than once.
