@@ -9,6 +9,7 @@ import (
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
 
+	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/table"
 )
 
@@ -39,6 +40,9 @@ func (s *Store) graph(generation string, create bool) (*graph, error) {
 		db, _ = badger.Open(badgerOptions(dir).WithReadOnly(true))
 	}
 	if db == nil { // also after a crash, which only a writer can recover from
+		if err := s.room(flushBytes); err != nil {
+			return nil, err
+		}
 		removeEmptyLogs(dir)
 		if db, err = badger.Open(badgerOptions(dir)); err != nil {
 			return nil, fmt.Errorf("%w: %s does not open: %w", table.ErrDamaged, dir, err)
@@ -46,6 +50,18 @@ func (s *Store) graph(generation string, create bool) (*graph, error) {
 	}
 	s.graphs[generation] = &graph{db}
 	return s.graphs[generation], nil
+}
+
+// flushBytes is the disk that Badger may need to write out its memtables.
+const flushBytes = 16 << 20
+
+// close leaves an instance open if closing it would crash on a full disk. The
+// next process then recovers it, as after a kill.
+func (s *Store) close(g *graph) error {
+	if !g.Opts().ReadOnly && errors.Is(s.room(flushBytes), shards.ErrNoSpace) {
+		return nil
+	}
+	return g.Close()
 }
 
 const valueThreshold = 256

@@ -52,7 +52,7 @@ func (s *Store) freeGeneration(generation string) error {
 	delete(s.graphs, generation)
 	s.life.Unlock()
 	if g != nil {
-		_ = g.Close() // what it fails to save is about to go
+		_ = s.close(g) // what it fails to save is about to go
 	}
 	return os.RemoveAll(filepath.Join(s.dir, "graphs", generation))
 }
@@ -76,7 +76,7 @@ func (s *Store) freeAttempts(generation string, live map[string]bool) error {
 	}
 	s.life.RLock()
 	defer s.life.RUnlock()
-	for s.graphs != nil && g.RunValueLogGC(0.5) == nil { //nolint:revive // each success frees one file
+	for s.graphs != nil && s.room(2*reserve) == nil && g.RunValueLogGC(0.5) == nil { //nolint:revive // each success frees one file
 	}
 	return nil
 }
@@ -86,10 +86,16 @@ func (s *Store) dropPrefixes(generation string, prefixes [][]byte) error {
 	s.life.Lock()
 	defer s.life.Unlock()
 	g, err := s.graph(generation, false)
-	if err != nil {
+	if err = errors.Join(err, s.room(flushBytes)); err != nil {
 		return err
 	}
-	return g.DropPrefix(prefixes...)
+	// Badger frees only the values whose keys it drops from disk, not from its
+	// memtable. Dropping some other key is the one way to make it write that out.
+	flush := []byte{0}
+	if err := g.Update(func(txn *badger.Txn) error { return txn.Set(flush, nil) }); err != nil {
+		return err
+	}
+	return errors.Join(g.DropPrefix(flush), g.DropPrefix(prefixes...))
 }
 
 // attemptsBeside lists the BUILD/ATTEMPT/ prefixes in use that are not live.

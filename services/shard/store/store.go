@@ -62,7 +62,7 @@ func (s *Store) Close() error {
 	defer s.life.Unlock()
 	var errs []error
 	for _, g := range s.graphs {
-		errs = append(errs, g.Close())
+		errs = append(errs, s.close(g))
 	}
 	s.graphs = nil
 	return errors.Join(errs...)
@@ -137,6 +137,10 @@ func (s *Store) admit(build string, pieces [][]byte) error {
 	for _, piece := range pieces {
 		need += 4 * uint64(len(piece)) // other tasks write at the same time
 	}
+	return s.room(need)
+}
+
+func (s *Store) room(need uint64) error {
 	free, err := disk.Free(s.dir)
 	if err == nil && free < need {
 		err = fmt.Errorf("%w: %s has %s free; make room and run the job again, which resumes it", shards.ErrNoSpace, s.dir, humanize.IBytes(free))
