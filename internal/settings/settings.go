@@ -49,6 +49,8 @@ func Change(stored json.RawMessage, changes map[string]string) (json.RawMessage,
 		var value any = changes[name]
 		if _, err := json.Number(changes[name]).Int64(); err == nil {
 			value = json.Number(strings.TrimPrefix(changes[name], "+"))
+		} else if strings.HasPrefix(changes[name], "[") {
+			value = json.RawMessage(changes[name])
 		}
 		for _, key := range slices.Backward(strings.Split(name, ".")) {
 			value = map[string]any{key: value}
