@@ -69,7 +69,10 @@ func (tx *coreTx) check(t *testing.T, got harness.Tx) {
 
 type coreCoin struct {
 	Value        float64
-	ScriptPubKey struct{ Type, Address, Hex string }
+	ScriptPubKey struct {
+		Type, Address, Hex string
+		Addresses          []string // before Core 22
+	}
 }
 
 var coreTypes = map[string]string{
@@ -79,7 +82,10 @@ var coreTypes = map[string]string{
 
 func (c *coreCoin) check(t *testing.T, txid string, value int64, kind, address string) {
 	want := c.ScriptPubKey
-	if want.Type == "pubkey" { // Core gives it no address
+	if len(want.Addresses) == 1 && want.Type != "multisig" {
+		want.Address = want.Addresses[0]
+	}
+	if want.Type == "pubkey" && want.Address == "" { // most releases give it none
 		script, err := hex.DecodeString(want.Hex)
 		require.NoError(t, err)
 		_, want.Address = oracle.Describe(script, &chaincfg.MainNetParams)
