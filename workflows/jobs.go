@@ -77,7 +77,7 @@ func (j *Jobs) Get(ctx context.Context, id string) (*assayv1.Job, error) {
 	ask, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	if open, err := isOpen(ask, j.Temporal, id); open || err != nil {
-		return job, nil //nolint:nilerr // as above
+		return job, nil
 	}
 	if job, err = j.Catalog.Job(ctx, id); err == nil && catalog.Unfinished(job) {
 		job.State = catalog.Interrupted

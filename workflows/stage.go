@@ -41,9 +41,11 @@ func (a *Activities) RunStage(ctx context.Context, job, id string, stage build.S
 		}
 	}
 	// The shuffle files of earlier stages go while this one runs.
-	dropped := make(chan error, 1)
+	dropped := make(chan struct{})
 	go func() {
-		dropped <- a.eachShard(b.Base.Shards, func(_ int, shard shards.Shard) (err error) {
+		defer close(dropped)
+		// If it fails, the next stage tries again, and the sweep takes the rest.
+		_ = a.eachShard(b.Base.Shards, func(_ int, shard shards.Shard) (err error) {
 			for _, earlier := range b.Kind.Before(stage) {
 				for _, channel := range b.Spends(earlier) {
 					err = errors.Join(err, shard.Drop(ctx, id, channel))
@@ -53,7 +55,7 @@ func (a *Activities) RunStage(ctx context.Context, job, id string, stage build.S
 		})
 	}()
 	_, err = a.watch(ctx, job, b, stage, inputs)
-	<-dropped // the next stage tries again, and the sweep takes the rest
+	<-dropped
 	return err
 }
 

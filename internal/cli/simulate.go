@@ -29,7 +29,7 @@ func (a *app) simulate() *cobra.Command {
 				return json.NewEncoder(a.out).Encode(s)
 			}
 			fmt.Fprintf(a.out, "Simulated %s transactions in %s blocks (%s).\n\nNext:\n  %s\n",
-				count(s.Transactions), count(int64(s.Blocks)), humanize.Bytes(uint64(s.Bytes)), a.command("scan "+shellWord(o.Dir)))
+				count(s.Transactions), count(s.Blocks), humanize.Bytes(uint64(s.Bytes)), a.command("scan "+shellWord(o.Dir)))
 			return nil
 		},
 	}

@@ -16,7 +16,7 @@ const defaultFindings = 100
 
 // lister gives up to limit findings of one kind from a position on, and the
 // position at which to go on, or schema.End.
-type lister func(q *query, ctx context.Context, from schema.Pos, limit int) ([]*assayv1.Finding, schema.Pos, error) //nolint:revive // a method expression
+type lister func(q *query, ctx context.Context, from schema.Pos, limit int) ([]*assayv1.Finding, schema.Pos, error)
 
 var listers = map[string]lister{"mixer": (*query).mixers, "coinjoin": (*query).coinJoins}
 

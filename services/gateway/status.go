@@ -46,7 +46,7 @@ func (q *query) status(ctx context.Context) (*assayv1.Status, error) {
 		Transactions: c.Txs, Inputs: c.Inputs, Outputs: c.Outputs, Addresses: c.Addresses,
 		UnresolvedInputs: c.Unresolved, EarlierInputs: c.Earlier, FeesSat: c.Fees, UnknownFees: c.UnknownFees,
 		Entities: c.Addresses - c.Merged, Coinjoins: c.CoinJoins,
-		Source: q.Source.Path, Shards: int32(q.Manifest.Shards), Layers: int32(len(q.Layers)),
+		Source: q.Source.Path, Shards: int32(q.Shards), Layers: int32(len(q.Layers)),
 	}
 	for rule := range mixer.Rules {
 		answer.MixerPayouts = append(answer.MixerPayouts, &assayv1.Flagged{Rule: rule.String(), Transactions: c.Payouts[rule], Share: share(&c, rule)})

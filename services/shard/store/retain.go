@@ -76,7 +76,7 @@ func (s *Store) freeAttempts(generation string, live map[string]bool) error {
 	}
 	s.life.RLock()
 	defer s.life.RUnlock()
-	for s.graphs != nil && s.room(2*reserve) == nil && g.RunValueLogGC(0.5) == nil { //nolint:revive // each success frees one file
+	for s.graphs != nil && s.room(2*reserve) == nil && g.RunValueLogGC(0.5) == nil { // each success frees one file
 	}
 	return nil
 }
