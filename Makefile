@@ -13,9 +13,11 @@ build:
 test:
 	go test $(TESTFLAGS) $(PACKAGES)
 
-generate: bin/buf bin/protoc-gen-go bin/protoc-gen-go-grpc
-	find proto -name '*.pb.go' -delete
+generate: bin/buf bin/protoc-gen-go bin/protoc-gen-go-grpc bin/protoc-gen-grpc-gateway bin/protoc-gen-openapiv2
+	find proto \( -name '*.pb.go' -o -name '*.pb.gw.go' \) -delete
 	cd proto && ../bin/buf generate
+	@# The REST API writes 64-bit integers as numbers, which the generator has no option for.
+	perl -0pi -e 's/"type": "string",(\s+"format": "int64")/"type": "integer",$$1/g' proto/assay/v1/assay.swagger.json
 
 lint: bin/buf bin/golangci-lint
 	cd proto && ../bin/buf lint

@@ -5,15 +5,18 @@ import (
 	"errors"
 	"time"
 
+	"go.opentelemetry.io/otel/attribute"
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/interceptor"
 	"go.temporal.io/sdk/temporal"
 	temporalworker "go.temporal.io/sdk/worker"
 
+	"github.com/assay-btc/assay/internal/backup"
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/queue"
 	"github.com/assay-btc/assay/internal/shards"
+	"github.com/assay-btc/assay/internal/telemetry"
 	"github.com/assay-btc/assay/internal/worker"
 )
 
@@ -24,18 +27,19 @@ type Activities struct {
 	Catalog  *catalog.Catalog
 	Queue    *queue.Queue
 	Temporal client.Client
-	Shards   shards.Set
-	// DefaultShards is for a first scan. ShardCount says how many shards may
-	// hold anything, whether or not the graph uses them.
-	DefaultShards int
-	ShardCount    func() int
+	Shards   shards.Pool
 }
+
+// All lists the workflows.
+var All = []any{Scan, Replay, Backup, Restore}
 
 // NewOrchestrator returns a Temporal worker, not yet started, for the workflows
 // and these activities.
 func NewOrchestrator(a *Activities) temporalworker.Worker {
 	w := newWorker(a.Temporal, OrchestratorQueue, false)
-	w.RegisterWorkflow(Scan)
+	for _, run := range All {
+		w.RegisterWorkflow(run)
+	}
 	w.RegisterActivity(a)
 	return w
 }
@@ -81,7 +85,10 @@ func (g *guarded) ExecuteActivity(ctx context.Context, in *interceptor.ExecuteAc
 			}
 		}
 	}()
-	result, err := g.Next.ExecuteActivity(ctx, in)
+	info := activity.GetInfo(ctx)
+	traced, end := telemetry.Span(telemetry.InRun(ctx, info.WorkflowExecution.RunID), info.ActivityType.Name, attribute.String("job", info.WorkflowExecution.ID))
+	result, err := g.Next.ExecuteActivity(traced, in)
+	end(err)
 	final := new(temporal.ApplicationError)
 	switch {
 	case err == nil:
@@ -91,7 +98,7 @@ func (g *guarded) ExecuteActivity(ctx context.Context, in *interceptor.ExecuteAc
 		err = ctx.Err()
 	case worker.Lost(err) || errors.Is(err, catalog.ErrSuperseded):
 		err = lost(err.Error())
-	case errors.Is(err, shards.ErrNoSpace) || errors.As(err, new(worker.Permanent)):
+	case errors.Is(err, shards.ErrNoSpace) || errors.Is(err, backup.ErrUnusable) || errors.As(err, new(worker.Permanent)):
 		err = failed(err.Error())
 	}
 	return result, err

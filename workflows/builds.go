@@ -2,110 +2,22 @@ package workflows
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/catalog"
+	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/shards"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
-	"github.com/assay-btc/assay/services/parser/plan"
 )
-
-// PlanScan has a parser plan the scan, and makes its build the pending one.
-func (a *Activities) PlanScan(ctx context.Context, job string, req *assayv1.ScanRequest) (*build.Planned, error) {
-	planned, err := a.survey(ctx, job, req)
-	if err != nil {
-		return nil, err
-	}
-	state, err := a.Catalog.State(ctx)
-	if err == nil && state.Pending != "" && !planned.Resumed {
-		// The space that the old build takes is needed first. Freeing it takes
-		// the new plan too, but a survey is quick the second time.
-		if err = a.Abandon(ctx, job, ""); err == nil {
-			planned, err = a.survey(ctx, job, req)
-		}
-	}
-	if err == nil && !planned.Resumed {
-		err = a.begin(ctx, job, planned.Build)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return planned, a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) {
-		j.BlocksAdded, j.BlocksRemoved = j.BlocksAdded+planned.Added, max(j.BlocksRemoved, planned.Removed)
-		warn(j, planned.Warnings...)
-	})
-}
-
-func warn(j *assayv1.Job, warnings ...string) {
-	for _, w := range warnings {
-		if !slices.Contains(j.Warnings, w) {
-			j.Warnings = append(j.Warnings, w)
-		}
-	}
-}
-
-// survey runs the Plan stage, as the one task of a build that has only the stored graph.
-func (a *Activities) survey(ctx context.Context, job string, req *assayv1.ScanRequest) (*build.Planned, error) {
-	state, err := a.Catalog.State(ctx)
-	if err != nil {
-		return nil, err
-	}
-	b := &build.Build{ID: build.NewID(), Kind: build.Scan}
-	if b.Base, err = a.Catalog.Manifest(ctx, state.Graph); err != nil {
-		return nil, err
-	}
-	request := plan.Request{
-		Source: req.GetSource(), From: -1, To: -1, Network: req.GetNetwork(), Rescan: req.GetRescan(), Disposable: req.GetDisposable(),
-		Shards: int(req.GetShards()), DefaultShards: a.DefaultShards, RangeBytes: req.GetRangeBytes(), Settings: req.GetSettings(), Over: state.Graph,
-	}
-	if req.From != nil {
-		request.From = req.GetFrom()
-	}
-	if req.To != nil {
-		request.To = req.GetTo()
-	}
-	input, err := json.Marshal(request)
-	if err = errors.Join(err, a.Catalog.PutBuild(ctx, b)); err != nil {
-		return nil, err
-	}
-	results, err := a.watch(ctx, job, b, build.Plan, [][]byte{input})
-	if err != nil {
-		return nil, err
-	}
-	return results[0].Planned, nil
-}
-
-// PlanCompaction makes a compaction the pending build and returns its id, or
-// returns "" if none is due.
-func (a *Activities) PlanCompaction(ctx context.Context, job string) (string, error) {
-	state, err := a.Catalog.State(ctx)
-	if err != nil {
-		return "", err
-	}
-	m, err := a.Catalog.Manifest(ctx, state.Graph)
-	if err != nil {
-		return "", err
-	}
-	b := build.Compaction(m, state.Graph)
-	if b == nil {
-		return "", nil
-	}
-	if err := a.Catalog.PutBuild(ctx, b); err != nil {
-		return "", err
-	}
-	return b.ID, a.begin(ctx, job, b.ID)
-}
 
 // spacePercent is the disk that a build needs at its peak, in percent of its
 // blocks: the tables, and the shuffle files beside them.
-var spacePercent = map[build.Kind]int64{build.Scan: 85, build.Compact: 35}
+var spacePercent = map[build.Kind]int64{build.Scan: 85, build.Compact: 35, build.Reparse: 15}
 
 // begin makes a build the pending one, if the shards have room for it.
 func (a *Activities) begin(ctx context.Context, job, id string) error {
@@ -171,7 +83,7 @@ func incarnations(infos []shards.Info) (names []string) {
 func (a *Activities) eachShard(count int, do func(n int, shard shards.Shard) error) error {
 	var group errgroup.Group
 	for n := range count {
-		group.Go(func() error { return shards.Blame(n, do(n, a.Shards(n))) })
+		group.Go(func() error { return shards.Blame(n, do(n, a.Shards.Set(n))) })
 	}
 	return group.Wait()
 }
@@ -195,6 +107,19 @@ func (a *Activities) intact(ctx context.Context, b *build.Build) error {
 	return err
 }
 
+// finished returns the pending build, all of whose stages have run, and what it leaves.
+func (a *Activities) finished(ctx context.Context, id string) (*build.Build, *graph.Manifest, error) {
+	b, err := a.Catalog.Build(ctx, id, "")
+	if err != nil {
+		return nil, nil, err
+	}
+	m, err := b.Manifest()
+	if err != nil {
+		return nil, nil, failed(err.Error())
+	}
+	return b, m, a.intact(ctx, b)
+}
+
 // Publish makes a finished build the graph, and frees what that leaves unused.
 func (a *Activities) Publish(ctx context.Context, job, id string) error {
 	state, err := a.Catalog.State(ctx)
@@ -202,15 +127,8 @@ func (a *Activities) Publish(ctx context.Context, job, id string) error {
 		return err
 	}
 	if state.Graph != id {
-		b, err := a.Catalog.Build(ctx, id, "")
+		b, m, err := a.finished(ctx, id)
 		if err != nil {
-			return err
-		}
-		m, err := b.Manifest()
-		if err != nil {
-			return failed(err.Error())
-		}
-		if err := a.intact(ctx, b); err != nil {
 			return err
 		}
 		if err := a.Catalog.Publish(ctx, b, m); err != nil {
@@ -246,7 +164,7 @@ func (a *Activities) sweep(ctx context.Context, job string) error {
 		if err != nil {
 			return err
 		}
-		return a.eachShard(a.ShardCount(), func(n int, shard shards.Shard) error { return shard.Retain(ctx, m.Attempts(n), state.Epoch) })
+		return a.eachShard(a.Shards.InUse(), func(n int, shard shards.Shard) error { return shard.Retain(ctx, m.Attempts(n), state.Epoch) })
 	})
 	if err == nil {
 		return nil

@@ -31,6 +31,12 @@ func (j *Jobs) Submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, erro
 	switch r := job.GetRequest().(type) {
 	case *assayv1.Job_Scan:
 		job, request, run = &assayv1.Job{Kind: "scan", Request: r}, r.Scan, Scan
+	case *assayv1.Job_Replay:
+		job, request, run = &assayv1.Job{Kind: "replay", Request: r}, r.Replay, Replay
+	case *assayv1.Job_Backup:
+		job, request, run = &assayv1.Job{Kind: "backup", Request: r}, r.Backup, Backup
+	case *assayv1.Job_Restore:
+		job, request, run = &assayv1.Job{Kind: "restore", Request: r}, r.Restore, Restore
 	default:
 		return nil, errors.New("this Assay does not know the job's kind")
 	}
@@ -61,6 +67,11 @@ func (j *Jobs) Submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, erro
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
 	}, run, request)
 	return job, err
+}
+
+// Cancel asks a job's workflow to stop.
+func (j *Jobs) Cancel(ctx context.Context, id string) error {
+	return j.Temporal.CancelWorkflow(ctx, id, "")
 }
 
 // startGrace covers the time from writing a record to starting its workflow.

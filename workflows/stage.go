@@ -19,7 +19,6 @@ import (
 
 const (
 	reportEvery = 200 * time.Millisecond
-	// After this long without news, unfinished tasks that the queue has lost are sent again.
 	resendAfter = 10 * time.Second
 	maxFailures = 100
 )
@@ -72,33 +71,9 @@ type stageWatch struct {
 }
 
 func (a *Activities) watch(ctx context.Context, job string, b *build.Build, stage build.Stage, inputs [][]byte) (map[int]*build.Result, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	results, events, err := a.Catalog.Watch(ctx, b.ID, stage)
-	if err != nil {
-		return nil, err
-	}
-	w := &stageWatch{a, job, b, stage, inputs, results, map[int]*catalog.Failure{}, len(results)}
-	if err := errors.Join(w.send(ctx), w.report(ctx)); err != nil {
-		return nil, err
-	}
-	news, changed := time.Now(), false
-	for tick := time.Tick(reportEvery); len(w.results)+len(w.failures) < len(inputs); {
-		select {
-		case e, ok := <-events:
-			if !ok {
-				return nil, errors.Join(ctx.Err(), errors.New("the catalog stopped answering"))
-			}
-			news, changed = time.Now(), true
-			err = w.note(ctx, e)
-		case <-tick:
-			if changed {
-				changed, err = false, w.report(ctx)
-			} else if time.Since(news) > resendAfter {
-				news, err = time.Now(), w.send(ctx)
-			}
-		}
-		if err != nil {
+	w := &stageWatch{Activities: a, job: job, build: b, stage: stage, inputs: inputs, failures: map[int]*catalog.Failure{}}
+	for w.results == nil || w.open() {
+		if err := w.round(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -110,6 +85,47 @@ func (a *Activities) watch(ctx context.Context, job string, b *build.Build, stag
 		message += fmt.Sprintf(" (and %d more tasks failed: see `assay jobs show %s`)", len(w.failures)-1, job)
 	}
 	return nil, failed(message)
+}
+
+func (w *stageWatch) open() bool { return len(w.results)+len(w.failures) < len(w.inputs) }
+
+// round reads the results, queues the other tasks, and follows them until they
+// have ended or there is no news for a while. Starting again mends whatever a
+// failure of NATS has lost, be it a task or the watch itself.
+func (w *stageWatch) round(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	results, events, err := w.Catalog.Watch(ctx, w.build.ID, w.stage)
+	if err != nil {
+		return err
+	}
+	first := w.results == nil
+	if first {
+		w.results, w.kept = results, len(results)
+	}
+	for task, result := range results {
+		w.results[task] = result
+		delete(w.failures, task)
+	}
+	if first {
+		err = w.report(ctx)
+	}
+	err = errors.Join(err, w.send(ctx))
+	news, changed := time.Now(), false
+	for tick := time.Tick(reportEvery); err == nil && w.open() && time.Since(news) < resendAfter; {
+		select {
+		case e, ok := <-events:
+			if !ok {
+				return ctx.Err()
+			}
+			news, changed, err = time.Now(), true, w.note(ctx, e)
+		case <-tick:
+			if changed {
+				changed, err = false, w.report(ctx)
+			}
+		}
+	}
+	return err
 }
 
 func (w *stageWatch) send(ctx context.Context) error {
@@ -175,4 +191,18 @@ func (w *stageWatch) report(ctx context.Context) error {
 			s.Failures = append(s.Failures, &assayv1.TaskFailure{Task: int32(task), Error: w.failures[task].Error, Tries: int32(w.failures[task].Tries)})
 		}
 	})
+}
+
+// meter returns the function by which an activity that does its own work shows its progress.
+func (a *Activities) meter(ctx context.Context, job, name, unit string) func(done, total int) {
+	var last time.Time
+	return func(done, total int) {
+		if done < total && time.Since(last) < reportEvery {
+			return
+		}
+		last = time.Now()
+		_ = a.Catalog.ChangeStage(ctx, job, name, func(s *assayv1.Stage) { // progress that is lost costs nothing
+			s.Done, s.Total, s.Unit, s.Tasks, s.TasksDone = int64(done), int64(total), unit, 1, int32(done/max(total, 1))
+		})
+	}
 }

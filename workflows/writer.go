@@ -53,6 +53,8 @@ func outcomeOf(err error) Outcome {
 		return Outcome{State: catalog.Done}
 	case temporal.IsCanceledError(err):
 		return Outcome{State: catalog.Cancelled}
+	case errors.As(err, &cause) && cause.Type() == typeLost:
+		return Outcome{catalog.Failed, cause.Message() + "; `assay shards verify` finds a damaged shard"}
 	case errors.As(err, &cause):
 		return Outcome{catalog.Failed, cause.Message()}
 	default:

@@ -57,7 +57,7 @@ func (a *Attempt) Work(logic func() error) error {
 func (a *Attempt) put(ctx context.Context, shard int, place int64, name string, rows table.Raw) error {
 	a.unsynced[shard] = true
 	name = a.Base.TableName(a.Result.Attempt, place, name)
-	return shards.Blame(shard, a.View.Set(shard).Put(ctx, name, a.output.encoder.Encode(name, rows)))
+	return shards.Blame(shard, a.View.Set(shard).Put(ctx, a.ID, name, a.output.encoder.Encode(name, rows)))
 }
 
 // PutSegment stores the tables of a range that belong to one writer.
@@ -74,7 +74,7 @@ func (a *Attempt) PutSegment(ctx context.Context, r int, c *graph.Contents, writ
 
 // PutRun stores a run of the partition that is this task.
 func (a *Attempt) PutRun(ctx context.Context, name string, rows table.Raw) error {
-	return a.put(ctx, (a.firstShard()+a.Task)%a.Base.Shards, int64(a.Task), name, rows)
+	return a.put(ctx, (a.FirstShard+a.Task)%a.Base.Shards, int64(a.Task), name, rows)
 }
 
 // Sync makes the tables durable. It must come before the commit.

@@ -4,6 +4,7 @@
 package build
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"slices"
@@ -36,14 +37,20 @@ type Kind string
 const (
 	Scan    Kind = "scan"    // blocks from a source
 	Compact Kind = "compact" // the segments of the layers that it replaces
+	Reparse Kind = "reparse" // the blocks of lost segments, and the segments that survive
+	Reindex Kind = "reindex" // the segments of a layer that has lost partitions
 )
 
 // Steps lists a kind's stages. Those of one step run side by side.
 func (k Kind) Steps() [][]Stage {
-	if k == Compact {
+	switch k {
+	case Compact, Reindex:
 		return [][]Stage{{Project}, {Cluster, Chains}, {Index}}
+	case Reparse:
+		return [][]Stage{{Parse}, {Join}, {Link}, {Classify}}
+	default:
+		return [][]Stage{{Parse}, {Join}, {Link}, {Classify}, {Cluster, Chains}, {Index}}
 	}
-	return [][]Stage{{Parse}, {Join}, {Link}, {Classify}, {Cluster, Chains}, {Index}}
 }
 
 // Before lists the stages whose results a stage may use.
@@ -70,16 +77,20 @@ type Build struct {
 	// whether it may take the build over.
 	Request string
 	// Base is the graph beneath the new layer, which may have no blocks.
-	Base       *graph.Manifest
-	Ranges     []Range
-	Partitions int
+	Base                   *graph.Manifest
+	Ranges                 []Range
+	Partitions, FirstShard int
 	// Dir holds the block files. Blocks counts those of the new layer, and Chain
 	// is a hash of their hashes and heights.
 	Dir    string
 	Blocks int
 	Chain  string
-	// Replaced is what the layers that a compaction replaces add up to.
+	// Replaced is what the layers that the build makes again add up to.
 	Replaced *schema.Counts
+	// Whole is the manifest that a replay mends, and Kept marks the partitions
+	// that a Reindex need not write.
+	Whole *graph.Manifest
+	Kept  []bool
 
 	// Results holds the committed results of the stages so far, by task.
 	Results map[Stage][]Result `json:"-"`
@@ -119,6 +130,8 @@ type Task struct {
 	Index      int
 	// Input is what the stage needs beside the build, in the stage's own encoding.
 	Input []byte
+	// Trace ties the task's span to its stage's.
+	Trace map[string]string `json:",omitempty"`
 }
 
 // Key names the task within the catalog and the queue.
@@ -155,10 +168,13 @@ func (b *Build) Bytes() (sum int64) {
 	return sum
 }
 
+// Stored reports whether a range's segment was there before the build.
+func (b *Build) Stored(r int) bool { return b.Ranges[r].Attempts[schema.Parser] != "" }
+
 // Segment gives a range's segment, with the attempts committed so far.
 func (b *Build) Segment(r int) *graph.Segment {
 	s, bucket := b.Ranges[r].Segment, b.Links().BucketOf(r)
-	if s.Attempts[schema.Parser] != "" {
+	if b.Stored(r) {
 		return &s
 	}
 	attempt := func(stage Stage, task int) string {
@@ -195,31 +211,45 @@ func (b *Build) Router() Router {
 // Range is the range that holds p.
 func (r Router) Range(p schema.Pos) int { return int(r.ranges[p.Height()-r.from]) }
 
-// Manifest describes the graph with the new layer, once every stage has its results.
+// Manifest describes the graph that the build leaves, once every stage has its results.
 func (b *Build) Manifest() (*graph.Manifest, error) {
-	m := *b.Base
+	m := *cmp.Or(b.Whole, b.Base)
 	if len(b.Ranges) == 0 {
 		return &m, nil
 	}
-	layer := graph.Layer{From: b.From(), To: b.To(), FirstShard: b.firstShard(), Late: b.Kind == Compact || !b.Base.Empty()}
+	m.Segments, m.Layers = slices.Clone(m.Segments), slices.Clone(m.Layers)
+	if b.Kind == Reparse {
+		for r := range b.Ranges {
+			m.Segments[r] = *b.Segment(r)
+		}
+		return &m, nil
+	}
+	layer := graph.Layer{From: b.From(), To: b.To(), FirstShard: b.FirstShard, Late: b.Kind == Compact || !b.Base.Empty()}
 	for _, results := range b.Results {
 		for _, result := range results {
 			layer.Counts.Add(result.Counts, 1)
 		}
 	}
 	if b.Replaced != nil && layer.Counts != *b.Replaced {
-		return nil, fmt.Errorf("blocks %d to %d no longer give their digest; run `assay scan --rescan`", layer.From, layer.To)
+		return nil, fmt.Errorf("blocks %d to %d no longer give their digest, as when the source has changed; run `assay scan --rescan`", layer.From, layer.To)
 	}
 	layer.Partitions = graph.Column(b.Results[Index], func(r *Result) string { return r.Attempt })
-	m.Segments, m.Layers = slices.Clone(m.Segments), append(slices.Clone(m.Layers), layer)
+	if b.Kind == Reindex {
+		old := &m.Layers[len(b.Base.Layers)]
+		for p, kept := range b.Kept {
+			if kept {
+				layer.Partitions[p] = old.Partitions[p]
+			}
+		}
+		old.Partitions = layer.Partitions
+		return &m, nil
+	}
+	m.Layers = append(m.Layers, layer)
 	for r := range b.Ranges {
 		m.Segments = append(m.Segments, *b.Segment(r))
 	}
 	return &m, nil
 }
-
-// firstShard varies by layer, so that small layers spread over the shards.
-func (b *Build) firstShard() int { return int(b.From() % int64(b.Base.Shards)) }
 
 // Label names a stage of this kind of build in a job's record.
 func (k Kind) Label(stage Stage) string {

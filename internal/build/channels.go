@@ -11,23 +11,23 @@ func (b *Build) channel(name string, slots, firstShard int) shuffle.Channel {
 }
 
 // Joins goes from Parse to Join, by hash: Origins, Claims and Sightings.
-func (b *Build) Joins() shuffle.Channel { return b.channel("joins", b.Partitions, b.firstShard()) }
+func (b *Build) Joins() shuffle.Channel { return b.channel("joins", b.Partitions, b.FirstShard) }
 
 // Drafts goes from Parse to Link for one range: DraftOutputs, DraftScripts and
 // the Prevouts that undo files gave. Their addresses are local numbers, from 1.
 func (b *Build) Drafts(r int) shuffle.Channel { return b.channel("drafts", 1, b.Ranges[r].Shard) }
 
 // Links goes from Join to Link, by range: Spent and Names.
-func (b *Build) Links() shuffle.Channel { return b.channel("links", len(b.Ranges), b.firstShard()) }
+func (b *Build) Links() shuffle.Channel { return b.channel("links", len(b.Ranges), b.FirstShard) }
 
 // Coins goes from Join and Link to Classify, by range: Prevouts and Unresolved.
-func (b *Build) Coins() shuffle.Channel { return b.channel("coins", len(b.Ranges), b.firstShard()) }
+func (b *Build) Coins() shuffle.Channel { return b.channel("coins", len(b.Ranges), b.FirstShard) }
 
 // Edges goes from Classify or Project to Cluster, in order of position: MergeEdges.
-func (b *Build) Edges() shuffle.Channel { return b.channel("edges", 1, b.firstShard()) }
+func (b *Build) Edges() shuffle.Channel { return b.channel("edges", 1, b.FirstShard) }
 
 // Runs goes to Index, by partition: the rows of each Feed.
-func (b *Build) Runs() shuffle.Channel { return b.channel("runs", b.Partitions, b.firstShard()) }
+func (b *Build) Runs() shuffle.Channel { return b.channel("runs", b.Partitions, b.FirstShard) }
 
 // Spends lists the channels that nothing reads once a stage has committed.
 func (b *Build) Spends(stage Stage) []string {
@@ -93,14 +93,19 @@ var (
 // Outlet is a box of a feed's rows.
 type Outlet[T any] struct {
 	shuffle.Box[T]
-	run schema.Run[T]
+	run  schema.Run[T]
+	kept []bool
 }
 
 // Open empties an outlet for this feed, and keeps its memory.
 func (f Feed[T]) Open(o *Outlet[T], b *Build) {
-	o.run = f.Run
+	o.run, o.kept = f.Run, b.Kept
 	f.Kind.Open(&o.Box, b.Runs())
 }
 
 // Emit adds a row, whose first word is key.
-func (o *Outlet[T]) Emit(key uint64, row T) { o.Add(o.run.Partition(key, len(o.Slots)), row) }
+func (o *Outlet[T]) Emit(key uint64, row T) {
+	if p := o.run.Partition(key, len(o.Slots)); o.kept == nil || !o.kept[p] {
+		o.Add(p, row)
+	}
+}

@@ -11,13 +11,13 @@ const (
 	// once for each fourfold growth of the blocks above it.
 	fanIn = 4
 	// Neighbouring segments are joined while they stay within joinedBytes of
-	// blocks and MaxRangeSpan heights.
+	// blocks and MaxRangeBlocks heights.
 	joinedBytes = 8 << 20
 	// partitionBytes of blocks make one partition, up to the limit of buckets.
 	partitionBytes = 64 << 20
 
-	// MaxRangeSpan bounds the heights from a range's first block to its last.
-	MaxRangeSpan = 1 << 16
+	// MaxRangeBlocks keeps a Parse task within one message.
+	MaxRangeBlocks = 4096
 )
 
 // Partition sets the number of partitions from the size of the ranges. It does
@@ -25,6 +25,7 @@ const (
 func (b *Build) Partition() {
 	// A small scan still gets a few, to use more than one core.
 	b.Partitions = int(min(max(b.Bytes()/partitionBytes, min(b.Bytes()>>22, 8), 1), shuffle.MaxBuckets))
+	b.FirstShard = int(b.From() % int64(b.Base.Shards)) // so that small layers spread over the shards
 }
 
 // Compaction plans the build that makes one layer of the newest ones, or
@@ -56,7 +57,7 @@ func Compaction(m *graph.Manifest, name string) *Build {
 }
 
 func (r *Range) absorb(s graph.Segment) bool {
-	if r.Bytes+s.Bytes > joinedBytes || s.To-r.From >= MaxRangeSpan {
+	if r.Bytes+s.Bytes > joinedBytes || s.To-r.From >= MaxRangeBlocks {
 		return false
 	}
 	if r.Parts == nil {

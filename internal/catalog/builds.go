@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -129,6 +130,7 @@ func (c *Catalog) Watch(ctx context.Context, id string, stage build.Stage) (map[
 		return nil, nil, err
 	}
 	results := map[int]*build.Result{}
+	stalled := time.AfterFunc(readTimeout, func() { _ = watcher.Stop() })
 	for entry := range watcher.Updates() {
 		if entry == nil {
 			break
@@ -137,6 +139,7 @@ func (c *Catalog) Watch(ctx context.Context, id string, stage build.Stage) (map[
 			results[e.Task] = e.Result
 		}
 	}
+	stalled.Stop()
 	events := make(chan Event)
 	go func() {
 		defer close(events)

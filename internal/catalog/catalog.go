@@ -7,11 +7,13 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -21,6 +23,7 @@ type Catalog struct {
 	kv, tasks jetstream.KeyValue
 	plans     jetstream.ObjectStore
 	js        jetstream.JetStream
+	replicas  int
 	manifest  atomic.Pointer[namedManifest]
 }
 
@@ -29,40 +32,62 @@ var ErrGone = errors.New("it is no longer in the catalog")
 
 // Open binds to the buckets, creating with this many replicas those that are missing.
 func Open(ctx context.Context, js jetstream.JetStream, replicas int) (*Catalog, error) {
-	c := &Catalog{js: js}
+	c := &Catalog{js: js, replicas: replicas}
 	var err error
-	if c.kv, err = Bucket(ctx, js, "assay-catalog", replicas); err != nil {
+	if c.kv, err = c.Bucket(ctx, "assay-catalog"); err != nil {
 		return nil, err
 	}
-	if c.tasks, err = Bucket(ctx, js, "assay-tasks", replicas); err != nil {
+	if c.tasks, err = c.Bucket(ctx, "assay-tasks"); err != nil {
 		return nil, err
 	}
-	c.plans, err = Objects(ctx, js, "assay-plans", replicas)
+	c.plans, err = c.Objects(ctx, "assay-plans")
 	return c, err
 }
 
 // Bucket binds to a KV bucket, or creates it.
-func Bucket(ctx context.Context, js jetstream.JetStream, name string, replicas int) (jetstream.KeyValue, error) {
-	kv, err := js.KeyValue(ctx, name)
-	if errors.Is(err, jetstream.ErrBucketNotFound) {
-		kv, err = js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, Replicas: replicas})
-	}
+func (c *Catalog) Bucket(ctx context.Context, name string) (jetstream.KeyValue, error) {
+	err := c.ensure(ctx, "KV_"+name, func() error {
+		_, err := c.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, Replicas: c.replicas})
+		return err
+	})
 	if err != nil {
-		return nil, fmt.Errorf("open bucket %s: %w", name, err)
+		return nil, err
 	}
-	return kv, nil
+	return c.js.KeyValue(ctx, name)
 }
 
 // Objects binds to an object store, or creates it.
-func Objects(ctx context.Context, js jetstream.JetStream, name string, replicas int) (jetstream.ObjectStore, error) {
-	store, err := js.ObjectStore(ctx, name)
-	if errors.Is(err, jetstream.ErrBucketNotFound) {
-		store, err = js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: replicas})
+func (c *Catalog) Objects(ctx context.Context, name string) (jetstream.ObjectStore, error) {
+	err := c.ensure(ctx, "OBJ_"+name, func() error {
+		_, err := c.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: c.replicas})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.js.ObjectStore(ctx, name)
+}
+
+// ensure creates a stream if it is missing, and has only its leader answer
+// reads. By default any replica may, with a value that has since been replaced.
+func (c *Catalog) ensure(ctx context.Context, name string, create func() error) error {
+	stream, err := c.js.Stream(ctx, name)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		created := create() // another process may be first
+		if stream, err = c.js.Stream(ctx, name); err != nil {
+			err = cmp.Or(created, err)
+		}
+	}
+	if err == nil {
+		if config := stream.CachedInfo().Config; config.AllowDirect && config.Replicas > 1 {
+			config.AllowDirect = false
+			_, err = c.js.UpdateStream(ctx, config)
+		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("open object store %s: %w", name, err)
+		return fmt.Errorf("open %s: %w", name, err)
 	}
-	return store, nil
+	return nil
 }
 
 // Swap replaces a key's value by what change makes of it, which is given nil
@@ -97,6 +122,8 @@ func conflict(err error) bool {
 
 // Entries calls use with each entry whose key matches a pattern.
 func Entries(ctx context.Context, kv jetstream.KeyValue, pattern string, use func(jetstream.KeyValueEntry) error) error {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
 	watcher, err := kv.Watch(ctx, pattern, jetstream.IgnoreDeletes())
 	if err != nil {
 		return err
@@ -110,8 +137,11 @@ func Entries(ctx context.Context, kv jetstream.KeyValue, pattern string, use fun
 			return err
 		}
 	}
-	return errors.Join(errWatchEnded, ctx.Err())
+	return errWatchEnded
 }
+
+// readTimeout ends a read of many messages whose server has died under it.
+const readTimeout = 20 * time.Second
 
 var errWatchEnded = errors.New("the catalog stopped answering")
 
@@ -125,6 +155,8 @@ func stop(w jetstream.KeyWatcher) {
 }
 
 func (c *Catalog) get(ctx context.Context, name string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
 	data, err := c.plans.GetBytes(ctx, name)
 	if errors.Is(err, jetstream.ErrObjectNotFound) {
 		err = ErrGone

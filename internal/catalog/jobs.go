@@ -22,6 +22,9 @@ const (
 	Interrupted = "interrupted"
 )
 
+// JobStates lists them.
+var JobStates = []string{Queued, Running, Done, Failed, Cancelled, Interrupted}
+
 // Unfinished reports whether a job has yet to end.
 func Unfinished(job *assayv1.Job) bool { return job.GetState() == Queued || job.GetState() == Running }
 

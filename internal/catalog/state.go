@@ -23,6 +23,8 @@ type State struct {
 	Pending string `json:"pending"`
 	// Incarnations are the shards' when the pending build began.
 	Incarnations []string `json:"incarnations"`
+	// Backup is the folder of the latest backup that has shards.
+	Backup string `json:"backup"`
 	// Epoch rises with every change. It follows the clock, so that it also
 	// rises when a catalog is restored from a backup.
 	Epoch int64 `json:"epoch"`
@@ -83,6 +85,16 @@ func (c *Catalog) Manifest(ctx context.Context, name string) (*graph.Manifest, e
 	}
 	c.manifest.Store(&namedManifest{name, m})
 	return m, nil
+}
+
+// Current reads the record and the published manifest.
+func (c *Catalog) Current(ctx context.Context) (State, *graph.Manifest, error) {
+	state, err := c.State(ctx)
+	if err != nil {
+		return state, nil, err
+	}
+	m, err := c.Manifest(ctx, state.Graph)
+	return state, m, err
 }
 
 // ErrSuperseded refuses a step of a build that is no longer the pending one.

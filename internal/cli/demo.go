@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,6 +24,9 @@ func (a *app) demo() *cobra.Command {
 		Long: "Simulate a small chain with mixers and CoinJoins in it, and scan it.\n\n" +
 			"The demo never replaces a graph of other blocks, and the next scan of other blocks replaces the demo's.",
 		RunE: a.calling(embedded.Work, func(c call) error {
+			if a.server != "" {
+				return usageError{errors.New("the demo runs on a data folder, not on a server")}
+			}
 			dir, err := a.dataDir()
 			if err != nil {
 				return err

@@ -3,13 +3,72 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
 	"github.com/assay-btc/assay/internal/catalog"
+	"github.com/assay-btc/assay/internal/datadir"
+	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/progress"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
-const followEveryMs = 200
+const (
+	followEveryMs = 200
+	// serverPatience outlasts the restart of a gateway or of a NATS node.
+	serverPatience = 2 * time.Minute
+)
+
+// detachable gives a command that submits a job its --detach flag.
+func detachable(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().Bool("detach", false, "print the job and exit, leaving it to a server")
+	return cmd
+}
+
+func detached(flags *pflag.FlagSet) bool {
+	detach, _ := flags.GetBool("detach")
+	return detach
+}
+
+// submitting makes the body of a subcommand that submits a job.
+func (a *app) submitting(run func(call) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		if detached(cmd.Flags()) { // this process will not be there to run it
+			return a.calling(embedded.Read, run)(cmd, args)
+		}
+		return a.calling(embedded.Work, run)(cmd, args)
+	}
+}
+
+// await takes the answer to a submission, and returns the job once it is done.
+// With --detach it prints the job and returns nil.
+func (a *app) await(c call, job *assayv1.Job, err error) (*assayv1.Job, error) {
+	detach := detached(c.flags)
+	switch {
+	case detach && a.server == "" && (status.Code(err) == codes.Unavailable || errors.Is(err, datadir.ErrEmpty)):
+		return nil, errors.New("--detach leaves the job to a server; start `assay serve` on this data folder, or name one with --server")
+	case err != nil:
+		return nil, asUsage(err)
+	case detach:
+		return nil, printer(a, a.showJob)(job)
+	}
+	if job, err = a.follow(c, job); err != nil {
+		return nil, err
+	}
+	return job, nil
+}
+
+// finish is await for a command that prints the job itself.
+func (a *app) finish(c call, job *assayv1.Job, err error) error {
+	if job, err = a.await(c, job, err); job == nil {
+		return err
+	}
+	return printer(a, a.showJob)(job)
+}
 
 // follow shows a job's progress until it ends, and fails unless it is done.
 func (a *app) follow(c call, job *assayv1.Job) (*assayv1.Job, error) {
@@ -22,7 +81,7 @@ func (a *app) follow(c call, job *assayv1.Job) (*assayv1.Job, error) {
 			display.Note(plain(line))
 		}
 	}
-	for id := job.GetId(); ; {
+	for id, heard := job.GetId(), time.Now(); ; {
 		for _, warning := range job.GetWarnings() {
 			say("Warning: " + warning)
 		}
@@ -40,11 +99,18 @@ func (a *app) follow(c call, job *assayv1.Job) (*assayv1.Job, error) {
 		if s := currentStage(job); s != nil {
 			display.Update(s.GetName(), s.GetDone(), s.GetTotal(), s.GetUnit())
 		}
-		var err error
-		if job, err = c.GetJob(c.ctx, &assayv1.GetJobRequest{Id: id, WaitMs: followEveryMs}); c.ctx.Err() != nil {
+		if latest, err := c.GetJob(c.ctx, &assayv1.GetJobRequest{Id: id, WaitMs: followEveryMs}); c.ctx.Err() != nil {
+			if a.server != "" {
+				return nil, fmt.Errorf("the job goes on; `%s` stops it", a.command("jobs cancel "+id))
+			}
 			return nil, errors.New("stopped; run the same command to go on from here")
-		} else if err != nil {
+		} else if err == nil {
+			job, heard = latest, time.Now()
+		} else if a.server == "" || status.Code(err) == codes.Unauthenticated || time.Since(heard) > serverPatience {
 			return nil, err
+		} else {
+			say("The server cannot say how the job is doing; trying again.")
+			time.Sleep(followEveryMs * time.Millisecond)
 		}
 	}
 }

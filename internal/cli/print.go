@@ -36,12 +36,33 @@ func printer[M proto.Message](a *app, human func(io.Writer, M)) func(M) error {
 		}
 	default:
 		return func(m M) error {
-			w := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
+			w := columns(a.out)
 			human(w, m)
 			return w.Flush()
 		}
 	}
 }
+
+// table prints a list, which people get as aligned rows under a header.
+func table[M proto.Message](a *app, list []M, header string, row func(io.Writer, M)) error {
+	if !a.forPeople() {
+		show := printer(a, row)
+		for _, m := range list {
+			if err := show(m); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	w := columns(a.out)
+	fmt.Fprintln(w, header)
+	for _, m := range list {
+		row(w, m)
+	}
+	return w.Flush()
+}
+
+func columns(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
 
 // each looks up and prints every argument. One that is malformed or not found
 // is reported, and fails the command after the others have been answered.
@@ -133,6 +154,9 @@ func shellWord(text string) string {
 
 // command spells out an assay command on the same store as this one.
 func (a *app) command(args string) string {
+	if a.server != "" {
+		return "assay --server " + shellWord(a.server) + " " + args
+	}
 	if a.data != "" {
 		return "assay --data " + shellWord(a.data) + " " + args
 	}

@@ -8,10 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -21,9 +19,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/assay-btc/assay/internal/datadir"
-	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/roles"
 	"github.com/assay-btc/assay/internal/rpc"
-	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
 // The exit codes.
@@ -38,10 +35,11 @@ type app struct {
 	stderr io.Writer
 
 	data, profile      string
+	server, token, ca  string
 	json, csv, verbose bool
 	// parsed is set once the arguments have been accepted.
 	parsed  bool
-	closers []func() error
+	closers roles.Closers
 }
 
 // usageError is a mistake in the command line.
@@ -61,7 +59,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	cmd, err := root.ExecuteContextC(ctx)
-	err = errors.Join(err, a.out.Flush(), a.close())
+	err = errors.Join(err, a.out.Flush(), a.closers.Close())
 	switch {
 	case err == nil:
 		return 0
@@ -89,12 +87,24 @@ func (a *app) root() *cobra.Command {
 	}
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.data, "data", "", "the data `folder` (default: assay, in your user data folder)")
+	flags.StringVar(&a.server, "server", "", "call the server at `HOST:PORT` instead of opening the data folder")
+	flags.StringVar(&a.token, "token", "", "the `token` for --server; ASSAY_TOKEN keeps it out of the process list")
+	flags.StringVar(&a.ca, "tls-ca", "", "a PEM `file` of the authority that signs Assay's certificates")
 	flags.BoolVar(&a.json, "json", false, "print JSON: one object, or one a line")
 	flags.BoolVar(&a.csv, "csv", false, "print CSV")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log each task")
 	flags.StringVar(&a.profile, "cpu-profile", "", "write a CPU profile to this `file`")
-	root.AddCommand(a.demo(), a.simulate(), a.scan(), a.status(), a.block(), a.tx(), a.address(), a.findings())
+	root.AddCommand(a.demo(), a.simulate(), a.scan(), a.status(), a.block(), a.tx(), a.address(), a.findings(),
+		a.jobs(), a.shards(), a.backup(), a.restore(), a.serve(), a.worker(), a.probe(), a.newToken())
 	return root
+}
+
+const variableKey = "variable"
+
+// fromEnvironment gives a flag another variable than the one that its name implies.
+func fromEnvironment(cmd *cobra.Command, flag, variable string) {
+	cobra.CheckErr(cmd.Flags().SetAnnotation(flag, variableKey, []string{variable}))
+	cmd.Flags().Lookup(flag).Usage += " [" + variable + "]"
 }
 
 // prepare fills in from the environment the flags that were not given.
@@ -102,6 +112,9 @@ func (a *app) prepare(cmd *cobra.Command) (err error) {
 	formatGiven := a.json || a.csv
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		name := "ASSAY_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
+		if own := f.Annotations[variableKey]; own != nil {
+			name = own[0]
+		}
 		overruled := f.Changed || formatGiven && (f.Name == "json" || f.Name == "csv")
 		if value := os.Getenv(name); value != "" && !overruled {
 			if problem := cmd.Flags().Set(f.Name, value); problem != nil {
@@ -117,60 +130,6 @@ func (a *app) prepare(cmd *cobra.Command) (err error) {
 	}
 	a.parsed = true
 	return a.startProfile()
-}
-
-func (a *app) dataDir() (string, error) {
-	if a.data != "" {
-		return a.data, nil
-	}
-	return datadir.Default()
-}
-
-func (a *app) logger() *slog.Logger {
-	if a.verbose {
-		return slog.New(slog.NewTextHandler(a.stderr, nil))
-	}
-	return slog.New(slog.DiscardHandler)
-}
-
-// connect returns a client of the gateway. It connects on its first call.
-func (a *app) connect(mode embedded.Mode) (assayv1.GatewayServiceClient, error) {
-	dir, err := a.dataDir()
-	if err != nil {
-		return nil, err
-	}
-	client := &embedded.Client{Dir: dir, Mode: mode, Log: a.logger(), Waiting: func() {
-		fmt.Fprintf(a.stderr, "Waiting for another command to finish with %s.\n", plain(dir))
-	}}
-	a.closers = append(a.closers, client.Close)
-	return assayv1.NewGatewayServiceClient(client), nil
-}
-
-// call is a running subcommand, with its client.
-type call struct {
-	assayv1.GatewayServiceClient
-	ctx   context.Context
-	args  []string
-	flags *pflag.FlagSet
-}
-
-// calling makes the body of a subcommand that uses the gateway.
-func (a *app) calling(mode embedded.Mode, run func(call) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		client, err := a.connect(mode)
-		if err != nil {
-			return err
-		}
-		return run(call{client, cmd.Context(), args, cmd.Flags()})
-	}
-}
-
-func (a *app) close() (err error) {
-	for _, closer := range slices.Backward(a.closers) {
-		err = errors.Join(err, closer())
-	}
-	a.closers = nil
-	return err
 }
 
 func (a *app) complain(err error) {

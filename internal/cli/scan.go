@@ -4,13 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/assay-btc/assay/internal/embedded"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/gateway"
 )
@@ -23,9 +21,10 @@ func (a *app) scan() *cobra.Command {
 		Use: "scan SOURCE", Short: "Scan blocks into the graph, and run the detectors", Args: cobra.ExactArgs(1),
 		Long: "Scan blocks into the graph, and run the detectors.\n\n" +
 			"SOURCE is a Bitcoin Core data folder or its blocks/, one blk file, or a folder of raw or hex blocks.\n" +
+			"With --server it is the name of one of the server's sources.\n" +
 			"A second scan adds only what is new, and a scan that was stopped goes on where it was.",
 		Example: "  assay scan ~/.bitcoin\n  assay scan ~/.bitcoin --from 830000 --to 831000\n  assay scan ~/.bitcoin --rescan --set mixer.min_length=40",
-		RunE: a.calling(embedded.Work, func(c call) (err error) {
+		RunE: a.submitting(func(c call) (err error) {
 			if c.flags.Changed("from") {
 				req.From = &from
 			}
@@ -45,10 +44,10 @@ func (a *app) scan() *cobra.Command {
 			if err := gateway.CheckScan(req); err != nil {
 				return usageError{err}
 			}
-			if req.Source, err = filepath.Abs(req.GetSource()); err != nil {
+			if req.Source, err = a.place(req.GetSource()); err != nil {
 				return err
 			}
-			if _, err := os.Stat(req.GetSource()); err != nil { // before a typing mistake makes a data folder
+			if _, err := os.Stat(req.GetSource()); err != nil && a.server == "" { // before a typing mistake makes a data folder
 				return fmt.Errorf("cannot read the source: %w", err)
 			}
 			return a.runScan(c, req)
@@ -62,16 +61,13 @@ func (a *app) scan() *cobra.Command {
 	flags.BoolVar(&req.Rescan, "rescan", false, "build the graph anew beside the old one, then switch")
 	flags.StringVar(&rangeSize, "range-size", "", "the `size` of the blocks in one task (default: from the source's size)")
 	flags.StringToStringVar(&req.Settings, "set", nil, "change a `setting=value`; status --json lists them")
-	return cmd
+	return detachable(cmd)
 }
 
 func (a *app) runScan(c call, req *assayv1.ScanRequest) error {
 	start := time.Now()
 	job, err := c.SubmitScan(c.ctx, req)
-	if err != nil {
-		return asUsage(err)
-	}
-	if job, err = a.follow(c, job); err != nil {
+	if job, err = a.await(c, job, err); job == nil {
 		return err
 	}
 	s, err := c.GetStatus(c.ctx, &assayv1.GetStatusRequest{})

@@ -2,7 +2,12 @@
 
 package disk
 
-import "golang.org/x/sys/unix"
+import (
+	"io/fs"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
 
 func free(path string) (uint64, error) {
 	var fs unix.Statfs_t
@@ -11,3 +16,6 @@ func free(path string) (uint64, error) {
 	}
 	return uint64(max(fs.Bavail, 0)) * uint64(fs.Bsize), nil //nolint:unconvert // The types differ between systems.
 }
+
+// allocated leaves out the holes of a sparse file.
+func allocated(info fs.FileInfo) int64 { return info.Sys().(*syscall.Stat_t).Blocks * 512 }

@@ -1,6 +1,10 @@
 package disk
 
-import "golang.org/x/sys/windows"
+import (
+	"io/fs"
+
+	"golang.org/x/sys/windows"
+)
 
 func free(path string) (uint64, error) {
 	name, err := windows.UTF16PtrFromString(path)
@@ -11,3 +15,5 @@ func free(path string) (uint64, error) {
 	err = windows.GetDiskFreeSpaceEx(name, &available, nil, nil)
 	return available, err
 }
+
+func allocated(info fs.FileInfo) int64 { return info.Size() }

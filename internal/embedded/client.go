@@ -9,7 +9,6 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 
 	"github.com/assay-btc/assay/internal/datadir"
@@ -52,15 +51,22 @@ func (c *Client) Invoke(ctx context.Context, method string, request, answer any,
 			c.guest.Close()
 			c.guest = nil
 		}
-		if time.Since(start) > noticeAfter && c.Waiting != nil {
-			c.Waiting()
-			c.Waiting = nil
+		if err := c.pause(ctx, start); err != nil {
+			return err
 		}
-		select {
-		case <-time.After(min(retryEvery+time.Since(start)/10, time.Second)):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+	}
+}
+
+func (c *Client) pause(ctx context.Context, start time.Time) error {
+	if time.Since(start) > noticeAfter && c.Waiting != nil {
+		c.Waiting()
+		c.Waiting = nil
+	}
+	select {
+	case <-time.After(min(retryEvery+time.Since(start)/10, time.Second)):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
 
@@ -96,13 +102,29 @@ func (c *Client) connect(ctx context.Context) (err error) {
 	once := make(chan net.Conn, 1) // the token is good for this owner only
 	once <- conn
 	close(once)
-	c.guest, err = dial(token, func(context.Context) (net.Conn, error) {
+	c.guest, err = rpc.DialPrivate(token, func(context.Context) (net.Conn, error) {
 		if conn := <-once; conn != nil {
 			return conn, nil
 		}
 		return nil, datadir.ErrNoOwner
 	})
 	return err
+}
+
+// Own waits until this process owns the folder.
+func (c *Client) Own(ctx context.Context) (*Node, error) {
+	if err := datadir.Prepare(c.Dir); err != nil {
+		return nil, err
+	}
+	for start := time.Now(); ; {
+		var err error
+		if c.node, err = Start(ctx, c.Dir, c.Mode, c.Log); !errors.Is(err, datadir.ErrBusy) {
+			return c.node, err
+		}
+		if err := c.pause(ctx, start); err != nil {
+			return nil, err
+		}
+	}
 }
 
 // Close stops the node, if this command started one.
@@ -114,12 +136,4 @@ func (c *Client) Close() error {
 		return c.node.Close()
 	}
 	return nil
-}
-
-func dial(token string, open func(context.Context) (net.Conn, error)) (*grpc.ClientConn, error) {
-	return grpc.NewClient("passthrough:///assay",
-		grpc.WithContextDialer(func(ctx context.Context, _ string) (net.Conn, error) { return open(ctx) }),
-		grpc.WithTransportCredentials(insecure.NewCredentials()), // the socket is in a private folder
-		grpc.WithPerRPCCredentials(rpc.Bearer(token)),
-		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(rpc.MaxAnswer)))
 }

@@ -1,5 +1,6 @@
 // Package embedded runs all of Assay in one process, on one data folder:
 //
+//	audit.log    a line for each call
 //	catalog/     JetStream's files
 //	temporal/    Temporal's database
 //	shards/N/    shard N
@@ -12,11 +13,10 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"io"
 	"log/slog"
-	"net"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -29,6 +29,7 @@ import (
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/datadir"
 	"github.com/assay-btc/assay/internal/embedded/natsd"
+	"github.com/assay-btc/assay/internal/roles"
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/shards"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -46,10 +47,13 @@ const (
 	Read Mode = iota
 	// Work also runs this command's jobs.
 	Work
+	// Serve also runs other commands' jobs, and those that an earlier process left.
+	Serve
 )
 
 const (
 	ownerName      = "owner"
+	defaultShards  = 4
 	directoryCache = 96 << 20
 )
 
@@ -59,12 +63,13 @@ type Node struct {
 	// Conn reaches the node's services.
 	Conn *grpc.ClientConn
 
-	dir     string
-	log     *slog.Logger
-	js      jetstream.JetStream
-	gateway *gateway.Server
-	closers []func() error // run in reverse
-	fault   atomic.Pointer[error]
+	dir      string
+	js       jetstream.JetStream
+	gateway  *gateway.Server
+	backends roles.Backends
+	audit    io.Writer
+	closers  roles.Closers
+	fault    atomic.Pointer[error]
 
 	mu      sync.Mutex
 	options store.Options
@@ -78,7 +83,7 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger) (_ *Nod
 		return nil, err
 	}
 	n := &Node{
-		dir: dir, log: log, stores: map[int]*store.Store{},
+		dir: dir, backends: roles.Backends{Log: log}, stores: map[int]*store.Store{},
 		options: store.Options{ReadOnly: mode == Read, Cache: store.NewCache(directoryCache), Disk: dir},
 	}
 	defer func() {
@@ -86,8 +91,15 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger) (_ *Nod
 			err = errors.Join(err, n.Close())
 		}
 	}()
-	n.onClose(owner.Release)
-	n.closers = append(n.closers, n.closeStores)
+	n.closers.Then(owner.Release)
+	n.closers.Add(n.closeStores)
+	n.backends.Shards = shards.Pool{Set: n.shard, Default: defaultShards, Max: assayv1.MaxShards, InUse: n.shardCount}
+	audit, err := os.OpenFile(filepath.Join(dir, "audit.log"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	n.audit = audit
+	n.closers.Add(audit.Close)
 	if err := n.openCatalog(ctx); err != nil {
 		return nil, err
 	}
@@ -96,25 +108,28 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger) (_ *Nod
 		return nil, err
 	}
 	ownToken, tokens := rand.Text(), rpc.Tokens{}
-	tokens.Add(ownToken, rpc.Caller{Name: ownerName})
-	tokens.Add(guestToken, rpc.Caller{Name: "local"})
-	n.Conn, err = dial(ownToken, func(ctx context.Context) (net.Conn, error) {
-		conn, _, err := datadir.Dial(ctx, dir)
-		return conn, err
-	})
+	serviceToken := rand.Text()
+	err = errors.Join(
+		tokens.Add(ownToken, rpc.Caller{Name: ownerName, Role: rpc.Operator, Local: true}),
+		tokens.Add(guestToken, rpc.Caller{Name: "local", Role: rpc.Operator, Local: true}),
+		tokens.Add(serviceToken, rpc.Caller{Name: "embedded", Role: rpc.Service}))
 	if err != nil {
 		return nil, err
 	}
-	n.closers = append(n.closers, n.Conn.Close)
-	server := rpc.NewServer(tokens)
+	server := rpc.NewServer(rpc.Config{Tokens: tokens, Log: log, Audit: audit})
 	assayv1.RegisterGatewayServiceServer(server, n.gateway)
 	assayv1.RegisterDetectorServiceServer(server, detector.New(n.gateway.Catalog, n.shard))
-	n.onClose(func() { stop(server) })
+	// A call of another command that is cut off opens the folder itself.
+	n.closers.Then(func() { rpc.Stop(server, 2*time.Second) })
 	if mode != Read {
-		if err := n.startEngine(ctx); err != nil {
+		if err := n.startEngine(ctx, mode, server, serviceToken); err != nil {
 			return nil, err
 		}
 	}
+	if n.Conn, err = rpc.Loop(server, ownToken); err != nil {
+		return nil, err
+	}
+	n.closers.Add(n.Conn.Close)
 	go func() { _ = server.Serve(listener) }() // it ends when the node closes
 	return n, nil
 }
@@ -124,35 +139,27 @@ func (n *Node) openCatalog(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	n.onClose(server.Close)
+	n.closers.Then(server.Close)
 	conn, err := server.Connect()
 	if err != nil {
 		return err
 	}
-	n.onClose(conn.Close)
+	n.closers.Then(conn.Close)
 	n.watchDisk(server, conn)
 	// A synced write waits behind whatever the shards are writing to the same disk.
 	if n.js, err = jetstream.New(conn, jetstream.WithDefaultTimeout(2*time.Minute)); err != nil {
 		return err
 	}
-	n.gateway = &gateway.Server{Shards: n.shard, OnlyFor: ownerName}
-	n.gateway.Catalog, err = catalog.Open(ctx, n.js, 1)
+	n.backends.Catalog, err = catalog.Open(ctx, n.js, 1)
+	n.gateway = &gateway.Server{Catalog: n.backends.Catalog, Shards: n.backends.Shards, OnlyFor: ownerName}
 	return err
-}
-
-// stop lets other commands' calls finish, within reason. One that is cut off
-// opens the folder itself.
-func stop(server *grpc.Server) {
-	timer := time.AfterFunc(2*time.Second, server.Stop)
-	defer timer.Stop()
-	server.GracefulStop()
 }
 
 func (n *Node) shard(number int) shards.Shard {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.stores[number] == nil {
-		n.stores[number] = store.New(filepath.Join(n.dir, "shards", strconv.Itoa(number)), n.options)
+		n.stores[number] = store.New(store.Dir(n.dir, number), n.options)
 	}
 	return n.stores[number]
 }
@@ -178,16 +185,6 @@ func (n *Node) closeStores() error {
 	return group.Wait()
 }
 
-func (n *Node) onClose(closer func()) {
-	n.closers = append(n.closers, func() error { closer(); return nil })
-}
-
 // Close stops the node and gives up the folder. An unfinished job keeps its
 // committed tasks.
-func (n *Node) Close() (err error) {
-	for _, closer := range slices.Backward(n.closers) {
-		err = errors.Join(err, closer())
-	}
-	n.closers = nil
-	return err
-}
+func (n *Node) Close() error { return n.closers.Close() }

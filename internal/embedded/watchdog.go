@@ -29,7 +29,7 @@ func (n *Node) watchDisk(server *natsd.Server, conn *nats.Conn) {
 		return
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	n.onClose(stop)
+	n.closers.Then(stop)
 	go func() {
 		for tick := time.Tick(watchEvery); ; {
 			select {

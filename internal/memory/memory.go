@@ -5,22 +5,23 @@ package memory
 import (
 	"os"
 	"runtime"
+	"sync"
 	"unsafe"
 )
 
 // hugeHeap is about what the stages of a scan use on a small machine.
 const hugeHeap = 768 << 20
 
-// PreferHugePages asks for huge pages under the start of the heap, which the
+// Tune asks for huge pages under the start of the heap, which the
 // runtime does not do by itself. The stages' hash tables and sorts otherwise
 // spend a tenth of a scan on page faults and TLB misses. The memory is only
 // reserved, never touched.
-func PreferHugePages() {
+var Tune = sync.OnceFunc(func() {
 	if runtime.GOOS == "linux" {
 		adviseHuge(interior(make([]byte, hugeHeap)))
 		runtime.GC() // hands the range back to the allocator
 	}
-}
+})
 
 // Unmap drops this process's mapping of the pages within b, which must be part
 // of a shared file mapping or else a copy that nobody reads again. Their

@@ -6,6 +6,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/assay-btc/assay/internal/build"
+	"github.com/assay-btc/assay/internal/telemetry"
 )
 
 // Stream is the name of the stream. Its consumers are named after the roles.
@@ -27,6 +29,9 @@ const (
 	Parser  Role = "parser"
 	Grapher Role = "grapher"
 )
+
+// Roles lists them.
+var Roles = []Role{Parser, Grapher}
 
 func roleOf(stage build.Stage) Role {
 	if stage == build.Plan || stage == build.Parse {
@@ -43,7 +48,11 @@ type Queue struct {
 	deadline time.Duration
 }
 
-// Open creates the stream and both consumers, if they are missing.
+// DefaultDeadline is that of a new queue.
+const DefaultDeadline = 20 * time.Second
+
+// Open creates the stream and both consumers, if they are missing. A deadline
+// of 0 leaves theirs as it is.
 func Open(ctx context.Context, js jetstream.JetStream, replicas int, deadline time.Duration) (*Queue, error) {
 	q := &Queue{js, replicas, deadline}
 	return q, q.ensure(ctx)
@@ -59,15 +68,25 @@ func (q *Queue) ensure(ctx context.Context) error {
 			MaxMsgsPerSubject: 1, Discard: jetstream.DiscardNew, DiscardNewPerSubject: true,
 		})
 	}
-	for _, role := range []Role{Parser, Grapher} {
-		if err == nil {
+	for i := 0; i < len(Roles) && err == nil; i++ {
+		role := string(Roles[i])
+		if c, missing := stream.Consumer(ctx, role); missing != nil || q.deadline != 0 && c.CachedInfo().Config.AckWait != q.deadline {
 			_, err = stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-				Durable: string(role), FilterSubject: "assay.work." + string(role) + ".>",
-				AckWait: q.deadline, MaxAckPending: -1, MemoryStorage: true,
+				Durable: role, FilterSubject: "assay.work." + role + ".>",
+				AckWait: cmp.Or(q.deadline, DefaultDeadline), MaxAckPending: -1, MemoryStorage: true,
 			})
 		}
 	}
 	return err
+}
+
+// Backlog counts a role's tasks that are queued or running.
+func (q *Queue) Backlog(ctx context.Context, role Role) (int64, error) {
+	c, err := q.js.Consumer(ctx, Stream, string(role))
+	if err != nil {
+		return 0, err
+	}
+	return int64(c.CachedInfo().NumPending) + int64(c.CachedInfo().NumAckPending), nil
 }
 
 // codeStoreFailed is how the server refuses a second message on a subject.
@@ -76,6 +95,7 @@ const codeStoreFailed = 10077
 // Send queues the tasks that are not queued already.
 func (q *Queue) Send(ctx context.Context, tasks []build.Task) error {
 	for _, t := range tasks {
+		t.Trace = telemetry.Carry(ctx)
 		data, err := json.Marshal(t)
 		if err != nil {
 			return err

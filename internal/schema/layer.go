@@ -35,6 +35,12 @@ var (
 	Tallies  = Run[Tally]{Name: "tallies"}
 )
 
+// RunNames lists every run.
+var RunNames = []string{
+	BlockIndex.Name, TxIndex.Name, ScriptIndex.Name, Spends.Name, History.Name, Totals.Name,
+	Merges.Name, Gains.Name, Roots.Name, Steps.Name, Fronts.Name, Verdicts.Name, Tallies.Name,
+}
+
 // Entry maps a key to a position.
 type Entry struct {
 	Key uint64

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"fmt"
+	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -49,8 +50,11 @@ type Digest [2]uint64
 // Add hashes one record into the sum. Records of different kinds must differ in seed.
 func (d *Digest) Add(record []byte, seed uint64) {
 	sum := xxh3.Hash128Seed(record, seed)
-	d[0], d[1] = d[0]+sum.Hi, d[1]+sum.Lo
+	d.Join(Digest{sum.Hi, sum.Lo})
 }
+
+// Join adds the digest of other records.
+func (d *Digest) Join(other Digest) { d[0], d[1] = d[0]+other[0], d[1]+other[1] }
 
 // String gives 32 hexadecimal digits.
 func (d Digest) String() string { return fmt.Sprintf("%016x%016x", d[0], d[1]) }
@@ -65,4 +69,20 @@ func (l *Ledger) At(p Pos) *Counts {
 		*l = append(*l, Tally{Block: block, At: block})
 	}
 	return &(*l)[len(*l)-1].Counts
+}
+
+// A segment's tables are digested with their index as the seed, and these runs with theirs.
+var runSeeds = map[string]uint64{Merges.Name: 32, Steps.Name: 33, Verdicts.Name: 34}
+
+// DigestSeed gives the seed with which each of a run's rows is a record of the
+// digest. It is false for a run that only indexes other records.
+func DigestSeed(run string) (uint64, bool) {
+	seed, ok := runSeeds[run]
+	return seed, ok
+}
+
+// Digester returns the function that adds a row of this run to a digest.
+func (r Run[T]) Digester() func(*Digest, *T) {
+	seed := runSeeds[r.Name]
+	return func(d *Digest, row *T) { d.Add(table.Bytes(unsafe.Slice(row, 1)), seed) }
 }

@@ -3,6 +3,7 @@
 package shards
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -24,8 +25,8 @@ var (
 type Shard interface {
 	// Begin lets a build write, and is safe to repeat. The epoch is the catalog's.
 	Begin(ctx context.Context, build string, epoch int64) (Info, error)
-	// Put stores the parts of a table. They are durable after Sync.
-	Put(ctx context.Context, name string, parts [][]byte) error
+	// Put stores the parts of a table for a build. They are durable after Sync.
+	Put(ctx context.Context, build, name string, parts [][]byte) error
 	Sync(ctx context.Context, generation string) error
 	// Read lends each part of a table in turn.
 	Read(ctx context.Context, name string, use func(part []byte) error) error
@@ -43,9 +44,16 @@ type Shard interface {
 	// attempts, each GENERATION/BUILD/ATTEMPT. It does nothing if a build has
 	// begun at a later epoch, so a caller that wakes late frees nothing newer.
 	Retain(ctx context.Context, attempts []string, epoch int64) error
+
+	// Inspect reports on the shard's disk. With reopen, the shard first lets go
+	// of its files, so that what is read next is what the disk holds.
+	Inspect(ctx context.Context, reopen bool) (Info, error)
+	// Salvage starts a generation afresh with those of these tables that are
+	// whole, and returns the names of the others.
+	Salvage(ctx context.Context, build, generation string, names []string) ([]string, error)
 }
 
-// Info is a shard's answer to Begin.
+// Info is a shard's answer to Begin and Inspect.
 type Info struct {
 	// Incarnation changes if the shard loses what the build wrote.
 	Incarnation string
@@ -53,6 +61,8 @@ type Info struct {
 	Free int64
 	// Disk, if not empty, is equal for shards that share that space.
 	Disk string
+	// Used is the disk space that the shard takes. Only Inspect gives it.
+	Used int64
 }
 
 // Seek is a query of one table.
@@ -66,6 +76,15 @@ type File struct{ Build, Channel, Name string }
 
 // Set gives shard n. The shard may fail on first use.
 type Set func(n int) Shard
+
+// Pool is the shards that a graph may be put on.
+type Pool struct {
+	Set
+	// A first scan takes Default of them, and none may take more than Max.
+	Default, Max int
+	// InUse counts those that may hold anything, whether or not the graph uses them.
+	InUse func() int
+}
 
 // Error names the shard that an operation failed on.
 type Error struct {
@@ -82,4 +101,26 @@ func Blame(shard int, err error) error {
 		return nil
 	}
 	return &Error{shard, err}
+}
+
+// Advise adds to a report of damage on a shard what to do about it.
+func Advise(err error) error {
+	if blamed := new(Error); errors.As(err, &blamed) && errors.Is(err, table.ErrDamaged) {
+		return fmt.Errorf("%w; run `assay shards replay %d`", err, blamed.Shard)
+	}
+	return err
+}
+
+// ReadWhole returns a table's parts, once it has checked them.
+func ReadWhole(ctx context.Context, s Shard, name string) (parts [][]byte, err error) {
+	err = s.Read(ctx, name, func(part []byte) error {
+		parts = append(parts, bytes.Clone(part))
+		return nil
+	})
+	if err == nil {
+		if err = table.Check(name, parts); err != nil {
+			err = fmt.Errorf("table %s: %w", name, err)
+		}
+	}
+	return parts, err
 }

@@ -113,3 +113,14 @@ func (d *Decoder) Finish() error {
 	}
 	return nil
 }
+
+// Check reports an error unless the parts are the whole of the named table.
+func Check(name string, parts [][]byte) error {
+	d := Decoder{Name: name}
+	for _, part := range parts {
+		if err := d.Add(part); err != nil {
+			return err
+		}
+	}
+	return d.Finish()
+}

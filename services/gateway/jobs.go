@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -32,7 +33,93 @@ func (s *Server) SubmitScan(ctx context.Context, req *assayv1.ScanRequest) (*ass
 	if err := CheckScan(req); err != nil {
 		return nil, invalid(err)
 	}
+	if int(req.GetShards()) > s.Shards.Max {
+		return nil, invalid(fmt.Errorf("this cluster has %d shards", s.Shards.Max))
+	}
+	var err error
+	if req.Source, err = s.Paths.source(ctx, req.GetSource()); err != nil {
+		return nil, err
+	}
 	return s.submit(ctx, &assayv1.Job{Request: &assayv1.Job_Scan{Scan: req}})
+}
+
+// SubmitReplay implements the RPC.
+func (s *Server) SubmitReplay(ctx context.Context, req *assayv1.ReplayRequest) (_ *assayv1.Job, err error) {
+	if req.Source, err = s.Paths.source(ctx, req.GetSource()); err != nil {
+		return nil, err
+	}
+	if req.Backup, err = s.Paths.backup(ctx, req.GetBackup()); err != nil {
+		return nil, err
+	}
+	if _, err := read(ctx, s, func(q *query) (any, error) { return nil, q.hasShard(req.GetShard()) }); err != nil {
+		return nil, err
+	}
+	return s.submit(ctx, &assayv1.Job{Request: &assayv1.Job_Replay{Replay: req}})
+}
+
+// SubmitBackup implements the RPC.
+func (s *Server) SubmitBackup(ctx context.Context, req *assayv1.BackupRequest) (_ *assayv1.Job, err error) {
+	if req.Backup, err = s.Paths.backup(ctx, req.GetBackup()); err != nil {
+		return nil, err
+	}
+	return s.submit(ctx, &assayv1.Job{Request: &assayv1.Job_Backup{Backup: req}})
+}
+
+// SubmitRestore implements the RPC.
+func (s *Server) SubmitRestore(ctx context.Context, req *assayv1.RestoreRequest) (_ *assayv1.Job, err error) {
+	if req.Backup, err = s.Paths.backup(ctx, req.GetBackup()); err != nil {
+		return nil, err
+	}
+	return s.submit(ctx, &assayv1.Job{Request: &assayv1.Job_Restore{Restore: req}})
+}
+
+// RetryJob implements the RPC.
+func (s *Server) RetryJob(ctx context.Context, req *assayv1.JobRequest) (*assayv1.Job, error) {
+	job, err := s.job(ctx, req.GetId())
+	if err != nil {
+		return nil, err
+	}
+	if job.GetState() == catalog.Done {
+		return nil, status.Errorf(codes.FailedPrecondition, "job %s is done, so there is nothing to retry", job.GetId())
+	}
+	return s.submit(ctx, job)
+}
+
+// CancelJob implements the RPC.
+func (s *Server) CancelJob(ctx context.Context, req *assayv1.JobRequest) (*assayv1.Job, error) {
+	job, err := s.job(ctx, req.GetId())
+	if err != nil {
+		return nil, err
+	}
+	if !catalog.Unfinished(job) {
+		return nil, status.Errorf(codes.FailedPrecondition, "job %s is not running: it is %s", job.GetId(), job.GetState())
+	}
+	if err := s.Jobs.Cancel(ctx, job.GetId()); err != nil {
+		return nil, err
+	}
+	return s.GetJob(ctx, &assayv1.GetJobRequest{Id: job.GetId(), WaitMs: cancelWaitMs})
+}
+
+const cancelWaitMs = 10_000
+
+// ListJobs implements the RPC.
+func (s *Server) ListJobs(ctx context.Context, _ *assayv1.ListJobsRequest) (*assayv1.ListJobsResponse, error) {
+	jobs, err := s.Catalog.Jobs(ctx)
+	for i := 0; i < len(jobs) && err == nil; i++ {
+		if catalog.Unfinished(jobs[i]) {
+			jobs[i], err = s.job(ctx, jobs[i].GetId())
+		}
+	}
+	return &assayv1.ListJobsResponse{Jobs: jobs}, err
+}
+
+// writer is the job that may change the graph, or nil.
+func (s *Server) writer(ctx context.Context) (*assayv1.Job, error) {
+	state, err := s.Catalog.State(ctx)
+	if err != nil || state.Writer == "" {
+		return nil, err
+	}
+	return s.job(ctx, state.Writer)
 }
 
 func (s *Server) submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, error) {
@@ -46,7 +133,11 @@ const jobPoll = 10 * time.Millisecond
 
 // GetJob implements the RPC.
 func (s *Server) GetJob(ctx context.Context, req *assayv1.GetJobRequest) (*assayv1.Job, error) {
-	for end := time.Now().Add(time.Duration(req.GetWaitMs()) * time.Millisecond); time.Now().Before(end); time.Sleep(jobPoll) {
+	pause := jobPoll
+	if s.OnlyFor == "" { // the catalog is not in this process, or nobody waits to exit
+		pause *= 5
+	}
+	for end := time.Now().Add(time.Duration(req.GetWaitMs()) * time.Millisecond); time.Now().Before(end); time.Sleep(pause) {
 		if job, err := s.Catalog.Job(ctx, req.GetId()); err != nil || !catalog.Unfinished(job) {
 			return job, err
 		}

@@ -1,8 +1,8 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/assay-btc/assay/internal/graph"
@@ -73,7 +73,7 @@ func (q *query) mixerFinding(ctx context.Context, c *mixer.Chain) (*assayv1.Find
 	e.Sweeper, errs[6] = q.sweeper(ctx, c.Sweeper)
 	f.Evidence.Settings, errs[7] = asStruct(q.settings.Mixer)
 	f.Id = f.Txids[0]
-	return f, errors.Join(errs[:]...)
+	return f, cmp.Or(errs[:]...)
 }
 
 func (q *query) sweeper(ctx context.Context, tx *schema.Transaction) (*assayv1.Sweeper, error) {

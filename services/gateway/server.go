@@ -25,7 +25,8 @@ import (
 type Server struct {
 	assayv1.UnimplementedGatewayServiceServer
 	Catalog *catalog.Catalog
-	Shards  shards.Set
+	Shards  shards.Pool
+	Paths   Paths
 	// Jobs is nil in a process that only answers queries.
 	Jobs *workflows.Jobs
 	// OnlyFor, if not empty, is the one caller whose jobs this process runs.
@@ -37,6 +38,7 @@ type Server struct {
 // query is one request's revision of the graph.
 type query struct {
 	*graph.View
+	revision string
 	params   *chaincfg.Params
 	settings settings.Settings
 }
@@ -54,7 +56,7 @@ func read[T any](ctx context.Context, s *Server, answer func(*query) (T, error))
 		case state.Graph == "":
 			return result, errNoGraph
 		case state.Graph == tried:
-			return result, err
+			return result, shards.Advise(err)
 		}
 		var q *query
 		if q, err = s.pin(ctx, state.Graph); err == nil {
@@ -75,7 +77,7 @@ func (s *Server) pin(ctx context.Context, name string) (*query, error) {
 	if last := s.pinned.Load(); last != nil && last.Manifest == m {
 		return last, nil
 	}
-	q := &query{View: &graph.View{Manifest: m, Set: s.Shards}}
+	q := &query{View: &graph.View{Manifest: m, Set: s.Shards.Set}, revision: name}
 	if q.params, err = network.Params(m.Network); err != nil {
 		return nil, err
 	}

@@ -13,15 +13,9 @@ import (
 
 // GetStatus implements the RPC.
 func (s *Server) GetStatus(ctx context.Context, _ *assayv1.GetStatusRequest) (*assayv1.Status, error) {
-	state, err := s.Catalog.State(ctx)
+	job, err := s.writer(ctx)
 	if err != nil {
 		return nil, err
-	}
-	var job *assayv1.Job
-	if state.Writer != "" {
-		if job, err = s.job(ctx, state.Writer); err != nil {
-			return nil, err
-		}
 	}
 	answer, err := read(ctx, s, func(q *query) (*assayv1.Status, error) { return q.status(ctx) })
 	if errors.Is(err, errNoGraph) && catalog.Unfinished(job) {

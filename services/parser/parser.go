@@ -35,7 +35,7 @@ func Handlers(c *catalog.Catalog) map[build.Stage]worker.Handler {
 }
 
 func final(err error) error {
-	if errors.Is(err, source.ErrBadInput) || errors.Is(err, plan.ErrConflict) || errors.Is(err, plan.ErrOccupied) {
+	if errors.Is(err, source.ErrBadInput) || errors.Is(err, plan.ErrConflict) || errors.Is(err, plan.ErrOccupied) || errors.Is(err, plan.ErrBlocksGone) {
 		return worker.GiveUp(err)
 	}
 	return err

@@ -24,7 +24,7 @@ var File_assay_v1_gateway_proto protoreflect.FileDescriptor
 
 const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\n" +
-	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto2\xc0\x03\n" +
+	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/shards.proto2\x9e\a\n" +
 	"\x0eGatewayService\x129\n" +
 	"\tGetStatus\x12\x1a.assay.v1.GetStatusRequest\x1a\x10.assay.v1.Status\x126\n" +
 	"\bGetBlock\x12\x19.assay.v1.GetBlockRequest\x1a\x0f.assay.v1.Block\x12H\n" +
@@ -33,8 +33,17 @@ const file_assay_v1_gateway_proto_rawDesc = "" +
 	"GetAddress\x12\x1b.assay.v1.GetAddressRequest\x1a\x11.assay.v1.Address\x12M\n" +
 	"\fListFindings\x12\x1d.assay.v1.ListFindingsRequest\x1a\x1e.assay.v1.ListFindingsResponse\x122\n" +
 	"\n" +
-	"SubmitScan\x12\x15.assay.v1.ScanRequest\x1a\r.assay.v1.Job\x120\n" +
-	"\x06GetJob\x12\x17.assay.v1.GetJobRequest\x1a\r.assay.v1.JobB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"SubmitScan\x12\x15.assay.v1.ScanRequest\x1a\r.assay.v1.Job\x126\n" +
+	"\fSubmitReplay\x12\x17.assay.v1.ReplayRequest\x1a\r.assay.v1.Job\x126\n" +
+	"\fSubmitBackup\x12\x17.assay.v1.BackupRequest\x1a\r.assay.v1.Job\x128\n" +
+	"\rSubmitRestore\x12\x18.assay.v1.RestoreRequest\x1a\r.assay.v1.Job\x120\n" +
+	"\x06GetJob\x12\x17.assay.v1.GetJobRequest\x1a\r.assay.v1.Job\x12A\n" +
+	"\bListJobs\x12\x19.assay.v1.ListJobsRequest\x1a\x1a.assay.v1.ListJobsResponse\x120\n" +
+	"\tCancelJob\x12\x14.assay.v1.JobRequest\x1a\r.assay.v1.Job\x12/\n" +
+	"\bRetryJob\x12\x14.assay.v1.JobRequest\x1a\r.assay.v1.Job\x12C\n" +
+	"\n" +
+	"ListShards\x12\x1b.assay.v1.ListShardsRequest\x1a\x18.assay.v1.ShardsResponse\x12G\n" +
+	"\fVerifyShards\x12\x1d.assay.v1.VerifyShardsRequest\x1a\x18.assay.v1.ShardsResponseB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var file_assay_v1_gateway_proto_goTypes = []any{
 	(*GetStatusRequest)(nil),      // 0: assay.v1.GetStatusRequest
@@ -43,13 +52,22 @@ var file_assay_v1_gateway_proto_goTypes = []any{
 	(*GetAddressRequest)(nil),     // 3: assay.v1.GetAddressRequest
 	(*ListFindingsRequest)(nil),   // 4: assay.v1.ListFindingsRequest
 	(*ScanRequest)(nil),           // 5: assay.v1.ScanRequest
-	(*GetJobRequest)(nil),         // 6: assay.v1.GetJobRequest
-	(*Status)(nil),                // 7: assay.v1.Status
-	(*Block)(nil),                 // 8: assay.v1.Block
-	(*Transaction)(nil),           // 9: assay.v1.Transaction
-	(*Address)(nil),               // 10: assay.v1.Address
-	(*ListFindingsResponse)(nil),  // 11: assay.v1.ListFindingsResponse
-	(*Job)(nil),                   // 12: assay.v1.Job
+	(*ReplayRequest)(nil),         // 6: assay.v1.ReplayRequest
+	(*BackupRequest)(nil),         // 7: assay.v1.BackupRequest
+	(*RestoreRequest)(nil),        // 8: assay.v1.RestoreRequest
+	(*GetJobRequest)(nil),         // 9: assay.v1.GetJobRequest
+	(*ListJobsRequest)(nil),       // 10: assay.v1.ListJobsRequest
+	(*JobRequest)(nil),            // 11: assay.v1.JobRequest
+	(*ListShardsRequest)(nil),     // 12: assay.v1.ListShardsRequest
+	(*VerifyShardsRequest)(nil),   // 13: assay.v1.VerifyShardsRequest
+	(*Status)(nil),                // 14: assay.v1.Status
+	(*Block)(nil),                 // 15: assay.v1.Block
+	(*Transaction)(nil),           // 16: assay.v1.Transaction
+	(*Address)(nil),               // 17: assay.v1.Address
+	(*ListFindingsResponse)(nil),  // 18: assay.v1.ListFindingsResponse
+	(*Job)(nil),                   // 19: assay.v1.Job
+	(*ListJobsResponse)(nil),      // 20: assay.v1.ListJobsResponse
+	(*ShardsResponse)(nil),        // 21: assay.v1.ShardsResponse
 }
 var file_assay_v1_gateway_proto_depIdxs = []int32{
 	0,  // 0: assay.v1.GatewayService.GetStatus:input_type -> assay.v1.GetStatusRequest
@@ -58,16 +76,32 @@ var file_assay_v1_gateway_proto_depIdxs = []int32{
 	3,  // 3: assay.v1.GatewayService.GetAddress:input_type -> assay.v1.GetAddressRequest
 	4,  // 4: assay.v1.GatewayService.ListFindings:input_type -> assay.v1.ListFindingsRequest
 	5,  // 5: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
-	6,  // 6: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
-	7,  // 7: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
-	8,  // 8: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
-	9,  // 9: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
-	10, // 10: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
-	11, // 11: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
-	12, // 12: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
-	12, // 13: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
-	7,  // [7:14] is the sub-list for method output_type
-	0,  // [0:7] is the sub-list for method input_type
+	6,  // 6: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
+	7,  // 7: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
+	8,  // 8: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
+	9,  // 9: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
+	10, // 10: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
+	11, // 11: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
+	11, // 12: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
+	12, // 13: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
+	13, // 14: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
+	14, // 15: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
+	15, // 16: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
+	16, // 17: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
+	17, // 18: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
+	18, // 19: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
+	19, // 20: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
+	19, // 21: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
+	19, // 22: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
+	19, // 23: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
+	19, // 24: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
+	20, // 25: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
+	19, // 26: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
+	19, // 27: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
+	21, // 28: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
+	21, // 29: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
+	15, // [15:30] is the sub-list for method output_type
+	0,  // [0:15] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -81,6 +115,7 @@ func file_assay_v1_gateway_proto_init() {
 	file_assay_v1_chain_proto_init()
 	file_assay_v1_findings_proto_init()
 	file_assay_v1_jobs_proto_init()
+	file_assay_v1_shards_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -25,7 +25,15 @@ const (
 	GatewayService_GetAddress_FullMethodName     = "/assay.v1.GatewayService/GetAddress"
 	GatewayService_ListFindings_FullMethodName   = "/assay.v1.GatewayService/ListFindings"
 	GatewayService_SubmitScan_FullMethodName     = "/assay.v1.GatewayService/SubmitScan"
+	GatewayService_SubmitReplay_FullMethodName   = "/assay.v1.GatewayService/SubmitReplay"
+	GatewayService_SubmitBackup_FullMethodName   = "/assay.v1.GatewayService/SubmitBackup"
+	GatewayService_SubmitRestore_FullMethodName  = "/assay.v1.GatewayService/SubmitRestore"
 	GatewayService_GetJob_FullMethodName         = "/assay.v1.GatewayService/GetJob"
+	GatewayService_ListJobs_FullMethodName       = "/assay.v1.GatewayService/ListJobs"
+	GatewayService_CancelJob_FullMethodName      = "/assay.v1.GatewayService/CancelJob"
+	GatewayService_RetryJob_FullMethodName       = "/assay.v1.GatewayService/RetryJob"
+	GatewayService_ListShards_FullMethodName     = "/assay.v1.GatewayService/ListShards"
+	GatewayService_VerifyShards_FullMethodName   = "/assay.v1.GatewayService/VerifyShards"
 )
 
 // GatewayServiceClient is the client API for GatewayService service.
@@ -46,8 +54,24 @@ type GatewayServiceClient interface {
 	ListFindings(ctx context.Context, in *ListFindingsRequest, opts ...grpc.CallOption) (*ListFindingsResponse, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error)
+	// Starts rebuilding one shard.
+	SubmitReplay(ctx context.Context, in *ReplayRequest, opts ...grpc.CallOption) (*Job, error)
+	// Starts a backup.
+	SubmitBackup(ctx context.Context, in *BackupRequest, opts ...grpc.CallOption) (*Job, error)
+	// Starts restoring a backup.
+	SubmitRestore(ctx context.Context, in *RestoreRequest, opts ...grpc.CallOption) (*Job, error)
 	// A job's progress.
 	GetJob(ctx context.Context, in *GetJobRequest, opts ...grpc.CallOption) (*Job, error)
+	// The jobs, newest first.
+	ListJobs(ctx context.Context, in *ListJobsRequest, opts ...grpc.CallOption) (*ListJobsResponse, error)
+	// Asks a job to stop. It keeps its finished tasks.
+	CancelJob(ctx context.Context, in *JobRequest, opts ...grpc.CallOption) (*Job, error)
+	// Runs a job that did not finish again, from its finished tasks.
+	RetryJob(ctx context.Context, in *JobRequest, opts ...grpc.CallOption) (*Job, error)
+	// Each shard's size, and whether it answers.
+	ListShards(ctx context.Context, in *ListShardsRequest, opts ...grpc.CallOption) (*ShardsResponse, error)
+	// Reads every page, and computes the digest again.
+	VerifyShards(ctx context.Context, in *VerifyShardsRequest, opts ...grpc.CallOption) (*ShardsResponse, error)
 }
 
 type gatewayServiceClient struct {
@@ -118,10 +142,90 @@ func (c *gatewayServiceClient) SubmitScan(ctx context.Context, in *ScanRequest, 
 	return out, nil
 }
 
+func (c *gatewayServiceClient) SubmitReplay(ctx context.Context, in *ReplayRequest, opts ...grpc.CallOption) (*Job, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Job)
+	err := c.cc.Invoke(ctx, GatewayService_SubmitReplay_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) SubmitBackup(ctx context.Context, in *BackupRequest, opts ...grpc.CallOption) (*Job, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Job)
+	err := c.cc.Invoke(ctx, GatewayService_SubmitBackup_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) SubmitRestore(ctx context.Context, in *RestoreRequest, opts ...grpc.CallOption) (*Job, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Job)
+	err := c.cc.Invoke(ctx, GatewayService_SubmitRestore_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *gatewayServiceClient) GetJob(ctx context.Context, in *GetJobRequest, opts ...grpc.CallOption) (*Job, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Job)
 	err := c.cc.Invoke(ctx, GatewayService_GetJob_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ListJobs(ctx context.Context, in *ListJobsRequest, opts ...grpc.CallOption) (*ListJobsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListJobsResponse)
+	err := c.cc.Invoke(ctx, GatewayService_ListJobs_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) CancelJob(ctx context.Context, in *JobRequest, opts ...grpc.CallOption) (*Job, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Job)
+	err := c.cc.Invoke(ctx, GatewayService_CancelJob_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) RetryJob(ctx context.Context, in *JobRequest, opts ...grpc.CallOption) (*Job, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Job)
+	err := c.cc.Invoke(ctx, GatewayService_RetryJob_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ListShards(ctx context.Context, in *ListShardsRequest, opts ...grpc.CallOption) (*ShardsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ShardsResponse)
+	err := c.cc.Invoke(ctx, GatewayService_ListShards_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) VerifyShards(ctx context.Context, in *VerifyShardsRequest, opts ...grpc.CallOption) (*ShardsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ShardsResponse)
+	err := c.cc.Invoke(ctx, GatewayService_VerifyShards_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -146,8 +250,24 @@ type GatewayServiceServer interface {
 	ListFindings(context.Context, *ListFindingsRequest) (*ListFindingsResponse, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(context.Context, *ScanRequest) (*Job, error)
+	// Starts rebuilding one shard.
+	SubmitReplay(context.Context, *ReplayRequest) (*Job, error)
+	// Starts a backup.
+	SubmitBackup(context.Context, *BackupRequest) (*Job, error)
+	// Starts restoring a backup.
+	SubmitRestore(context.Context, *RestoreRequest) (*Job, error)
 	// A job's progress.
 	GetJob(context.Context, *GetJobRequest) (*Job, error)
+	// The jobs, newest first.
+	ListJobs(context.Context, *ListJobsRequest) (*ListJobsResponse, error)
+	// Asks a job to stop. It keeps its finished tasks.
+	CancelJob(context.Context, *JobRequest) (*Job, error)
+	// Runs a job that did not finish again, from its finished tasks.
+	RetryJob(context.Context, *JobRequest) (*Job, error)
+	// Each shard's size, and whether it answers.
+	ListShards(context.Context, *ListShardsRequest) (*ShardsResponse, error)
+	// Reads every page, and computes the digest again.
+	VerifyShards(context.Context, *VerifyShardsRequest) (*ShardsResponse, error)
 	mustEmbedUnimplementedGatewayServiceServer()
 }
 
@@ -176,8 +296,32 @@ func (UnimplementedGatewayServiceServer) ListFindings(context.Context, *ListFind
 func (UnimplementedGatewayServiceServer) SubmitScan(context.Context, *ScanRequest) (*Job, error) {
 	return nil, status.Error(codes.Unimplemented, "method SubmitScan not implemented")
 }
+func (UnimplementedGatewayServiceServer) SubmitReplay(context.Context, *ReplayRequest) (*Job, error) {
+	return nil, status.Error(codes.Unimplemented, "method SubmitReplay not implemented")
+}
+func (UnimplementedGatewayServiceServer) SubmitBackup(context.Context, *BackupRequest) (*Job, error) {
+	return nil, status.Error(codes.Unimplemented, "method SubmitBackup not implemented")
+}
+func (UnimplementedGatewayServiceServer) SubmitRestore(context.Context, *RestoreRequest) (*Job, error) {
+	return nil, status.Error(codes.Unimplemented, "method SubmitRestore not implemented")
+}
 func (UnimplementedGatewayServiceServer) GetJob(context.Context, *GetJobRequest) (*Job, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetJob not implemented")
+}
+func (UnimplementedGatewayServiceServer) ListJobs(context.Context, *ListJobsRequest) (*ListJobsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListJobs not implemented")
+}
+func (UnimplementedGatewayServiceServer) CancelJob(context.Context, *JobRequest) (*Job, error) {
+	return nil, status.Error(codes.Unimplemented, "method CancelJob not implemented")
+}
+func (UnimplementedGatewayServiceServer) RetryJob(context.Context, *JobRequest) (*Job, error) {
+	return nil, status.Error(codes.Unimplemented, "method RetryJob not implemented")
+}
+func (UnimplementedGatewayServiceServer) ListShards(context.Context, *ListShardsRequest) (*ShardsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListShards not implemented")
+}
+func (UnimplementedGatewayServiceServer) VerifyShards(context.Context, *VerifyShardsRequest) (*ShardsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method VerifyShards not implemented")
 }
 func (UnimplementedGatewayServiceServer) mustEmbedUnimplementedGatewayServiceServer() {}
 func (UnimplementedGatewayServiceServer) testEmbeddedByValue()                        {}
@@ -308,6 +452,60 @@ func _GatewayService_SubmitScan_Handler(srv interface{}, ctx context.Context, de
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GatewayService_SubmitReplay_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReplayRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).SubmitReplay(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_SubmitReplay_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).SubmitReplay(ctx, req.(*ReplayRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_SubmitBackup_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(BackupRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).SubmitBackup(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_SubmitBackup_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).SubmitBackup(ctx, req.(*BackupRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_SubmitRestore_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RestoreRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).SubmitRestore(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_SubmitRestore_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).SubmitRestore(ctx, req.(*RestoreRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _GatewayService_GetJob_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(GetJobRequest)
 	if err := dec(in); err != nil {
@@ -322,6 +520,96 @@ func _GatewayService_GetJob_Handler(srv interface{}, ctx context.Context, dec fu
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(GatewayServiceServer).GetJob(ctx, req.(*GetJobRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ListJobs_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListJobsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ListJobs(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ListJobs_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ListJobs(ctx, req.(*ListJobsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_CancelJob_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(JobRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).CancelJob(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_CancelJob_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).CancelJob(ctx, req.(*JobRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_RetryJob_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(JobRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).RetryJob(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_RetryJob_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).RetryJob(ctx, req.(*JobRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ListShards_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListShardsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ListShards(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ListShards_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ListShards(ctx, req.(*ListShardsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_VerifyShards_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(VerifyShardsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).VerifyShards(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_VerifyShards_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).VerifyShards(ctx, req.(*VerifyShardsRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -358,8 +646,40 @@ var GatewayService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _GatewayService_SubmitScan_Handler,
 		},
 		{
+			MethodName: "SubmitReplay",
+			Handler:    _GatewayService_SubmitReplay_Handler,
+		},
+		{
+			MethodName: "SubmitBackup",
+			Handler:    _GatewayService_SubmitBackup_Handler,
+		},
+		{
+			MethodName: "SubmitRestore",
+			Handler:    _GatewayService_SubmitRestore_Handler,
+		},
+		{
 			MethodName: "GetJob",
 			Handler:    _GatewayService_GetJob_Handler,
+		},
+		{
+			MethodName: "ListJobs",
+			Handler:    _GatewayService_ListJobs_Handler,
+		},
+		{
+			MethodName: "CancelJob",
+			Handler:    _GatewayService_CancelJob_Handler,
+		},
+		{
+			MethodName: "RetryJob",
+			Handler:    _GatewayService_RetryJob_Handler,
+		},
+		{
+			MethodName: "ListShards",
+			Handler:    _GatewayService_ListShards_Handler,
+		},
+		{
+			MethodName: "VerifyShards",
+			Handler:    _GatewayService_VerifyShards_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -23,7 +23,8 @@ const (
 
 type ScanRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// A path on the machine that runs the parsers.
+	// The name of a source that the operator configured. Only a command on the
+	// data folder itself may give a path.
 	Source string `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
 	From   *int64 `protobuf:"varint,2,opt,name=from,proto3,oneof" json:"from,omitempty"`
 	To     *int64 `protobuf:"varint,3,opt,name=to,proto3,oneof" json:"to,omitempty"`
@@ -137,6 +138,301 @@ func (x *ScanRequest) GetDisposable() bool {
 	return false
 }
 
+type ReplayRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Shard int32                  `protobuf:"varint,1,opt,name=shard,proto3" json:"shard,omitempty"`
+	// Where the blocks are now, named as in a scan. The graph's own source if empty.
+	Source string `protobuf:"bytes,2,opt,name=source,proto3" json:"source,omitempty"`
+	// The backup to restore from first. The latest with shards if empty.
+	Backup        string `protobuf:"bytes,3,opt,name=backup,proto3" json:"backup,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReplayRequest) Reset() {
+	*x = ReplayRequest{}
+	mi := &file_assay_v1_jobs_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReplayRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReplayRequest) ProtoMessage() {}
+
+func (x *ReplayRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_jobs_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReplayRequest.ProtoReflect.Descriptor instead.
+func (*ReplayRequest) Descriptor() ([]byte, []int) {
+	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *ReplayRequest) GetShard() int32 {
+	if x != nil {
+		return x.Shard
+	}
+	return 0
+}
+
+func (x *ReplayRequest) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *ReplayRequest) GetBackup() string {
+	if x != nil {
+		return x.Backup
+	}
+	return ""
+}
+
+type BackupRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A name within the operator's backup folder. Only a command on the data
+	// folder itself may give a path.
+	Backup string `protobuf:"bytes,1,opt,name=backup,proto3" json:"backup,omitempty"`
+	// Also copies the graph's tables.
+	Shards        bool `protobuf:"varint,2,opt,name=shards,proto3" json:"shards,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BackupRequest) Reset() {
+	*x = BackupRequest{}
+	mi := &file_assay_v1_jobs_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BackupRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BackupRequest) ProtoMessage() {}
+
+func (x *BackupRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_jobs_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BackupRequest.ProtoReflect.Descriptor instead.
+func (*BackupRequest) Descriptor() ([]byte, []int) {
+	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *BackupRequest) GetBackup() string {
+	if x != nil {
+		return x.Backup
+	}
+	return ""
+}
+
+func (x *BackupRequest) GetShards() bool {
+	if x != nil {
+		return x.Shards
+	}
+	return false
+}
+
+type RestoreRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Named as in a backup.
+	Backup string `protobuf:"bytes,1,opt,name=backup,proto3" json:"backup,omitempty"`
+	// Also replaces what the store already has.
+	Replace       bool `protobuf:"varint,2,opt,name=replace,proto3" json:"replace,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RestoreRequest) Reset() {
+	*x = RestoreRequest{}
+	mi := &file_assay_v1_jobs_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RestoreRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RestoreRequest) ProtoMessage() {}
+
+func (x *RestoreRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_jobs_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RestoreRequest.ProtoReflect.Descriptor instead.
+func (*RestoreRequest) Descriptor() ([]byte, []int) {
+	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *RestoreRequest) GetBackup() string {
+	if x != nil {
+		return x.Backup
+	}
+	return ""
+}
+
+func (x *RestoreRequest) GetReplace() bool {
+	if x != nil {
+		return x.Replace
+	}
+	return false
+}
+
+type JobRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *JobRequest) Reset() {
+	*x = JobRequest{}
+	mi := &file_assay_v1_jobs_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *JobRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*JobRequest) ProtoMessage() {}
+
+func (x *JobRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_jobs_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use JobRequest.ProtoReflect.Descriptor instead.
+func (*JobRequest) Descriptor() ([]byte, []int) {
+	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *JobRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+type ListJobsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListJobsRequest) Reset() {
+	*x = ListJobsRequest{}
+	mi := &file_assay_v1_jobs_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListJobsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListJobsRequest) ProtoMessage() {}
+
+func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_jobs_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListJobsRequest.ProtoReflect.Descriptor instead.
+func (*ListJobsRequest) Descriptor() ([]byte, []int) {
+	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{5}
+}
+
+type ListJobsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Jobs          []*Job                 `protobuf:"bytes,1,rep,name=jobs,proto3" json:"jobs,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListJobsResponse) Reset() {
+	*x = ListJobsResponse{}
+	mi := &file_assay_v1_jobs_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListJobsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListJobsResponse) ProtoMessage() {}
+
+func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_jobs_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListJobsResponse.ProtoReflect.Descriptor instead.
+func (*ListJobsResponse) Descriptor() ([]byte, []int) {
+	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ListJobsResponse) GetJobs() []*Job {
+	if x != nil {
+		return x.Jobs
+	}
+	return nil
+}
+
 type GetJobRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -148,7 +444,7 @@ type GetJobRequest struct {
 
 func (x *GetJobRequest) Reset() {
 	*x = GetJobRequest{}
-	mi := &file_assay_v1_jobs_proto_msgTypes[1]
+	mi := &file_assay_v1_jobs_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -160,7 +456,7 @@ func (x *GetJobRequest) String() string {
 func (*GetJobRequest) ProtoMessage() {}
 
 func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_jobs_proto_msgTypes[1]
+	mi := &file_assay_v1_jobs_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -173,7 +469,7 @@ func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobRequest.ProtoReflect.Descriptor instead.
 func (*GetJobRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{1}
+	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GetJobRequest) GetId() string {
@@ -205,9 +501,14 @@ type Job struct {
 	Stages        []*Stage `protobuf:"bytes,8,rep,name=stages,proto3" json:"stages,omitempty"`
 	BlocksAdded   int64    `protobuf:"varint,9,opt,name=blocks_added,json=blocksAdded,proto3" json:"blocks_added,omitempty"`
 	BlocksRemoved int64    `protobuf:"varint,10,opt,name=blocks_removed,json=blocksRemoved,proto3" json:"blocks_removed,omitempty"`
+	// What the job did, in sentences.
+	Notes []string `protobuf:"bytes,15,rep,name=notes,proto3" json:"notes,omitempty"`
 	// Types that are valid to be assigned to Request:
 	//
 	//	*Job_Scan
+	//	*Job_Replay
+	//	*Job_Backup
+	//	*Job_Restore
 	Request       isJob_Request `protobuf_oneof:"request"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -215,7 +516,7 @@ type Job struct {
 
 func (x *Job) Reset() {
 	*x = Job{}
-	mi := &file_assay_v1_jobs_proto_msgTypes[2]
+	mi := &file_assay_v1_jobs_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -227,7 +528,7 @@ func (x *Job) String() string {
 func (*Job) ProtoMessage() {}
 
 func (x *Job) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_jobs_proto_msgTypes[2]
+	mi := &file_assay_v1_jobs_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -240,7 +541,7 @@ func (x *Job) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Job.ProtoReflect.Descriptor instead.
 func (*Job) Descriptor() ([]byte, []int) {
-	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{2}
+	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Job) GetId() string {
@@ -313,6 +614,13 @@ func (x *Job) GetBlocksRemoved() int64 {
 	return 0
 }
 
+func (x *Job) GetNotes() []string {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
+}
+
 func (x *Job) GetRequest() isJob_Request {
 	if x != nil {
 		return x.Request
@@ -329,6 +637,33 @@ func (x *Job) GetScan() *ScanRequest {
 	return nil
 }
 
+func (x *Job) GetReplay() *ReplayRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Job_Replay); ok {
+			return x.Replay
+		}
+	}
+	return nil
+}
+
+func (x *Job) GetBackup() *BackupRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Job_Backup); ok {
+			return x.Backup
+		}
+	}
+	return nil
+}
+
+func (x *Job) GetRestore() *RestoreRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Job_Restore); ok {
+			return x.Restore
+		}
+	}
+	return nil
+}
+
 type isJob_Request interface {
 	isJob_Request()
 }
@@ -337,7 +672,25 @@ type Job_Scan struct {
 	Scan *ScanRequest `protobuf:"bytes,11,opt,name=scan,proto3,oneof"`
 }
 
+type Job_Replay struct {
+	Replay *ReplayRequest `protobuf:"bytes,12,opt,name=replay,proto3,oneof"`
+}
+
+type Job_Backup struct {
+	Backup *BackupRequest `protobuf:"bytes,13,opt,name=backup,proto3,oneof"`
+}
+
+type Job_Restore struct {
+	Restore *RestoreRequest `protobuf:"bytes,14,opt,name=restore,proto3,oneof"`
+}
+
 func (*Job_Scan) isJob_Request() {}
+
+func (*Job_Replay) isJob_Request() {}
+
+func (*Job_Backup) isJob_Request() {}
+
+func (*Job_Restore) isJob_Request() {}
 
 type Stage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -358,7 +711,7 @@ type Stage struct {
 
 func (x *Stage) Reset() {
 	*x = Stage{}
-	mi := &file_assay_v1_jobs_proto_msgTypes[3]
+	mi := &file_assay_v1_jobs_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -370,7 +723,7 @@ func (x *Stage) String() string {
 func (*Stage) ProtoMessage() {}
 
 func (x *Stage) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_jobs_proto_msgTypes[3]
+	mi := &file_assay_v1_jobs_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -383,7 +736,7 @@ func (x *Stage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Stage.ProtoReflect.Descriptor instead.
 func (*Stage) Descriptor() ([]byte, []int) {
-	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{3}
+	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Stage) GetName() string {
@@ -453,7 +806,7 @@ type TaskFailure struct {
 
 func (x *TaskFailure) Reset() {
 	*x = TaskFailure{}
-	mi := &file_assay_v1_jobs_proto_msgTypes[4]
+	mi := &file_assay_v1_jobs_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -465,7 +818,7 @@ func (x *TaskFailure) String() string {
 func (*TaskFailure) ProtoMessage() {}
 
 func (x *TaskFailure) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_jobs_proto_msgTypes[4]
+	mi := &file_assay_v1_jobs_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -478,7 +831,7 @@ func (x *TaskFailure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TaskFailure.ProtoReflect.Descriptor instead.
 func (*TaskFailure) Descriptor() ([]byte, []int) {
-	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{4}
+	return file_assay_v1_jobs_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *TaskFailure) GetTask() int32 {
@@ -524,10 +877,26 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +
 	"\x05_fromB\x05\n" +
-	"\x03_to\"8\n" +
+	"\x03_to\"U\n" +
+	"\rReplayRequest\x12\x14\n" +
+	"\x05shard\x18\x01 \x01(\x05R\x05shard\x12\x16\n" +
+	"\x06source\x18\x02 \x01(\tR\x06source\x12\x16\n" +
+	"\x06backup\x18\x03 \x01(\tR\x06backup\"?\n" +
+	"\rBackupRequest\x12\x16\n" +
+	"\x06backup\x18\x01 \x01(\tR\x06backup\x12\x16\n" +
+	"\x06shards\x18\x02 \x01(\bR\x06shards\"B\n" +
+	"\x0eRestoreRequest\x12\x16\n" +
+	"\x06backup\x18\x01 \x01(\tR\x06backup\x12\x18\n" +
+	"\areplace\x18\x02 \x01(\bR\areplace\"\x1c\n" +
+	"\n" +
+	"JobRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"\x11\n" +
+	"\x0fListJobsRequest\"5\n" +
+	"\x10ListJobsResponse\x12!\n" +
+	"\x04jobs\x18\x01 \x03(\v2\r.assay.v1.JobR\x04jobs\"8\n" +
 	"\rGetJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x17\n" +
-	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\"\xee\x02\n" +
+	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\"\xa0\x04\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x14\n" +
@@ -539,8 +908,12 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\x06stages\x18\b \x03(\v2\x0f.assay.v1.StageR\x06stages\x12!\n" +
 	"\fblocks_added\x18\t \x01(\x03R\vblocksAdded\x12%\n" +
 	"\x0eblocks_removed\x18\n" +
-	" \x01(\x03R\rblocksRemoved\x12+\n" +
-	"\x04scan\x18\v \x01(\v2\x15.assay.v1.ScanRequestH\x00R\x04scanB\t\n" +
+	" \x01(\x03R\rblocksRemoved\x12\x14\n" +
+	"\x05notes\x18\x0f \x03(\tR\x05notes\x12+\n" +
+	"\x04scan\x18\v \x01(\v2\x15.assay.v1.ScanRequestH\x00R\x04scan\x121\n" +
+	"\x06replay\x18\f \x01(\v2\x17.assay.v1.ReplayRequestH\x00R\x06replay\x121\n" +
+	"\x06backup\x18\r \x01(\v2\x17.assay.v1.BackupRequestH\x00R\x06backup\x124\n" +
+	"\arestore\x18\x0e \x01(\v2\x18.assay.v1.RestoreRequestH\x00R\arestoreB\t\n" +
 	"\arequestB\b\n" +
 	"\x06_endedB\b\n" +
 	"\x06_error\"\xe0\x01\n" +
@@ -572,25 +945,35 @@ func file_assay_v1_jobs_proto_rawDescGZIP() []byte {
 	return file_assay_v1_jobs_proto_rawDescData
 }
 
-var file_assay_v1_jobs_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_assay_v1_jobs_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_assay_v1_jobs_proto_goTypes = []any{
-	(*ScanRequest)(nil),   // 0: assay.v1.ScanRequest
-	(*GetJobRequest)(nil), // 1: assay.v1.GetJobRequest
-	(*Job)(nil),           // 2: assay.v1.Job
-	(*Stage)(nil),         // 3: assay.v1.Stage
-	(*TaskFailure)(nil),   // 4: assay.v1.TaskFailure
-	nil,                   // 5: assay.v1.ScanRequest.SettingsEntry
+	(*ScanRequest)(nil),      // 0: assay.v1.ScanRequest
+	(*ReplayRequest)(nil),    // 1: assay.v1.ReplayRequest
+	(*BackupRequest)(nil),    // 2: assay.v1.BackupRequest
+	(*RestoreRequest)(nil),   // 3: assay.v1.RestoreRequest
+	(*JobRequest)(nil),       // 4: assay.v1.JobRequest
+	(*ListJobsRequest)(nil),  // 5: assay.v1.ListJobsRequest
+	(*ListJobsResponse)(nil), // 6: assay.v1.ListJobsResponse
+	(*GetJobRequest)(nil),    // 7: assay.v1.GetJobRequest
+	(*Job)(nil),              // 8: assay.v1.Job
+	(*Stage)(nil),            // 9: assay.v1.Stage
+	(*TaskFailure)(nil),      // 10: assay.v1.TaskFailure
+	nil,                      // 11: assay.v1.ScanRequest.SettingsEntry
 }
 var file_assay_v1_jobs_proto_depIdxs = []int32{
-	5, // 0: assay.v1.ScanRequest.settings:type_name -> assay.v1.ScanRequest.SettingsEntry
-	3, // 1: assay.v1.Job.stages:type_name -> assay.v1.Stage
-	0, // 2: assay.v1.Job.scan:type_name -> assay.v1.ScanRequest
-	4, // 3: assay.v1.Stage.failures:type_name -> assay.v1.TaskFailure
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	11, // 0: assay.v1.ScanRequest.settings:type_name -> assay.v1.ScanRequest.SettingsEntry
+	8,  // 1: assay.v1.ListJobsResponse.jobs:type_name -> assay.v1.Job
+	9,  // 2: assay.v1.Job.stages:type_name -> assay.v1.Stage
+	0,  // 3: assay.v1.Job.scan:type_name -> assay.v1.ScanRequest
+	1,  // 4: assay.v1.Job.replay:type_name -> assay.v1.ReplayRequest
+	2,  // 5: assay.v1.Job.backup:type_name -> assay.v1.BackupRequest
+	3,  // 6: assay.v1.Job.restore:type_name -> assay.v1.RestoreRequest
+	10, // 7: assay.v1.Stage.failures:type_name -> assay.v1.TaskFailure
+	8,  // [8:8] is the sub-list for method output_type
+	8,  // [8:8] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_jobs_proto_init() }
@@ -599,8 +982,11 @@ func file_assay_v1_jobs_proto_init() {
 		return
 	}
 	file_assay_v1_jobs_proto_msgTypes[0].OneofWrappers = []any{}
-	file_assay_v1_jobs_proto_msgTypes[2].OneofWrappers = []any{
+	file_assay_v1_jobs_proto_msgTypes[8].OneofWrappers = []any{
 		(*Job_Scan)(nil),
+		(*Job_Replay)(nil),
+		(*Job_Backup)(nil),
+		(*Job_Restore)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -608,7 +994,7 @@ func file_assay_v1_jobs_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_jobs_proto_rawDesc), len(file_assay_v1_jobs_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1,4 +1,4 @@
-// Package assayv1 holds the gRPC contracts. All but this file is generated:
+// Package assayv1 holds the gRPC contracts. The .pb files are generated:
 // run `make generate` after changing a .proto file.
 package assayv1
 
@@ -54,3 +54,24 @@ func (r *ListFindingsRequest) Validate() error {
 	}
 	return within("limit", r.GetLimit(), 0, MaxPage)
 }
+
+// Validate checks the request's limits.
+func (r *ReplayRequest) Validate() error { return within("the shard", r.GetShard(), 0, MaxShards-1) }
+
+// Validate checks the request's limits.
+func (r *VerifyShardsRequest) Validate() error {
+	return within("the shard", r.GetShard(), 0, MaxShards-1)
+}
+
+func named(backup string) error {
+	if backup == "" {
+		return errors.New("name the backup")
+	}
+	return nil
+}
+
+// Validate checks that the request is complete.
+func (r *BackupRequest) Validate() error { return named(r.GetBackup()) }
+
+// Validate checks that the request is complete.
+func (r *RestoreRequest) Validate() error { return named(r.GetBackup()) }

@@ -6,17 +6,16 @@ import (
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
-	"github.com/assay-btc/assay/internal/table"
 )
 
 const (
 	flushRows         = 1 << 18
-	stepSeed          = 33
-	verdictSeed       = 34
 	filterBits        = 20
 	filterMultiplier  = 0x9e3779b97f4a7c15
 	filterCounterFull = 255
 )
+
+var digestStep, digestVerdict = schema.Steps.Digester(), schema.Verdicts.Digester()
 
 // walk advances all chains together, in order of position. What it decides at
 // a transaction depends only on earlier ones, so its rows never change, and
@@ -151,11 +150,11 @@ func (w *walk) advance(c *walker, tx *graph.Cursor, step schema.Step) {
 	c.add(w.settings, &step)
 	counts := w.ledger.At(tx.Pos)
 	counts.Payouts[RuleOf(c.chain)] += c.flagged() - flagged
-	counts.Digest.Add(table.Bytes([]schema.Step{step}), stepSeed)
+	digestStep(&counts.Digest, &step)
 	w.steps.Emit(uint64(c.chain), step)
 	if c.mixer != wasMixer {
 		verdict := schema.Verdict{Chain: c.chain, Tx: tx.Pos, Mixer: uint64(min(c.flagged(), 1))}
-		counts.Digest.Add(table.Bytes([]schema.Verdict{verdict}), verdictSeed)
+		digestVerdict(&counts.Digest, &verdict)
 		w.verdicts.Emit(uint64(c.chain), verdict)
 	}
 	front := tx.Largest().Pos

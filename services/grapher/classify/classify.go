@@ -55,6 +55,9 @@ func Run(ctx context.Context, a *build.Attempt) error {
 }
 
 func (c *classifier) finish(ctx context.Context, r int) error {
+	if c.Stored(r) {
+		return nil
+	}
 	c.rows.Reset()
 	if err := c.rows.Load(ctx, c.View, c.Segment(r)); err != nil {
 		return err
@@ -70,7 +73,7 @@ func (c *classifier) finish(ctx context.Context, r int) error {
 			c.detect(tx)
 		}
 	}
-	if err := c.PutSegment(ctx, r, &c.rows, schema.Classifier); err != nil {
+	if err := c.PutSegment(ctx, r, &c.rows, schema.Classifier); err != nil || c.Kind == build.Reparse {
 		return err
 	}
 	return c.projector.Add(ctx, &c.rows)

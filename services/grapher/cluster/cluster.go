@@ -19,8 +19,9 @@ const (
 	// it survives any usual reorg.
 	shortcutDepth = 144
 	flushRows     = 1 << 18
-	digestSeed    = 32
 )
+
+var digestMerge = schema.Merges.Digester()
 
 type clusterer struct {
 	*build.Attempt
@@ -32,6 +33,7 @@ type clusterer struct {
 	roots   build.Outlet[schema.Root]
 	ledger  schema.Ledger
 	pending int
+	last    schema.Merge // here, so that digesting it allocates nothing
 }
 
 // Run clusters the whole layer. It reads the edges twice, and so holds only
@@ -138,24 +140,25 @@ func (c *clusterer) merge(e *build.Edge) {
 	if rootA == rootB {
 		return
 	}
-	m := [1]schema.Merge{{Winner: e.First, Input: e.Input, Loser: e.Address}}
+	m := &c.last
+	*m = schema.Merge{Winner: e.First, Input: e.Input, Loser: e.Address}
 	if rootA != a {
-		m[0].Winner = c.members.address(rootA)
+		m.Winner = c.members.address(rootA)
 	}
 	if rootB != b {
-		m[0].Loser = c.members.address(rootB)
+		m.Loser = c.members.address(rootB)
 	}
 	if rootA > rootB {
-		rootA, rootB, m[0].Winner, m[0].Loser = rootB, rootA, m[0].Loser, m[0].Winner
+		rootA, rootB, m.Winner, m.Loser = rootB, rootA, m.Loser, m.Winner
 	}
 	counts := c.ledger.At(e.Input)
 	if c.forest.size(rootA) > 0 && c.forest.size(rootB) > 0 {
 		counts.Merged++
 	}
-	counts.Digest.Add(table.Bytes(m[:]), digestSeed)
+	digestMerge(&counts.Digest, m)
 	c.forest.join(rootA, rootB)
-	c.merges.Emit(uint64(m[0].Loser), m[0])
-	c.gains.Emit(uint64(m[0].Winner), schema.Gain{Winner: m[0].Winner, Input: e.Input, Loser: m[0].Loser, Size: uint64(c.forest.size(rootA))})
+	c.merges.Emit(uint64(m.Loser), *m)
+	c.gains.Emit(uint64(m.Winner), schema.Gain{Winner: m.Winner, Input: e.Input, Loser: m.Loser, Size: uint64(c.forest.size(rootA))})
 	c.pending += 2
 }
 

@@ -2,8 +2,8 @@
 package index
 
 import (
+	"cmp"
 	"context"
-	"errors"
 
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/graph"
@@ -32,12 +32,15 @@ var indexers build.Pool[indexer]
 
 // Run indexes the partition that is the attempt's task.
 func Run(ctx context.Context, a *build.Attempt) error {
+	if a.Kept != nil && a.Kept[a.Task] {
+		return nil
+	}
 	return indexers.Use(func(x *indexer) error {
 		x.Attempt = a
 		if err := a.Receive(ctx, a.Runs(), &x.inbox); err != nil {
 			return err
 		}
-		return errors.Join(
+		return cmp.Or(
 			store(ctx, x, build.BlockIndex), store(ctx, x, build.TxIndex), store(ctx, x, build.ScriptIndex),
 			store(ctx, x, build.Spends), x.storeHistory(ctx),
 			store(ctx, x, build.Merges), store(ctx, x, build.Gains), store(ctx, x, build.Roots),
@@ -71,7 +74,7 @@ func (x *indexer) storeHistory(ctx context.Context) error {
 		return err
 	}
 	x.split(flows.Rows)
-	return errors.Join(x.PutRun(ctx, schema.History.Name, x.history.Raw()), x.PutRun(ctx, schema.Totals.Name, x.totals.Raw()))
+	return cmp.Or(x.PutRun(ctx, schema.History.Name, x.history.Raw()), x.PutRun(ctx, schema.Totals.Name, x.totals.Raw()))
 }
 
 func (x *indexer) split(flows []graph.Flow) {

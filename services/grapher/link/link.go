@@ -3,8 +3,8 @@
 package link
 
 import (
+	"cmp"
 	"context"
-	"errors"
 
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/graph"
@@ -55,11 +55,13 @@ func (l *linker) flush(ctx context.Context, atLeast int) error {
 }
 
 func (l *linker) link(ctx context.Context, r int) error {
-	l.rows.Reset()
-	if err := errors.Join(l.rows.Load(ctx, l.View, l.Segment(r), schema.Blocks.Name), l.ReceiveDraft(ctx, r, &l.draft)); err != nil {
+	if l.rows.Reset(); l.Stored(r) {
+		return l.lend(ctx, r)
+	}
+	if err := cmp.Or(l.rows.Load(ctx, l.View, l.Segment(r), schema.Blocks.Name), l.ReceiveDraft(ctx, r, &l.draft)); err != nil {
 		return err
 	}
-	err := errors.Join(
+	err := cmp.Or(
 		build.DraftOutputs.Take(&l.draft, 0, &l.rows.Outputs),
 		build.DraftScripts.Take(&l.draft, 0, &l.sighted),
 		build.Prevouts.Take(&l.draft, 0, &l.undone),
@@ -115,8 +117,34 @@ func (l *linker) spend(r int) error {
 	end := schema.BlockEnd(l.Ranges[r].To)
 	for i := range outputs {
 		if out := &outputs[i]; out.SpentBy > end {
-			l.prevouts.Add(l.router.Range(out.SpentBy), schema.Input{Pos: out.SpentBy, Coin: out.Coin, Prev: out.Pos})
+			l.pass(out, out.SpentBy)
 		}
 	}
 	return nil
+}
+
+func (l *linker) pass(out *schema.Output, input schema.Pos) {
+	in := schema.Input{Pos: input, Coin: out.Coin, Prev: out.Pos}
+	if out.SpentBy != input {
+		in.Late = 1
+	}
+	if r := l.router.Range(input); !l.Stored(r) {
+		l.prevouts.Add(r, in)
+	}
+}
+
+// lend is all that a replay needs of a segment that survived: the coins that
+// lost ranges spend.
+func (l *linker) lend(ctx context.Context, r int) error {
+	if err := build.Spent.Take(&l.inbox, r, &l.spent); err != nil || len(l.spent.Rows) == 0 {
+		return err
+	}
+	if err := l.rows.Load(ctx, l.View, l.Segment(r), schema.Blocks.Name, schema.Outputs.Name); err != nil {
+		return err
+	}
+	layout := l.rows.Layout()
+	for _, s := range l.spent.Rows {
+		l.pass(&l.rows.Outputs.Rows[layout.Row(schema.Pos(s.Key))], s.Pos)
+	}
+	return l.flush(ctx, flushRows)
 }

@@ -73,7 +73,7 @@ func (p *Projector) Add(ctx context.Context, c *graph.Contents) error {
 			edges.Rows = p.rule.AppendEdges(edges.Rows, &tx.Transaction, c.Signings.Rows[tx.FirstRow:])
 		}
 	}
-	digest(c, p.ledger[tallies:])
+	c.Digest(p.ledger[tallies:])
 	if p.flows.Len() < flushRows {
 		return nil
 	}

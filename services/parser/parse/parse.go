@@ -43,6 +43,9 @@ var parsers build.Pool[parser]
 
 // Run parses the blocks of the range that is the attempt's task.
 func Run(ctx context.Context, a *build.Attempt, blocks []source.Location) error {
+	if a.Stored(a.Task) {
+		return parsers.Use(func(p *parser) error { return p.recall(ctx, a) })
+	}
 	reader, err := source.Open(a.Dir)
 	if err != nil {
 		return err

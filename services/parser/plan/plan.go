@@ -9,7 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
+	"sort"
 
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/graph"
@@ -30,6 +30,8 @@ type Request struct {
 	Settings              map[string]string
 	// Over names the manifest of the stored graph.
 	Over string
+	// Lost, if not empty, asks for a replay of these segments instead of a scan.
+	Lost []int
 }
 
 // ErrConflict is a request that the stored graph cannot take without a rescan.
@@ -48,6 +50,9 @@ type Plan struct {
 // Make plans a scan onto the graph that v shows. If pending, the build that an
 // earlier job left, was making the start of the same thing, it goes on.
 func Make(ctx context.Context, req Request, v *graph.View, pending *build.Build, progress func(done, total int64)) (*Plan, error) {
+	if len(req.Lost) > 0 {
+		return replay(ctx, req, v.Manifest, progress)
+	}
 	if !v.Empty() && req.Source != v.Source.Path {
 		if req.Disposable && !v.Source.Disposable {
 			return nil, fmt.Errorf("this store has a graph of %s; %w", v.Source.Path, ErrOccupied)
@@ -88,11 +93,18 @@ func Make(ctx context.Context, req Request, v *graph.View, pending *build.Build,
 		}
 	}
 	p.Build, p.Added = b.ID, int64(b.Blocks)
-	for rest, r := survey.Blocks, 0; r < len(b.Ranges); r++ {
-		end, _ := slices.BinarySearchFunc(rest, b.Ranges[r].To+1, func(at source.Location, h int64) int { return cmp.Compare(at.Height, h) })
-		p.Blocks, rest = append(p.Blocks, rest[:end]), rest[end:]
+	p.Blocks = graph.Column(b.Ranges, func(r *build.Range) []source.Location { return within(survey.Blocks, r) })
+	if warning := pruning(survey); warning != "" && b.Blocks > 0 {
+		p.Warnings = append(p.Warnings, warning)
 	}
 	return p, nil
+}
+
+func within(blocks []source.Location, r *build.Range) []source.Location {
+	below := func(height int64) int {
+		return sort.Search(len(blocks), func(i int) bool { return blocks[i].Height >= height })
+	}
+	return blocks[below(r.From):below(r.To+1)]
 }
 
 // generation describes a new generation, should the scan need one.

@@ -20,10 +20,10 @@ const (
 	maxBytes   = 40 << 20
 	manyRanges = 5000
 
-	// maxRangeBlocks keeps a task within one message.
-	maxRangeBlocks = 4096
-	maxRanges      = 20_000
-	maxHeight      = 50_000_000
+	// maxRangeSpan bounds the heights in a range of scattered blocks.
+	maxRangeSpan = 1 << 16
+	maxRanges    = 20_000
+	maxHeight    = 50_000_000
 )
 
 // cut gives the build its ranges and partitions.
@@ -41,7 +41,7 @@ func cut(b *build.Build, blocks []source.Location, rangeBytes int64) error {
 	}
 	count := 0
 	for _, at := range blocks {
-		if n := len(b.Ranges); n == 0 || b.Ranges[n-1].Bytes >= rangeBytes || count == maxRangeBlocks || at.Height-b.Ranges[n-1].From >= build.MaxRangeSpan {
+		if n := len(b.Ranges); n == 0 || b.Ranges[n-1].Bytes >= rangeBytes || count == build.MaxRangeBlocks || at.Height-b.Ranges[n-1].From >= maxRangeSpan {
 			shard := (len(b.Base.Segments) + n) % b.Base.Shards
 			b.Ranges, count = append(b.Ranges, build.Range{Segment: graph.Segment{From: at.Height, Horizon: top.Height, Shard: shard}}), 0
 		}

@@ -14,7 +14,11 @@ import (
 )
 
 // graph is the Badger instance of one generation.
-type graph struct{ *badger.DB }
+type graph struct {
+	*badger.DB
+	// witness is a file that lasts as long as the instance does.
+	witness string
+}
 
 var errClosed = errors.New("the shard is shutting down")
 
@@ -26,6 +30,9 @@ func (s *Store) graph(generation string, create bool) (*graph, error) {
 		return nil, errClosed
 	}
 	if g := s.graphs[generation]; g != nil {
+		if _, err := os.Stat(g.witness); err != nil { // Badger would go on with files that are gone
+			return nil, fmt.Errorf("%w: %w", table.ErrDamaged, err)
+		}
 		return g, nil
 	}
 	dir, err := s.path("graphs", generation)
@@ -37,18 +44,18 @@ func (s *Store) graph(generation string, create bool) (*graph, error) {
 	}
 	var db *badger.DB
 	if s.opts.ReadOnly {
-		db, _ = badger.Open(badgerOptions(dir).WithReadOnly(true))
+		db, _ = openBadger(badgerOptions(dir).WithReadOnly(true))
 	}
 	if db == nil { // also after a crash, which only a writer can recover from
 		if err := s.room(flushBytes); err != nil {
 			return nil, err
 		}
 		removeEmptyLogs(dir)
-		if db, err = badger.Open(badgerOptions(dir)); err != nil {
+		if db, err = openBadger(badgerOptions(dir)); err != nil {
 			return nil, fmt.Errorf("%w: %s does not open: %w", table.ErrDamaged, dir, err)
 		}
 	}
-	s.graphs[generation] = &graph{db}
+	s.graphs[generation] = &graph{db, filepath.Join(dir, badger.KeyRegistryFileName)}
 	return s.graphs[generation], nil
 }
 
@@ -62,6 +69,23 @@ func (s *Store) close(g *graph) error {
 		return nil
 	}
 	return g.Close()
+}
+
+func openBadger(opts badger.Options) (db *badger.DB, err error) {
+	defer func() {
+		if p := recover(); p != nil { // as it does on some damage
+			err = fmt.Errorf("%v", p)
+		}
+	}()
+	return badger.Open(opts)
+}
+
+// closeGraph lets go of a generation, if it is open. The caller holds life for writing.
+func (s *Store) closeGraph(generation string) {
+	if g := s.graphs[generation]; g != nil {
+		_ = s.close(g) // what mattered was synced
+		delete(s.graphs, generation)
+	}
 }
 
 const valueThreshold = 256

@@ -48,12 +48,8 @@ func (s *Store) Retain(_ context.Context, attempts []string, epoch int64) error 
 
 func (s *Store) freeGeneration(generation string) error {
 	s.life.Lock()
-	g := s.graphs[generation]
-	delete(s.graphs, generation)
+	s.closeGraph(generation)
 	s.life.Unlock()
-	if g != nil {
-		_ = s.close(g) // what it fails to save is about to go
-	}
 	return os.RemoveAll(filepath.Join(s.dir, "graphs", generation))
 }
 

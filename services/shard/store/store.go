@@ -51,6 +51,9 @@ type Store struct {
 
 var _ shards.Shard = (*Store)(nil)
 
+// Dir is where a data folder keeps a shard.
+func Dir(data string, shard int) string { return filepath.Join(data, "shards", strconv.Itoa(shard)) }
+
 // New returns the shard kept in dir. It touches the disk on first use.
 func New(dir string, opts Options) *Store {
 	return &Store{dir: dir, opts: opts, graphs: map[string]*graph{}}
@@ -103,6 +106,24 @@ func (s *Store) Begin(_ context.Context, build string, epoch int64) (shards.Info
 	}
 	free, err := disk.Free(s.dir)
 	return shards.Info{Incarnation: string(incarnation), Free: int64(free) - reserve, Disk: s.opts.Disk}, err
+}
+
+// Inspect implements shards.Shard.
+func (s *Store) Inspect(_ context.Context, reopen bool) (shards.Info, error) {
+	if reopen {
+		s.life.Lock()
+		for generation := range s.graphs {
+			s.closeGraph(generation)
+		}
+		s.life.Unlock()
+	}
+	dir := s.dir
+	free, err := disk.Free(dir)
+	for errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir) { // the folder is made on first use
+		dir = filepath.Dir(dir)
+		free, err = disk.Free(dir)
+	}
+	return shards.Info{Free: int64(free) - reserve, Used: disk.Used(s.dir), Disk: s.opts.Disk}, err
 }
 
 // epoch is 0 if no build has begun here.

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/dgraph-io/badger/v4"
@@ -21,11 +22,10 @@ func partKey(local string, part int) []byte {
 }
 
 // Put implements shards.Shard.
-func (s *Store) Put(_ context.Context, name string, parts [][]byte) error {
+func (s *Store) Put(_ context.Context, build, name string, parts [][]byte) error {
 	s.life.RLock()
 	defer s.life.RUnlock()
 	generation, local, _ := strings.Cut(name, "/")
-	build, _, _ := strings.Cut(local, "/")
 	if err := s.admit(build, parts); err != nil {
 		return err
 	}
@@ -33,6 +33,10 @@ func (s *Store) Put(_ context.Context, name string, parts [][]byte) error {
 	if err != nil {
 		return err
 	}
+	return g.put(local, parts)
+}
+
+func (g *graph) put(local string, parts [][]byte) error {
 	batch := g.NewWriteBatch()
 	defer batch.Cancel()
 	for i, part := range parts {
@@ -110,6 +114,12 @@ func (s *Store) withTable(name string, use func(*table.Directory, table.PartRead
 	if err != nil {
 		return err
 	}
+	defer func() {
+		if p := recover(); p != nil { // Badger trusts the lengths in its files
+			err = fmt.Errorf("table %s: %w: %v", name, table.ErrDamaged, p)
+		}
+	}()
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // a mapped file may have been cut short
 	txn := g.NewTransaction(false)
 	defer txn.Discard()
 	var item *badger.Item

@@ -1,17 +1,16 @@
-package project
+package graph
 
 import (
-	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/table"
 )
 
-// digest adds to each block's tally one record for its rows of each table, and
+// Digest adds to each block's tally one record for its rows of each table, and
 // one for each blob.
 //
 // It first clears the two columns that depend on when blocks were scanned. A
 // spend is counted once, as the Prev of the input that causes it.
-func digest(c *graph.Contents, tallies []schema.Tally) {
+func (c *Contents) Digest(tallies []schema.Tally) {
 	for i := range c.Outputs.Rows {
 		c.Outputs.Rows[i].SpentBy = 0
 	}
@@ -21,7 +20,7 @@ func digest(c *graph.Contents, tallies []schema.Tally) {
 	for n, held := range c.Tables() {
 		rows, from := held.Raw(), 0
 		for t := range tallies {
-			to := graph.RowsBelow(&rows, schema.BlockEnd(tallies[t].Block.Height())+1)
+			to := RowsBelow(&rows, schema.BlockEnd(tallies[t].Block.Height())+1)
 			if to == from {
 				continue
 			}

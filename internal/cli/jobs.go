@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-btc/assay/internal/catalog"
+	"github.com/assay-btc/assay/internal/embedded"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+)
+
+// group is a command that only holds others.
+func group(use, short, example string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Example: example, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		return usageError{fmt.Errorf("%s needs a subcommand", use)}
+	}}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func (a *app) jobs() *cobra.Command {
+	return group("jobs", "List, show, cancel and retry jobs", "  assay jobs list",
+		&cobra.Command{
+			Use: "list", Short: "List the jobs, newest first", Example: "  assay jobs list --json", Args: cobra.NoArgs,
+			RunE: a.calling(embedded.Read, func(c call) error {
+				list, err := c.ListJobs(c.ctx, &assayv1.ListJobsRequest{})
+				if err != nil {
+					return err
+				}
+				return table(a, list.GetJobs(), "JOB\tSUBMITTED\tSTATE", func(w io.Writer, j *assayv1.Job) {
+					fmt.Fprintf(w, "%s\t%s\t%s%s\n", j.GetId(), when(j.GetSubmitted()), j.GetState(), atStage(j))
+				})
+			}),
+		},
+		&cobra.Command{
+			Use: "show ID...", Short: "Show jobs' stages and failed tasks", Example: "  assay jobs show scan-3f9a1c0b7e52", Args: cobra.MinimumNArgs(1),
+			RunE: a.calling(embedded.Read, func(c call) error {
+				return each(a, c.args, func(id string) (*assayv1.Job, error) { return c.GetJob(c.ctx, &assayv1.GetJobRequest{Id: id}) }, a.showJob)
+			}),
+		},
+		&cobra.Command{
+			Use: "cancel ID...", Short: "Stop jobs, keeping their finished tasks", Example: "  assay jobs cancel scan-3f9a1c0b7e52", Args: cobra.MinimumNArgs(1),
+			RunE: a.calling(embedded.Read, func(c call) error {
+				return each(a, c.args, func(id string) (*assayv1.Job, error) { return c.CancelJob(c.ctx, &assayv1.JobRequest{Id: id}) }, a.showJob)
+			}),
+		},
+		detachable(&cobra.Command{
+			Use: "retry ID", Short: "Run what a job left undone", Example: "  assay jobs retry scan-3f9a1c0b7e52", Args: cobra.ExactArgs(1),
+			RunE: a.submitting(func(c call) error {
+				job, err := c.RetryJob(c.ctx, &assayv1.JobRequest{Id: c.args[0]})
+				return a.finish(c, job, err)
+			}),
+		}))
+}
+
+func (a *app) showJob(w io.Writer, j *assayv1.Job) {
+	fmt.Fprintf(w, "Job\t%s\nState\t%s\nSubmitted\t%s\n", j.GetId(), j.GetState(), when(j.GetSubmitted()))
+	if scan := j.GetScan(); scan != nil {
+		fmt.Fprintf(w, "Source\t%s\n", plain(scan.GetSource()))
+	}
+	for _, s := range j.GetStages() {
+		fmt.Fprintf(w, "Stage\t%s: %d of %d tasks done\n", s.GetName(), s.GetTasksDone(), s.GetTasks())
+		for _, f := range s.GetFailures() {
+			fmt.Fprintf(w, "\t  task %d, parked at try %d: %s\n", f.GetTask(), f.GetTries(), plain(f.GetError()))
+		}
+	}
+	for _, warning := range j.GetWarnings() {
+		fmt.Fprintf(w, "Warning\t%s\n", plain(warning))
+	}
+	for _, note := range j.GetNotes() {
+		fmt.Fprintf(w, "Note\t%s\n", plain(note))
+	}
+	if j.Error != nil {
+		fmt.Fprintf(w, "Error\t%s\n", plain(j.GetError()))
+	}
+	if catalog.Unfinished(j) {
+		fmt.Fprintf(w, "\nNext: %s\n", a.command("jobs show "+j.GetId()))
+	} else if j.GetState() != catalog.Done {
+		fmt.Fprintf(w, "\nNext: %s\n", a.command("jobs retry "+j.GetId()))
+	}
+}

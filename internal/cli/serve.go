@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-btc/assay/internal/cluster"
+	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/rpc"
+	"github.com/assay-btc/assay/services/gateway"
+)
+
+const defaultListen = "127.0.0.1:7400"
+
+func (a *app) serve() *cobra.Command {
+	p := new(process)
+	cmd := &cobra.Command{
+		Use: "serve", Short: "Serve the API over gRPC and REST", Args: cobra.NoArgs,
+		Long: "Serve the API over gRPC and REST.\n\n" +
+			"With --nats it is a cluster's gateway. Without, it runs everything on the data folder,\n" +
+			"and unless --tokens is given it keeps an operator's token in the file named token there.",
+		Example: "  assay serve --source mainnet=$HOME/.bitcoin",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if p.RateLimit < 0 {
+				return usageError{errors.New("--rate-limit must not be negative")}
+			}
+			if err := errors.Join(a.setUp(cmd.Context(), p, cluster.Gateway), absolute(&p.Paths)); err != nil {
+				return err
+			}
+			if p.NATS == "" && p.Temporal == "" && len(p.ShardAddrs) == 0 {
+				return a.serveFolder(cmd.Context(), p)
+			}
+			if p.Audit = cmd.OutOrStdout(); len(p.Tokens) == 0 {
+				return usageError{errors.New("a cluster's gateway needs --tokens with at least one token; `assay token` makes one")}
+			}
+			return p.run(cmd.Context(), cluster.Gateway)
+		},
+	}
+	flags := cmd.Flags()
+	p.addFlags(flags, defaultListen)
+	flags.StringToStringVar(&p.Paths.Sources, "source", nil, "a `NAME=PATH` that callers may scan, as the parsers see it")
+	flags.StringVar(&p.Paths.Backups, "backups", "", "the `folder` that holds callers' backups, as the orchestrator sees it")
+	flags.IntVar(&p.RateLimit, "rate-limit", 1000, "requests a second for each token; 0 for no limit")
+	return cmd
+}
+
+func absolute(paths *gateway.Paths) (err error) {
+	for name, path := range paths.Sources {
+		if paths.Sources[name], err = filepath.Abs(path); err != nil {
+			return err
+		}
+	}
+	if paths.Backups != "" {
+		paths.Backups, err = filepath.Abs(paths.Backups)
+	}
+	return err
+}
+
+func (a *app) serveFolder(ctx context.Context, p *process) error {
+	listener, err := p.TLS.Listen(p.Listen)
+	if err != nil {
+		return err
+	}
+	a.closers.Then(func() { listener.Close() })
+	folder, err := a.folder(embedded.Serve)
+	if err != nil {
+		return err
+	}
+	node, err := folder.Own(ctx)
+	if err != nil {
+		return err
+	}
+	if p.tokens == "" {
+		file := filepath.Join(folder.Dir, "token")
+		if err := ownToken(p.Tokens, file); err != nil {
+			return err
+		}
+		p.Log.Info("callers need the token in this file", "file", file)
+	}
+	if err := node.Publish(ctx, listener, rpc.Config{Tokens: p.Tokens, Log: p.Log, RateLimit: p.RateLimit}, p.Paths); err != nil {
+		return err
+	}
+	p.Log.Info("ready")
+	<-ctx.Done()
+	return nil
+}
+
+// ownToken admits the token in a file, which it makes if it is missing.
+func ownToken(tokens rpc.Tokens, file string) error {
+	token, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(token) == 0 {
+		token = []byte(rand.Text() + "\n")
+		err = os.WriteFile(file, token, 0o600)
+	}
+	if err != nil {
+		return err
+	}
+	return tokens.Add(strings.TrimSpace(string(token)), rpc.Caller{Name: "operator", Role: rpc.Operator})
+}
+
+func (a *app) newToken() *cobra.Command {
+	var roleName string
+	cmd := &cobra.Command{
+		Use: "token NAME", Short: "Make a token, and its line for a --tokens file", Args: cobra.ExactArgs(1),
+		Long:    "Make a token. It goes to standard error, and its line for a --tokens file, which has only its hash, to standard output.",
+		Example: "  assay token compliance --role analyst >> tokens",
+		RunE: func(_ *cobra.Command, args []string) error {
+			role, err := rpc.ParseRole(roleName)
+			if err != nil {
+				return usageError{err}
+			}
+			if name := args[0]; shellWord(name) != name {
+				return usageError{errors.New("a token's name takes letters, digits, dots and dashes")}
+			}
+			token := rand.Text()
+			fmt.Fprintln(a.stderr, token)
+			_, err = fmt.Fprintln(a.out, rpc.Line(args[0], role, token))
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&roleName, "role", "reader", "reader, analyst or operator")
+	return cmd
+}

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/assay-btc/assay/internal/embedded"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/gateway"
+)
+
+func (a *app) shards() *cobra.Command {
+	return group("shards", "List, verify and replay shards", "  assay shards verify",
+		&cobra.Command{
+			Use: "list", Short: "Show each shard's size, and whether it answers", Example: "  assay shards list", Args: cobra.NoArgs,
+			RunE: a.calling(embedded.Read, func(c call) error {
+				list, err := c.ListShards(c.ctx, &assayv1.ListShardsRequest{})
+				if err != nil {
+					return err
+				}
+				return a.showShards(list)
+			}),
+		},
+		&cobra.Command{
+			Use: "verify [N]", Short: "Read every page and compute the digest again; exit 1 on damage", Example: "  assay shards verify", Args: cobra.MaximumNArgs(1),
+			RunE: a.calling(embedded.Read, a.verify),
+		},
+		a.replay())
+}
+
+func shardNumber(arg string) (int32, error) {
+	n, err := strconv.ParseUint(arg, 10, 16)
+	if err != nil {
+		return 0, usageError{errors.New("a shard is named by its number, from 0")}
+	}
+	return int32(n), nil
+}
+
+func (a *app) verify(c call) error {
+	req := new(assayv1.VerifyShardsRequest)
+	if len(c.args) > 0 {
+		n, err := shardNumber(c.args[0])
+		if req.Shard = &n; err != nil {
+			return err
+		}
+	}
+	list, err := c.VerifyShards(c.ctx, req)
+	if err != nil {
+		return asUsage(err)
+	}
+	err = a.showShards(list)
+	for _, s := range list.GetShards() {
+		if s.GetState() == gateway.ShardDamaged {
+			err = errors.Join(err, fmt.Errorf("shard %d is damaged; run `%s`", s.GetShard(), a.command(fmt.Sprint("shards replay ", s.GetShard()))))
+		} else if s.GetState() != gateway.ShardOK {
+			err = errors.Join(err, fmt.Errorf("shard %d is %s", s.GetShard(), s.GetState()))
+		}
+	}
+	if list.Digest != nil && a.forPeople() {
+		fmt.Fprintf(a.out, "\nWhat is stored gives the graph's digest, %s.\n", list.GetDigest())
+	}
+	return err
+}
+
+func (a *app) showShards(list *assayv1.ShardsResponse) error {
+	size := func(n *int64) string {
+		if n == nil {
+			return "unknown"
+		}
+		return humanize.IBytes(uint64(*n))
+	}
+	err := table(a, list.GetShards(), "SHARD\tSTATE\tSEGMENTS\tPARTITIONS\tUSED\tFREE", func(w io.Writer, s *assayv1.Shard) {
+		fmt.Fprintf(w, "%d\t%s\t%d\t%d\t%s\t%s\n", s.GetShard(), s.GetState(), s.GetSegments(), s.GetPartitions(), size(s.UsedBytes), size(s.FreeBytes))
+	})
+	for _, s := range list.GetShards() {
+		for _, problem := range s.GetProblems() {
+			if a.forPeople() {
+				fmt.Fprintf(a.out, "Shard %d: %s\n", s.GetShard(), plain(problem))
+			}
+		}
+	}
+	return err
+}
+
+func (a *app) replay() *cobra.Command {
+	var source, backup string
+	cmd := &cobra.Command{
+		Use: "replay N", Short: "Rebuild one shard", Example: "  assay shards replay 2", Args: cobra.ExactArgs(1),
+		Long: "Rebuild one shard, and leave the others alone. It keeps what is whole, takes what a backup has,\nand makes the rest again from the blocks.",
+		RunE: a.submitting(func(c call) (err error) {
+			var errs [3]error
+			req := new(assayv1.ReplayRequest)
+			req.Shard, errs[0] = shardNumber(c.args[0])
+			req.Source, errs[1] = a.place(source)
+			req.Backup, errs[2] = a.place(backup)
+			if err := errors.Join(errs[:]...); err != nil {
+				return err
+			}
+			job, err := c.SubmitReplay(c.ctx, req)
+			return a.finish(c, job, err)
+		}),
+	}
+	cmd.Flags().StringVar(&source, "source", "", "where the blocks are now (default: the source of the last scan)")
+	cmd.Flags().StringVar(&backup, "backup", "", "the backup to restore from first (default: the latest with shards)")
+	fromEnvironment(cmd, "source", "ASSAY_REPLAY_SOURCE") // ASSAY_SOURCE is a server's list
+	return detachable(cmd)
+}

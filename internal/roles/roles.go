@@ -1,0 +1,88 @@
+// Package roles starts the workers of each role. The embedded node starts them
+// all, and a process of a cluster starts one.
+package roles
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"go.temporal.io/sdk/client"
+	temporalworker "go.temporal.io/sdk/worker"
+	"google.golang.org/grpc"
+
+	"github.com/assay-btc/assay/internal/catalog"
+	"github.com/assay-btc/assay/internal/memory"
+	"github.com/assay-btc/assay/internal/queue"
+	"github.com/assay-btc/assay/internal/shards"
+	"github.com/assay-btc/assay/internal/worker"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/grapher"
+	"github.com/assay-btc/assay/services/parser"
+	"github.com/assay-btc/assay/workflows"
+)
+
+// Backends is what the roles work with. A role needs only some.
+type Backends struct {
+	Catalog  *catalog.Catalog
+	Queue    *queue.Queue
+	Temporal client.Client
+	Shards   shards.Pool
+	Log      *slog.Logger
+}
+
+// Pace says how a pool of workers takes tasks.
+type Pace struct {
+	Slots, Tries int
+	Backoff      time.Duration
+}
+
+// StartPool starts parsers or graphers. Stopping them hands their tasks back.
+func (b *Backends) StartPool(role queue.Role, pace Pace) (stop func()) {
+	memory.Tune()
+	handlers := grapher.Handlers()
+	if role == queue.Parser {
+		handlers = parser.Handlers(b.Catalog)
+	}
+	pool := &worker.Pool{
+		Runner: &worker.Runner{Catalog: b.Catalog, Shards: b.Shards.Set, Handlers: handlers}, Queue: b.Queue, Role: role,
+		Slots: pace.Slots, Tries: pace.Tries, Backoff: pace.Backoff, Log: b.Log,
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { pool.Run(ctx) })
+	return func() { cancel(); running.Wait() }
+}
+
+// StartOrchestrator starts the worker of the workflows.
+func (b *Backends) StartOrchestrator() (stop func(), err error) {
+	return start(workflows.NewOrchestrator(&workflows.Activities{Catalog: b.Catalog, Queue: b.Queue, Temporal: b.Temporal, Shards: b.Shards}))
+}
+
+// StartDetection starts the worker of the activities that call the detector on conn.
+func (b *Backends) StartDetection(conn grpc.ClientConnInterface) (stop func(), err error) {
+	return start(workflows.NewDetectionWorker(b.Temporal, &workflows.Detection{Catalog: b.Catalog, Detector: assayv1.NewDetectorServiceClient(conn)}))
+}
+
+func start(w temporalworker.Worker) (func(), error) { return w.Stop, w.Start() }
+
+// Closers stop what a process started, last first.
+type Closers []func() error
+
+// Add adds something to stop.
+func (c *Closers) Add(closer func() error) { *c = append(*c, closer) }
+
+// Then adds something to stop that cannot fail.
+func (c *Closers) Then(stop func()) { c.Add(func() error { stop(); return nil }) }
+
+// Close runs them, and forgets them.
+func (c *Closers) Close() (err error) {
+	for _, closer := range slices.Backward(*c) {
+		err = errors.Join(err, closer())
+	}
+	*c = nil
+	return err
+}

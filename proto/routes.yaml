@@ -1,0 +1,20 @@
+# The REST routes of the public API.
+type: google.api.Service
+config_version: 3
+http:
+  rules:
+    - {selector: assay.v1.GatewayService.GetStatus, get: /v1/status}
+    - {selector: assay.v1.GatewayService.GetBlock, get: "/v1/blocks/{block}"}
+    - {selector: assay.v1.GatewayService.GetTransaction, get: "/v1/transactions/{txid}"}
+    - {selector: assay.v1.GatewayService.GetAddress, get: "/v1/addresses/{address}"}
+    - {selector: assay.v1.GatewayService.ListFindings, get: /v1/findings}
+    - {selector: assay.v1.GatewayService.SubmitScan, post: /v1/scans, body: "*"}
+    - {selector: assay.v1.GatewayService.SubmitReplay, post: /v1/replays, body: "*"}
+    - {selector: assay.v1.GatewayService.SubmitBackup, post: /v1/backups, body: "*"}
+    - {selector: assay.v1.GatewayService.SubmitRestore, post: /v1/restores, body: "*"}
+    - {selector: assay.v1.GatewayService.ListJobs, get: /v1/jobs}
+    - {selector: assay.v1.GatewayService.GetJob, get: "/v1/jobs/{id}"}
+    - {selector: assay.v1.GatewayService.CancelJob, post: "/v1/jobs/{id}/cancel"}
+    - {selector: assay.v1.GatewayService.RetryJob, post: "/v1/jobs/{id}/retry"}
+    - {selector: assay.v1.GatewayService.ListShards, get: /v1/shards}
+    - {selector: assay.v1.GatewayService.VerifyShards, post: /v1/shards/verify, body: "*"}

@@ -1,0 +1,52 @@
+package gateway
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/assay-btc/assay/internal/rpc"
+)
+
+// Paths are the only places on disk that a remote caller can make Assay use.
+type Paths struct {
+	// Sources are paths on the parsers' machines, by name.
+	Sources map[string]string
+	// Backups is a folder on the orchestrator's machine, or empty.
+	Backups string
+}
+
+// source resolves what a caller named. The empty name stays empty.
+func (p *Paths) source(ctx context.Context, name string) (string, error) {
+	if path, ok := p.Sources[name]; ok {
+		return path, nil
+	}
+	if name == "" || rpc.CallerOf(ctx).Local || slices.Contains(slices.Collect(maps.Values(p.Sources)), name) {
+		return name, nil
+	}
+	if len(p.Sources) == 0 {
+		return "", status.Error(codes.PermissionDenied, "this server has no sources; its operator adds one with `assay serve --source NAME=PATH`")
+	}
+	return "", status.Errorf(codes.PermissionDenied, "name one of this server's sources: %s", strings.Join(slices.Sorted(maps.Keys(p.Sources)), ", "))
+}
+
+var backupName = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z._-]{0,99}$`)
+
+// backup resolves what a caller named. The empty name stays empty.
+func (p *Paths) backup(ctx context.Context, name string) (string, error) {
+	switch {
+	case name == "" || rpc.CallerOf(ctx).Local:
+		return name, nil
+	case p.Backups == "":
+		return "", status.Error(codes.PermissionDenied, "this server has no folder for backups; its operator names one with `assay serve --backups DIR`")
+	case !backupName.MatchString(name):
+		return "", status.Error(codes.PermissionDenied, "on a server, a backup is named with letters, digits, dots and dashes, not with a path")
+	}
+	return filepath.Join(p.Backups, name), nil
+}
