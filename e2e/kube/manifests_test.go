@@ -43,7 +43,6 @@ type object struct {
 		Groups []struct {
 			Rules []struct {
 				Alert, Expr string
-				Annotations map[string]string
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"google.golang.org/grpc/codes"
 )
 
 func dashboardQueries(t *testing.T, m manifests) (queries []string) {
@@ -78,9 +79,10 @@ func requireExported(t *testing.T, m manifests, scraped map[string]string) {
 			labels, exported := series[found[1]]
 			require.True(t, exported, "no role exports %s", found[1])
 			for _, match := range matcher.FindAllStringSubmatch(found[2], -1) {
-				want := match[1] + `="`
-				if match[2] == "=" {
-					want = match[0]
+				want := match[0]
+				if match[1] == "grpc_code" { // a code has no series until a call ends with it
+					require.Subset(t, codeNames(), strings.Split(match[3], "|"))
+					want = `grpc_code="OK"`
 				}
 				require.True(t, strings.Contains(labels, want), "%s has no series with %s", found[1], match[0])
 			}
@@ -91,4 +93,11 @@ func requireExported(t *testing.T, m manifests, scraped map[string]string) {
 			}
 		}
 	}
+}
+
+func codeNames() (names []string) {
+	for code := range codes.Unauthenticated + 1 {
+		names = append(names, code.String())
+	}
+	return names
 }

@@ -7,7 +7,10 @@ spec:
     - name: assay
       rules:
         - alert: AssayShardDown
-          expr: min by (shard) (assay_shard_up) == 0
+          # The gateway reports only the shards of a finished graph, so none during the first scan.
+          expr: |
+            min by (shard) (assay_shard_up
+              or label_replace(up{job="assay", component="shard"}, "shard", "$1", "pod", "assay-shard-(.*)")) == 0
           for: 3m
           labels: {severity: critical}
           annotations:
@@ -15,7 +18,11 @@ spec:
             runbook_url: https://github.com/assay-btc/assay/blob/main/docs/runbook.md#a-shard-is-down-or-damaged
 
         - alert: AssayShardDamaged
-          expr: sum(increase(grpc_server_handled_total{job="assay", grpc_code="DataLoss"}[15m])) > 0
+          # A counter appears with its first call, which increase() cannot see.
+          expr: |
+            sum(increase(grpc_server_handled_total{job="assay", grpc_code="DataLoss"}[15m])) > 0
+              or sum(grpc_server_handled_total{job="assay", grpc_code="DataLoss"}
+                unless grpc_server_handled_total{job="assay", grpc_code="DataLoss"} offset 15m) > 0
           labels: {severity: critical}
           annotations:
             summary: A call met a damaged page.

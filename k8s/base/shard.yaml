@@ -21,7 +21,8 @@ spec:
             matchLabels: {app.kubernetes.io/component: shard}
       containers:
         - name: assay
-          args: [worker, shard, --data=/data]
+          # A data folder must belong to its user, and the volume's top belongs to root.
+          args: [worker, shard, --data=/data/assay]
           env:
             - name: ASSAY_SHARD
               valueFrom:

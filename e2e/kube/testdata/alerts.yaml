@@ -11,16 +11,26 @@ tests:
       - {expr: &firing 'count by (alertname) (ALERTS{alertstate="firing"})', eval_time: 2m, exp_samples: []}
       - {expr: *firing, eval_time: 20m, exp_samples: [{labels: '{alertname="AssayShardDown"}', value: 1}]}
 
-  - name: one call meets a damaged page
+  - name: a shard dies during the first scan
+    interval: 1m
+    input_series:
+      - {series: 'up{job="assay", component="gateway"}', values: 1x200}
+      - {series: 'up{job="assay", component="shard", pod="assay-shard-1"}', values: 1x9 0x20}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 5m, exp_samples: []}
+      - {expr: *firing, eval_time: 20m, exp_samples: [{labels: '{alertname="AssayShardDown"}', value: 1}]}
+
+  - name: one call meets a damaged page, and later another
     interval: 1m
     input_series:
       - {series: 'up{job="assay", component="gateway"}', values: 1x200}
       - {series: 'grpc_server_handled_total{job="assay", component="gateway", grpc_code="OK"}', values: 0+100x60}
-      - {series: 'grpc_server_handled_total{job="assay", component="gateway", grpc_code="DataLoss"}', values: 0x9 1x50}
+      - {series: 'grpc_server_handled_total{job="assay", component="gateway", grpc_code="DataLoss"}', values: _x10 1x34 2x15}
     promql_expr_test:
       - {expr: *firing, eval_time: 5m, exp_samples: []}
       - {expr: *firing, eval_time: 12m, exp_samples: [{labels: '{alertname="AssayShardDamaged"}', value: 1}]}
       - {expr: *firing, eval_time: 40m, exp_samples: []}
+      - {expr: *firing, eval_time: 50m, exp_samples: [{labels: '{alertname="AssayShardDamaged"}', value: 1}]}
 
   - name: an old failure is quiet, and a new one is not
     interval: 1m
