@@ -8,6 +8,13 @@ http:
     - {selector: assay.v1.GatewayService.GetTransaction, get: "/v1/transactions/{txid}"}
     - {selector: assay.v1.GatewayService.GetAddress, get: "/v1/addresses/{address}"}
     - {selector: assay.v1.GatewayService.ListFindings, get: /v1/findings}
+    - {selector: assay.v1.GatewayService.GetEntity, get: "/v1/entities/{address}"}
+    - {selector: assay.v1.GatewayService.Trace, post: /v1/trace, body: "*"}
+    - {selector: assay.v1.GatewayService.FindPaths, post: /v1/paths, body: "*"}
+    - {selector: assay.v1.GatewayService.Screen, post: /v1/screen, body: "*"}
+    - {selector: assay.v1.GatewayService.ImportLabels, post: /v1/labels/import, body: "*"}
+    - {selector: assay.v1.GatewayService.ListLabels, get: /v1/labels}
+    - {selector: assay.v1.GatewayService.RemoveLabels, post: /v1/labels/remove, body: "*"}
     - {selector: assay.v1.GatewayService.SubmitScan, post: /v1/scans, body: "*"}
     - {selector: assay.v1.GatewayService.SubmitReplay, post: /v1/replays, body: "*"}
     - {selector: assay.v1.GatewayService.SubmitBackup, post: /v1/backups, body: "*"}

@@ -42,3 +42,27 @@ func (v *View) Sizes(ctx context.Context, entities []schema.Pos, alone int64) ([
 	sizes := slices.Repeat([]int64{alone}, len(entities))
 	return sizes, Find(ctx, v, schema.Gains, entities, Lookup{Limit: 1, Last: true}, func(i int, g *schema.Gain) { sizes[i] = int64(g.Size) })
 }
+
+// Members lists the addresses of each entity, itself first. It stops adding to
+// a list once that has limit of them, if limit is not 0.
+func (v *View) Members(ctx context.Context, entities []schema.Pos, limit int) ([][]schema.Pos, error) {
+	members := make([][]schema.Pos, len(entities))
+	open, items := entities, make([]int, len(entities))
+	for i, entity := range entities {
+		members[i], items[i] = []schema.Pos{entity}, i
+	}
+	for len(open) > 0 {
+		var next []schema.Pos
+		var nextItems []int
+		err := Find(ctx, v, schema.Gains, open, Lookup{Limit: limit}, func(k int, g *schema.Gain) {
+			if i := items[k]; limit == 0 || len(members[i]) < limit {
+				members[i], next, nextItems = append(members[i], g.Loser), append(next, g.Loser), append(nextItems, i)
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		open, items = next, nextItems
+	}
+	return members, nil
+}

@@ -14,7 +14,10 @@ import (
 // missing here is refused to all.
 var public = map[string]Role{
 	"GetStatus": Reader, "GetBlock": Reader, "GetTransaction": Reader, "GetAddress": Reader, "ListFindings": Reader,
+	"GetEntity": Reader, "Trace": Reader, "FindPaths": Reader, "Screen": Reader, "ListLabels": Reader,
 	"GetJob": Reader, "ListJobs": Reader, "ListShards": Reader,
+
+	"ImportLabels": Analyst, "RemoveLabels": Analyst,
 
 	"SubmitScan": Operator, "SubmitReplay": Operator, "SubmitBackup": Operator, "SubmitRestore": Operator,
 	"CancelJob": Operator, "RetryJob": Operator, "VerifyShards": Operator,

@@ -1094,50 +1094,6 @@ func (x *Address) GetNextPage() string {
 	return ""
 }
 
-type Label struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Label         string                 `protobuf:"bytes,1,opt,name=label,proto3" json:"label,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Label) Reset() {
-	*x = Label{}
-	mi := &file_assay_v1_chain_proto_msgTypes[11]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Label) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Label) ProtoMessage() {}
-
-func (x *Label) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_chain_proto_msgTypes[11]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Label.ProtoReflect.Descriptor instead.
-func (*Label) Descriptor() ([]byte, []int) {
-	return file_assay_v1_chain_proto_rawDescGZIP(), []int{11}
-}
-
-func (x *Label) GetLabel() string {
-	if x != nil {
-		return x.Label
-	}
-	return ""
-}
-
 // What one transaction moved to and from an address.
 type Movement struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1152,7 +1108,7 @@ type Movement struct {
 
 func (x *Movement) Reset() {
 	*x = Movement{}
-	mi := &file_assay_v1_chain_proto_msgTypes[12]
+	mi := &file_assay_v1_chain_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1164,7 +1120,7 @@ func (x *Movement) String() string {
 func (*Movement) ProtoMessage() {}
 
 func (x *Movement) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_chain_proto_msgTypes[12]
+	mi := &file_assay_v1_chain_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1177,7 +1133,7 @@ func (x *Movement) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Movement.ProtoReflect.Descriptor instead.
 func (*Movement) Descriptor() ([]byte, []int) {
-	return file_assay_v1_chain_proto_rawDescGZIP(), []int{12}
+	return file_assay_v1_chain_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Movement) GetTxid() string {
@@ -1219,7 +1175,7 @@ var File_assay_v1_chain_proto protoreflect.FileDescriptor
 
 const file_assay_v1_chain_proto_rawDesc = "" +
 	"\n" +
-	"\x14assay/v1/chain.proto\x12\bassay.v1\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x1cgoogle/protobuf/struct.proto\"\x12\n" +
+	"\x14assay/v1/chain.proto\x12\bassay.v1\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x1cgoogle/protobuf/struct.proto\"\x12\n" +
 	"\x10GetStatusRequest\"\xc6\x06\n" +
 	"\x06Status\x12\x1d\n" +
 	"\anetwork\x18\x01 \x01(\tH\x00R\anetwork\x88\x01\x01\x12\x17\n" +
@@ -1341,9 +1297,7 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	"\tnext_page\x18\f \x01(\tH\x01R\bnextPage\x88\x01\x01B\t\n" +
 	"\a_entityB\f\n" +
 	"\n" +
-	"_next_page\"\x1d\n" +
-	"\x05Label\x12\x14\n" +
-	"\x05label\x18\x01 \x01(\tR\x05label\"\x88\x01\n" +
+	"_next_page\"\x88\x01\n" +
 	"\bMovement\x12\x12\n" +
 	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x16\n" +
 	"\x06height\x18\x02 \x01(\x03R\x06height\x12\x12\n" +
@@ -1363,7 +1317,7 @@ func file_assay_v1_chain_proto_rawDescGZIP() []byte {
 	return file_assay_v1_chain_proto_rawDescData
 }
 
-var file_assay_v1_chain_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_assay_v1_chain_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_assay_v1_chain_proto_goTypes = []any{
 	(*GetStatusRequest)(nil),      // 0: assay.v1.GetStatusRequest
 	(*Status)(nil),                // 1: assay.v1.Status
@@ -1376,21 +1330,21 @@ var file_assay_v1_chain_proto_goTypes = []any{
 	(*Output)(nil),                // 8: assay.v1.Output
 	(*GetAddressRequest)(nil),     // 9: assay.v1.GetAddressRequest
 	(*Address)(nil),               // 10: assay.v1.Address
-	(*Label)(nil),                 // 11: assay.v1.Label
-	(*Movement)(nil),              // 12: assay.v1.Movement
-	(*structpb.Struct)(nil),       // 13: google.protobuf.Struct
-	(*Job)(nil),                   // 14: assay.v1.Job
-	(*ChainFeatures)(nil),         // 15: assay.v1.ChainFeatures
+	(*Movement)(nil),              // 11: assay.v1.Movement
+	(*structpb.Struct)(nil),       // 12: google.protobuf.Struct
+	(*Job)(nil),                   // 13: assay.v1.Job
+	(*ChainFeatures)(nil),         // 14: assay.v1.ChainFeatures
+	(*Label)(nil),                 // 15: assay.v1.Label
 }
 var file_assay_v1_chain_proto_depIdxs = []int32{
 	2,  // 0: assay.v1.Status.mixer_payouts:type_name -> assay.v1.Flagged
-	13, // 1: assay.v1.Status.settings:type_name -> google.protobuf.Struct
-	14, // 2: assay.v1.Status.job:type_name -> assay.v1.Job
+	12, // 1: assay.v1.Status.settings:type_name -> google.protobuf.Struct
+	13, // 2: assay.v1.Status.job:type_name -> assay.v1.Job
 	7,  // 3: assay.v1.Transaction.inputs:type_name -> assay.v1.Input
 	8,  // 4: assay.v1.Transaction.outputs:type_name -> assay.v1.Output
-	15, // 5: assay.v1.Transaction.chain_features:type_name -> assay.v1.ChainFeatures
-	11, // 6: assay.v1.Address.labels:type_name -> assay.v1.Label
-	12, // 7: assay.v1.Address.history:type_name -> assay.v1.Movement
+	14, // 5: assay.v1.Transaction.chain_features:type_name -> assay.v1.ChainFeatures
+	15, // 6: assay.v1.Address.labels:type_name -> assay.v1.Label
+	11, // 7: assay.v1.Address.history:type_name -> assay.v1.Movement
 	8,  // [8:8] is the sub-list for method output_type
 	8,  // [8:8] is the sub-list for method input_type
 	8,  // [8:8] is the sub-list for extension type_name
@@ -1405,6 +1359,7 @@ func file_assay_v1_chain_proto_init() {
 	}
 	file_assay_v1_findings_proto_init()
 	file_assay_v1_jobs_proto_init()
+	file_assay_v1_labels_proto_init()
 	file_assay_v1_chain_proto_msgTypes[1].OneofWrappers = []any{}
 	file_assay_v1_chain_proto_msgTypes[6].OneofWrappers = []any{}
 	file_assay_v1_chain_proto_msgTypes[7].OneofWrappers = []any{}
@@ -1417,7 +1372,7 @@ func file_assay_v1_chain_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_chain_proto_rawDesc), len(file_assay_v1_chain_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

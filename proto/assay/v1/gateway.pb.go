@@ -24,14 +24,23 @@ var File_assay_v1_gateway_proto protoreflect.FileDescriptor
 
 const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\n" +
-	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/shards.proto2\x9e\a\n" +
+	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/entities.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/shards.proto\x1a\x14assay/v1/trace.proto2\xfd\n" +
+	"\n" +
 	"\x0eGatewayService\x129\n" +
 	"\tGetStatus\x12\x1a.assay.v1.GetStatusRequest\x1a\x10.assay.v1.Status\x126\n" +
 	"\bGetBlock\x12\x19.assay.v1.GetBlockRequest\x1a\x0f.assay.v1.Block\x12H\n" +
 	"\x0eGetTransaction\x12\x1f.assay.v1.GetTransactionRequest\x1a\x15.assay.v1.Transaction\x12<\n" +
 	"\n" +
 	"GetAddress\x12\x1b.assay.v1.GetAddressRequest\x1a\x11.assay.v1.Address\x12M\n" +
-	"\fListFindings\x12\x1d.assay.v1.ListFindingsRequest\x1a\x1e.assay.v1.ListFindingsResponse\x122\n" +
+	"\fListFindings\x12\x1d.assay.v1.ListFindingsRequest\x1a\x1e.assay.v1.ListFindingsResponse\x129\n" +
+	"\tGetEntity\x12\x1a.assay.v1.GetEntityRequest\x1a\x10.assay.v1.Entity\x128\n" +
+	"\x05Trace\x12\x16.assay.v1.TraceRequest\x1a\x17.assay.v1.TraceResponse\x12D\n" +
+	"\tFindPaths\x12\x1a.assay.v1.FindPathsRequest\x1a\x1b.assay.v1.FindPathsResponse\x12;\n" +
+	"\x06Screen\x12\x17.assay.v1.ScreenRequest\x1a\x18.assay.v1.ScreenResponse\x12M\n" +
+	"\fImportLabels\x12\x1d.assay.v1.ImportLabelsRequest\x1a\x1e.assay.v1.ImportLabelsResponse\x12G\n" +
+	"\n" +
+	"ListLabels\x12\x1b.assay.v1.ListLabelsRequest\x1a\x1c.assay.v1.ListLabelsResponse\x12M\n" +
+	"\fRemoveLabels\x12\x1d.assay.v1.RemoveLabelsRequest\x1a\x1e.assay.v1.RemoveLabelsResponse\x122\n" +
 	"\n" +
 	"SubmitScan\x12\x15.assay.v1.ScanRequest\x1a\r.assay.v1.Job\x126\n" +
 	"\fSubmitReplay\x12\x17.assay.v1.ReplayRequest\x1a\r.assay.v1.Job\x126\n" +
@@ -51,23 +60,37 @@ var file_assay_v1_gateway_proto_goTypes = []any{
 	(*GetTransactionRequest)(nil), // 2: assay.v1.GetTransactionRequest
 	(*GetAddressRequest)(nil),     // 3: assay.v1.GetAddressRequest
 	(*ListFindingsRequest)(nil),   // 4: assay.v1.ListFindingsRequest
-	(*ScanRequest)(nil),           // 5: assay.v1.ScanRequest
-	(*ReplayRequest)(nil),         // 6: assay.v1.ReplayRequest
-	(*BackupRequest)(nil),         // 7: assay.v1.BackupRequest
-	(*RestoreRequest)(nil),        // 8: assay.v1.RestoreRequest
-	(*GetJobRequest)(nil),         // 9: assay.v1.GetJobRequest
-	(*ListJobsRequest)(nil),       // 10: assay.v1.ListJobsRequest
-	(*JobRequest)(nil),            // 11: assay.v1.JobRequest
-	(*ListShardsRequest)(nil),     // 12: assay.v1.ListShardsRequest
-	(*VerifyShardsRequest)(nil),   // 13: assay.v1.VerifyShardsRequest
-	(*Status)(nil),                // 14: assay.v1.Status
-	(*Block)(nil),                 // 15: assay.v1.Block
-	(*Transaction)(nil),           // 16: assay.v1.Transaction
-	(*Address)(nil),               // 17: assay.v1.Address
-	(*ListFindingsResponse)(nil),  // 18: assay.v1.ListFindingsResponse
-	(*Job)(nil),                   // 19: assay.v1.Job
-	(*ListJobsResponse)(nil),      // 20: assay.v1.ListJobsResponse
-	(*ShardsResponse)(nil),        // 21: assay.v1.ShardsResponse
+	(*GetEntityRequest)(nil),      // 5: assay.v1.GetEntityRequest
+	(*TraceRequest)(nil),          // 6: assay.v1.TraceRequest
+	(*FindPathsRequest)(nil),      // 7: assay.v1.FindPathsRequest
+	(*ScreenRequest)(nil),         // 8: assay.v1.ScreenRequest
+	(*ImportLabelsRequest)(nil),   // 9: assay.v1.ImportLabelsRequest
+	(*ListLabelsRequest)(nil),     // 10: assay.v1.ListLabelsRequest
+	(*RemoveLabelsRequest)(nil),   // 11: assay.v1.RemoveLabelsRequest
+	(*ScanRequest)(nil),           // 12: assay.v1.ScanRequest
+	(*ReplayRequest)(nil),         // 13: assay.v1.ReplayRequest
+	(*BackupRequest)(nil),         // 14: assay.v1.BackupRequest
+	(*RestoreRequest)(nil),        // 15: assay.v1.RestoreRequest
+	(*GetJobRequest)(nil),         // 16: assay.v1.GetJobRequest
+	(*ListJobsRequest)(nil),       // 17: assay.v1.ListJobsRequest
+	(*JobRequest)(nil),            // 18: assay.v1.JobRequest
+	(*ListShardsRequest)(nil),     // 19: assay.v1.ListShardsRequest
+	(*VerifyShardsRequest)(nil),   // 20: assay.v1.VerifyShardsRequest
+	(*Status)(nil),                // 21: assay.v1.Status
+	(*Block)(nil),                 // 22: assay.v1.Block
+	(*Transaction)(nil),           // 23: assay.v1.Transaction
+	(*Address)(nil),               // 24: assay.v1.Address
+	(*ListFindingsResponse)(nil),  // 25: assay.v1.ListFindingsResponse
+	(*Entity)(nil),                // 26: assay.v1.Entity
+	(*TraceResponse)(nil),         // 27: assay.v1.TraceResponse
+	(*FindPathsResponse)(nil),     // 28: assay.v1.FindPathsResponse
+	(*ScreenResponse)(nil),        // 29: assay.v1.ScreenResponse
+	(*ImportLabelsResponse)(nil),  // 30: assay.v1.ImportLabelsResponse
+	(*ListLabelsResponse)(nil),    // 31: assay.v1.ListLabelsResponse
+	(*RemoveLabelsResponse)(nil),  // 32: assay.v1.RemoveLabelsResponse
+	(*Job)(nil),                   // 33: assay.v1.Job
+	(*ListJobsResponse)(nil),      // 34: assay.v1.ListJobsResponse
+	(*ShardsResponse)(nil),        // 35: assay.v1.ShardsResponse
 }
 var file_assay_v1_gateway_proto_depIdxs = []int32{
 	0,  // 0: assay.v1.GatewayService.GetStatus:input_type -> assay.v1.GetStatusRequest
@@ -75,33 +98,47 @@ var file_assay_v1_gateway_proto_depIdxs = []int32{
 	2,  // 2: assay.v1.GatewayService.GetTransaction:input_type -> assay.v1.GetTransactionRequest
 	3,  // 3: assay.v1.GatewayService.GetAddress:input_type -> assay.v1.GetAddressRequest
 	4,  // 4: assay.v1.GatewayService.ListFindings:input_type -> assay.v1.ListFindingsRequest
-	5,  // 5: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
-	6,  // 6: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
-	7,  // 7: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
-	8,  // 8: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
-	9,  // 9: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
-	10, // 10: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
-	11, // 11: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
-	11, // 12: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
-	12, // 13: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
-	13, // 14: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
-	14, // 15: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
-	15, // 16: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
-	16, // 17: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
-	17, // 18: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
-	18, // 19: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
-	19, // 20: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
-	19, // 21: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
-	19, // 22: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
-	19, // 23: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
-	19, // 24: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
-	20, // 25: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
-	19, // 26: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
-	19, // 27: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
-	21, // 28: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
-	21, // 29: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
-	15, // [15:30] is the sub-list for method output_type
-	0,  // [0:15] is the sub-list for method input_type
+	5,  // 5: assay.v1.GatewayService.GetEntity:input_type -> assay.v1.GetEntityRequest
+	6,  // 6: assay.v1.GatewayService.Trace:input_type -> assay.v1.TraceRequest
+	7,  // 7: assay.v1.GatewayService.FindPaths:input_type -> assay.v1.FindPathsRequest
+	8,  // 8: assay.v1.GatewayService.Screen:input_type -> assay.v1.ScreenRequest
+	9,  // 9: assay.v1.GatewayService.ImportLabels:input_type -> assay.v1.ImportLabelsRequest
+	10, // 10: assay.v1.GatewayService.ListLabels:input_type -> assay.v1.ListLabelsRequest
+	11, // 11: assay.v1.GatewayService.RemoveLabels:input_type -> assay.v1.RemoveLabelsRequest
+	12, // 12: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
+	13, // 13: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
+	14, // 14: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
+	15, // 15: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
+	16, // 16: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
+	17, // 17: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
+	18, // 18: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
+	18, // 19: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
+	19, // 20: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
+	20, // 21: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
+	21, // 22: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
+	22, // 23: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
+	23, // 24: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
+	24, // 25: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
+	25, // 26: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
+	26, // 27: assay.v1.GatewayService.GetEntity:output_type -> assay.v1.Entity
+	27, // 28: assay.v1.GatewayService.Trace:output_type -> assay.v1.TraceResponse
+	28, // 29: assay.v1.GatewayService.FindPaths:output_type -> assay.v1.FindPathsResponse
+	29, // 30: assay.v1.GatewayService.Screen:output_type -> assay.v1.ScreenResponse
+	30, // 31: assay.v1.GatewayService.ImportLabels:output_type -> assay.v1.ImportLabelsResponse
+	31, // 32: assay.v1.GatewayService.ListLabels:output_type -> assay.v1.ListLabelsResponse
+	32, // 33: assay.v1.GatewayService.RemoveLabels:output_type -> assay.v1.RemoveLabelsResponse
+	33, // 34: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
+	33, // 35: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
+	33, // 36: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
+	33, // 37: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
+	33, // 38: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
+	34, // 39: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
+	33, // 40: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
+	33, // 41: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
+	35, // 42: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
+	35, // 43: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
+	22, // [22:44] is the sub-list for method output_type
+	0,  // [0:22] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -113,9 +150,13 @@ func file_assay_v1_gateway_proto_init() {
 		return
 	}
 	file_assay_v1_chain_proto_init()
+	file_assay_v1_entities_proto_init()
 	file_assay_v1_findings_proto_init()
 	file_assay_v1_jobs_proto_init()
+	file_assay_v1_labels_proto_init()
+	file_assay_v1_screen_proto_init()
 	file_assay_v1_shards_proto_init()
+	file_assay_v1_trace_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

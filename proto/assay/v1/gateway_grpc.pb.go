@@ -24,6 +24,13 @@ const (
 	GatewayService_GetTransaction_FullMethodName = "/assay.v1.GatewayService/GetTransaction"
 	GatewayService_GetAddress_FullMethodName     = "/assay.v1.GatewayService/GetAddress"
 	GatewayService_ListFindings_FullMethodName   = "/assay.v1.GatewayService/ListFindings"
+	GatewayService_GetEntity_FullMethodName      = "/assay.v1.GatewayService/GetEntity"
+	GatewayService_Trace_FullMethodName          = "/assay.v1.GatewayService/Trace"
+	GatewayService_FindPaths_FullMethodName      = "/assay.v1.GatewayService/FindPaths"
+	GatewayService_Screen_FullMethodName         = "/assay.v1.GatewayService/Screen"
+	GatewayService_ImportLabels_FullMethodName   = "/assay.v1.GatewayService/ImportLabels"
+	GatewayService_ListLabels_FullMethodName     = "/assay.v1.GatewayService/ListLabels"
+	GatewayService_RemoveLabels_FullMethodName   = "/assay.v1.GatewayService/RemoveLabels"
 	GatewayService_SubmitScan_FullMethodName     = "/assay.v1.GatewayService/SubmitScan"
 	GatewayService_SubmitReplay_FullMethodName   = "/assay.v1.GatewayService/SubmitReplay"
 	GatewayService_SubmitBackup_FullMethodName   = "/assay.v1.GatewayService/SubmitBackup"
@@ -52,6 +59,20 @@ type GatewayServiceClient interface {
 	GetAddress(ctx context.Context, in *GetAddressRequest, opts ...grpc.CallOption) (*Address, error)
 	// One page of what the detectors found.
 	ListFindings(ctx context.Context, in *ListFindingsRequest, opts ...grpc.CallOption) (*ListFindingsResponse, error)
+	// The addresses that share an owner with one, and why.
+	GetEntity(ctx context.Context, in *GetEntityRequest, opts ...grpc.CallOption) (*Entity, error)
+	// Where funds went, or came from.
+	Trace(ctx context.Context, in *TraceRequest, opts ...grpc.CallOption) (*TraceResponse, error)
+	// The routes that value took between two addresses or entities.
+	FindPaths(ctx context.Context, in *FindPathsRequest, opts ...grpc.CallOption) (*FindPathsResponse, error)
+	// Exposure and risk of addresses and deposits.
+	Screen(ctx context.Context, in *ScreenRequest, opts ...grpc.CallOption) (*ScreenResponse, error)
+	// Stores labels, all or none.
+	ImportLabels(ctx context.Context, in *ImportLabelsRequest, opts ...grpc.CallOption) (*ImportLabelsResponse, error)
+	// The lists of labels, or the labels in them.
+	ListLabels(ctx context.Context, in *ListLabelsRequest, opts ...grpc.CallOption) (*ListLabelsResponse, error)
+	// Withdraws labels. Their history stays.
+	RemoveLabels(ctx context.Context, in *RemoveLabelsRequest, opts ...grpc.CallOption) (*RemoveLabelsResponse, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error)
 	// Starts rebuilding one shard.
@@ -126,6 +147,76 @@ func (c *gatewayServiceClient) ListFindings(ctx context.Context, in *ListFinding
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ListFindingsResponse)
 	err := c.cc.Invoke(ctx, GatewayService_ListFindings_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) GetEntity(ctx context.Context, in *GetEntityRequest, opts ...grpc.CallOption) (*Entity, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Entity)
+	err := c.cc.Invoke(ctx, GatewayService_GetEntity_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) Trace(ctx context.Context, in *TraceRequest, opts ...grpc.CallOption) (*TraceResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(TraceResponse)
+	err := c.cc.Invoke(ctx, GatewayService_Trace_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) FindPaths(ctx context.Context, in *FindPathsRequest, opts ...grpc.CallOption) (*FindPathsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(FindPathsResponse)
+	err := c.cc.Invoke(ctx, GatewayService_FindPaths_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) Screen(ctx context.Context, in *ScreenRequest, opts ...grpc.CallOption) (*ScreenResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ScreenResponse)
+	err := c.cc.Invoke(ctx, GatewayService_Screen_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ImportLabels(ctx context.Context, in *ImportLabelsRequest, opts ...grpc.CallOption) (*ImportLabelsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ImportLabelsResponse)
+	err := c.cc.Invoke(ctx, GatewayService_ImportLabels_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ListLabels(ctx context.Context, in *ListLabelsRequest, opts ...grpc.CallOption) (*ListLabelsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListLabelsResponse)
+	err := c.cc.Invoke(ctx, GatewayService_ListLabels_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) RemoveLabels(ctx context.Context, in *RemoveLabelsRequest, opts ...grpc.CallOption) (*RemoveLabelsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RemoveLabelsResponse)
+	err := c.cc.Invoke(ctx, GatewayService_RemoveLabels_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -248,6 +339,20 @@ type GatewayServiceServer interface {
 	GetAddress(context.Context, *GetAddressRequest) (*Address, error)
 	// One page of what the detectors found.
 	ListFindings(context.Context, *ListFindingsRequest) (*ListFindingsResponse, error)
+	// The addresses that share an owner with one, and why.
+	GetEntity(context.Context, *GetEntityRequest) (*Entity, error)
+	// Where funds went, or came from.
+	Trace(context.Context, *TraceRequest) (*TraceResponse, error)
+	// The routes that value took between two addresses or entities.
+	FindPaths(context.Context, *FindPathsRequest) (*FindPathsResponse, error)
+	// Exposure and risk of addresses and deposits.
+	Screen(context.Context, *ScreenRequest) (*ScreenResponse, error)
+	// Stores labels, all or none.
+	ImportLabels(context.Context, *ImportLabelsRequest) (*ImportLabelsResponse, error)
+	// The lists of labels, or the labels in them.
+	ListLabels(context.Context, *ListLabelsRequest) (*ListLabelsResponse, error)
+	// Withdraws labels. Their history stays.
+	RemoveLabels(context.Context, *RemoveLabelsRequest) (*RemoveLabelsResponse, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(context.Context, *ScanRequest) (*Job, error)
 	// Starts rebuilding one shard.
@@ -292,6 +397,27 @@ func (UnimplementedGatewayServiceServer) GetAddress(context.Context, *GetAddress
 }
 func (UnimplementedGatewayServiceServer) ListFindings(context.Context, *ListFindingsRequest) (*ListFindingsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListFindings not implemented")
+}
+func (UnimplementedGatewayServiceServer) GetEntity(context.Context, *GetEntityRequest) (*Entity, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetEntity not implemented")
+}
+func (UnimplementedGatewayServiceServer) Trace(context.Context, *TraceRequest) (*TraceResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Trace not implemented")
+}
+func (UnimplementedGatewayServiceServer) FindPaths(context.Context, *FindPathsRequest) (*FindPathsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method FindPaths not implemented")
+}
+func (UnimplementedGatewayServiceServer) Screen(context.Context, *ScreenRequest) (*ScreenResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Screen not implemented")
+}
+func (UnimplementedGatewayServiceServer) ImportLabels(context.Context, *ImportLabelsRequest) (*ImportLabelsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ImportLabels not implemented")
+}
+func (UnimplementedGatewayServiceServer) ListLabels(context.Context, *ListLabelsRequest) (*ListLabelsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListLabels not implemented")
+}
+func (UnimplementedGatewayServiceServer) RemoveLabels(context.Context, *RemoveLabelsRequest) (*RemoveLabelsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RemoveLabels not implemented")
 }
 func (UnimplementedGatewayServiceServer) SubmitScan(context.Context, *ScanRequest) (*Job, error) {
 	return nil, status.Error(codes.Unimplemented, "method SubmitScan not implemented")
@@ -430,6 +556,132 @@ func _GatewayService_ListFindings_Handler(srv interface{}, ctx context.Context, 
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(GatewayServiceServer).ListFindings(ctx, req.(*ListFindingsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_GetEntity_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetEntityRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).GetEntity(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_GetEntity_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).GetEntity(ctx, req.(*GetEntityRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_Trace_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(TraceRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).Trace(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_Trace_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).Trace(ctx, req.(*TraceRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_FindPaths_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(FindPathsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).FindPaths(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_FindPaths_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).FindPaths(ctx, req.(*FindPathsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_Screen_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ScreenRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).Screen(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_Screen_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).Screen(ctx, req.(*ScreenRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ImportLabels_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ImportLabelsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ImportLabels(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ImportLabels_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ImportLabels(ctx, req.(*ImportLabelsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ListLabels_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListLabelsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ListLabels(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ListLabels_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ListLabels(ctx, req.(*ListLabelsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_RemoveLabels_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RemoveLabelsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).RemoveLabels(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_RemoveLabels_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).RemoveLabels(ctx, req.(*RemoveLabelsRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -640,6 +892,34 @@ var GatewayService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListFindings",
 			Handler:    _GatewayService_ListFindings_Handler,
+		},
+		{
+			MethodName: "GetEntity",
+			Handler:    _GatewayService_GetEntity_Handler,
+		},
+		{
+			MethodName: "Trace",
+			Handler:    _GatewayService_Trace_Handler,
+		},
+		{
+			MethodName: "FindPaths",
+			Handler:    _GatewayService_FindPaths_Handler,
+		},
+		{
+			MethodName: "Screen",
+			Handler:    _GatewayService_Screen_Handler,
+		},
+		{
+			MethodName: "ImportLabels",
+			Handler:    _GatewayService_ImportLabels_Handler,
+		},
+		{
+			MethodName: "ListLabels",
+			Handler:    _GatewayService_ListLabels_Handler,
+		},
+		{
+			MethodName: "RemoveLabels",
+			Handler:    _GatewayService_RemoveLabels_Handler,
 		},
 		{
 			MethodName: "SubmitScan",
