@@ -73,7 +73,7 @@ func (l *lab) chain(txs int64) (*chain, error) {
 	}
 	c.files, _ = filepath.Glob(filepath.Join(c.path, simulate.BlocksDir, "blk*.dat"))
 	for _, file := range c.files {
-		c.bytes += diskUse(file)
+		c.bytes += disk.Used(file)
 	}
 	return c, nil
 }
@@ -131,18 +131,6 @@ func (l *lab) assay(args ...string) (m measured, err error) {
 			return m, err
 		}
 	}
-}
-
-// diskUse counts allocated bytes, since Badger's files can be sparse.
-func diskUse(root string) (sum int64) {
-	_ = filepath.WalkDir(root, func(path string, _ os.DirEntry, _ error) error {
-		var stat unix.Stat_t
-		if unix.Lstat(path, &stat) == nil {
-			sum += stat.Blocks * 512
-		}
-		return nil
-	})
-	return sum
 }
 
 func median[T ~int64](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/assay-btc/assay/internal/disk"
 )
 
 // heldBack blocks are left out of the timed scan, and then added one by one.
@@ -73,7 +75,7 @@ func (l *lab) measureScan(c *chain) (f scanFigures, err error) {
 			return f, err
 		}
 		floors, walls, cpus = append(floors, took), append(walls, scan.wall), append(cpus, scan.cpu)
-		f.anonymous, f.store = max(f.anonymous, scan.anonymous), diskUse(data)
+		f.anonymous, f.store = max(f.anonymous, scan.anonymous), disk.Used(data)
 		for height := tip - heldBack + 1; height <= tip; height++ {
 			added, err := scanTo(height)
 			if err != nil {

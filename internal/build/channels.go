@@ -105,7 +105,7 @@ func (f Feed[T]) Open(o *Outlet[T], b *Build) {
 
 // Emit adds a row, whose first word is key.
 func (o *Outlet[T]) Emit(key uint64, row T) {
-	if p := o.run.Partition(key, len(o.Slots)); o.kept == nil || !o.kept[p] {
+	if p := o.run.Partition(key, o.Slots()); o.kept == nil || !o.kept[p] {
 		o.Add(p, row)
 	}
 }

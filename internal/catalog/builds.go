@@ -17,13 +17,20 @@ import (
 
 // PutBuild stores a build's plan.
 func (c *Catalog) PutBuild(ctx context.Context, b *build.Build) error {
-	return c.putJSON(ctx, "build/"+b.ID, b)
+	if err := c.putJSON(ctx, "build/"+b.ID, b); err != nil {
+		return err
+	}
+	_, err := c.plan.Get(ctx, b.ID, func() (build.Build, error) { return *b, nil })
+	return err
 }
 
 // Plan reads a build without its results.
 func (c *Catalog) Plan(ctx context.Context, id string) (*build.Build, error) {
-	b := new(build.Build)
-	return b, c.getJSON(ctx, "build/"+id, b)
+	b, err := c.plan.Get(ctx, id, func() (b build.Build, err error) {
+		err = c.getJSON(ctx, "build/"+id, &b)
+		return b, err
+	})
+	return &b, err
 }
 
 // Build reads a build with the results of all that comes before a stage. The

@@ -16,6 +16,9 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/assay-btc/assay/internal/build"
+	"github.com/assay-btc/assay/internal/memo"
 )
 
 // Catalog is safe for concurrent use.
@@ -24,6 +27,7 @@ type Catalog struct {
 	plans     jetstream.ObjectStore
 	js        jetstream.JetStream
 	replicas  int
+	plan      memo.Cache[string, build.Build]
 	manifest  atomic.Pointer[namedManifest]
 }
 

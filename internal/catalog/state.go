@@ -113,5 +113,8 @@ func (c *Catalog) Publish(ctx context.Context, b *build.Build, m *graph.Manifest
 		s.Graph, s.Pending, s.Incarnations = b.ID, "", nil
 		return nil
 	})
+	if err == nil {
+		c.manifest.Store(&namedManifest{b.ID, m})
+	}
 	return err
 }

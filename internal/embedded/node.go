@@ -29,6 +29,7 @@ import (
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/datadir"
 	"github.com/assay-btc/assay/internal/embedded/natsd"
+	"github.com/assay-btc/assay/internal/memory"
 	"github.com/assay-btc/assay/internal/roles"
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/shards"
@@ -81,6 +82,9 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger) (_ *Nod
 	owner, err := datadir.TryOwn(dir)
 	if err != nil {
 		return nil, err
+	}
+	if mode != Read {
+		memory.Tune()
 	}
 	n := &Node{
 		dir: dir, backends: roles.Backends{Log: log}, stores: map[int]*store.Store{},

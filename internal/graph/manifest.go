@@ -4,8 +4,6 @@ package graph
 
 import (
 	"encoding/json"
-	"path"
-	"slices"
 	"strconv"
 
 	"github.com/assay-btc/assay/internal/schema"
@@ -145,6 +143,20 @@ func (m *Manifest) Tables(shard int) (names []string) {
 }
 
 // Attempts lists what a shard must retain for this revision.
-func (m *Manifest) Attempts(shard int) []string {
-	return slices.Compact(Column(m.Tables(shard), func(name *string) string { return path.Dir(path.Dir(*name)) }))
+func (m *Manifest) Attempts(shard int) (attempts []string) {
+	for _, s := range m.Segments {
+		for _, attempt := range s.Attempts {
+			if s.Shard == shard {
+				attempts = append(attempts, m.ID+"/"+attempt)
+			}
+		}
+	}
+	for i := range m.Layers {
+		for p, attempt := range m.Layers[i].Partitions {
+			if m.ShardOf(&m.Layers[i], p) == shard {
+				attempts = append(attempts, m.ID+"/"+attempt)
+			}
+		}
+	}
+	return attempts
 }

@@ -5,18 +5,33 @@ package memory
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"unsafe"
 )
 
-// hugeHeap is about what the stages of a scan use on a small machine.
-const hugeHeap = 768 << 20
+const (
+	// hugeHeap is about what the stages of a scan use on a small machine.
+	hugeHeap = 768 << 20
+	// The heap is mostly large slices with no pointers, which cost the collector
+	// little, so it may run often. The ballast, which is never touched, keeps
+	// it from doing so while the heap is small.
+	gcPercent    = 40
+	ballastBytes = 192 << 20
+)
 
-// Tune asks for huge pages under the start of the heap, which the
+var ballast []byte //nolint:unused // it only has to stay alive
+
+// Tune sets the collector's pace for a scan. It also asks for
+// huge pages under the start of the heap, which the
 // runtime does not do by itself. The stages' hash tables and sorts otherwise
 // spend a tenth of a scan on page faults and TLB misses. The memory is only
 // reserved, never touched.
 var Tune = sync.OnceFunc(func() {
+	if os.Getenv("GOGC") == "" {
+		ballast = make([]byte, ballastBytes)
+		debug.SetGCPercent(gcPercent)
+	}
 	if runtime.GOOS == "linux" {
 		adviseHuge(interior(make([]byte, hugeHeap)))
 		runtime.GC() // hands the range back to the allocator

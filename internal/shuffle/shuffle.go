@@ -11,12 +11,10 @@ package shuffle
 import (
 	"context"
 	"encoding/binary"
-	"fmt"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/assay-btc/assay/internal/shards"
-	"github.com/assay-btc/assay/internal/table"
 )
 
 // MaxBuckets bounds the pieces of a file, so that a shuffle between thousands
@@ -44,62 +42,6 @@ func (c Channel) SlotsOf(bucket int) (first, end int) {
 // BucketOf is the inverse of SlotsOf.
 func (c Channel) BucketOf(slot int) int { return ((slot+1)*c.Buckets() - 1) / c.Slots }
 
-// Kind tags rows of one type within a channel.
-type Kind[T any] uint8
-
-// Box holds outgoing rows of one kind, by slot.
-type Box[T any] struct {
-	kind  Kind[T]
-	Slots []table.Table[T]
-}
-
-// Open empties a box for this kind and channel, and keeps its memory.
-func (k Kind[T]) Open(b *Box[T], c Channel) {
-	if b.kind = k; len(b.Slots) != c.Slots {
-		b.Slots = make([]table.Table[T], c.Slots)
-	}
-	b.empty()
-}
-
-// Whole wraps one table as the box of a channel with one slot.
-func (k Kind[T]) Whole(t table.Table[T]) *Box[T] { return &Box[T]{k, []table.Table[T]{t}} }
-
-// Add appends a row that has no blob.
-func (b *Box[T]) Add(slot int, row T) {
-	t := &b.Slots[slot]
-	t.Rows = append(table.Grow(t.Rows, 1), row)
-}
-
-// Len counts the rows in all slots.
-func (b *Box[T]) Len() (n int) {
-	for i := range b.Slots {
-		n += len(b.Slots[i].Rows)
-	}
-	return n
-}
-
-// Packer is a Box of any type.
-type Packer interface {
-	pack(dst []byte, slot int) []byte
-	empty()
-}
-
-func (b *Box[T]) empty() {
-	for i := range b.Slots {
-		b.Slots[i].Truncate(0)
-	}
-}
-
-func (b *Box[T]) pack(dst []byte, slot int) []byte {
-	if len(b.Slots[slot].Rows) == 0 {
-		return dst
-	}
-	start := len(dst)
-	dst = table.Pack(append(dst, byte(b.kind), byte(slot), byte(slot>>8), 0, 0, 0, 0), b.Slots[slot].Raw())
-	binary.LittleEndian.PutUint32(dst[start+3:], uint32(len(dst)-start-sectionHeader))
-	return dst
-}
-
 func seal(sections []byte, file string, bucket int) uint64 {
 	return xxh3.Hash(sections) ^ xxh3.HashString(file) + uint64(bucket)
 }
@@ -109,6 +51,9 @@ type Sender struct{ buf []byte }
 
 // Send writes the boxes as the named file, and empties them.
 func (s *Sender) Send(ctx context.Context, set shards.Set, c Channel, file string, boxes ...Packer) error {
+	for _, box := range boxes {
+		box.sort()
+	}
 	for lane := range min(c.Shards, c.Buckets()) {
 		s.buf = s.buf[:0]
 		ends := []int{0}
@@ -133,76 +78,6 @@ func (s *Sender) Send(ctx context.Context, set shards.Set, c Channel, file strin
 	}
 	for _, box := range boxes {
 		box.empty()
-	}
-	return nil
-}
-
-// Inbox holds one bucket, still packed. It reuses its memory.
-type Inbox struct {
-	buf      []byte
-	sections []section
-}
-
-type section struct {
-	kind  uint8
-	slot  int
-	pages []byte
-}
-
-// Gather replaces the inbox with a bucket's pieces of some files.
-func (in *Inbox) Gather(ctx context.Context, set shards.Set, c Channel, bucket int, names []string) error {
-	files := make([]shards.File, len(names))
-	for i, name := range names {
-		files[i] = shards.File{Build: c.Build, Channel: c.Name, Name: name}
-	}
-	shard := (c.FirstShard + bucket) % c.Shards
-	buf, ends, err := set(shard).Gather(ctx, files, bucket/c.Shards, in.buf[:0])
-	if err != nil {
-		return shards.Blame(shard, err)
-	}
-	in.buf, in.sections = buf, in.sections[:0]
-	start := 0
-	for i, end := range ends {
-		if end-start < 8 || seal(buf[start:end-8], names[i], bucket) != binary.LittleEndian.Uint64(buf[end-8:]) {
-			return shards.Blame(shard, fmt.Errorf("%w: shuffle file %s fails its checksum", table.ErrDamaged, names[i]))
-		}
-		for rest := buf[start : end-8]; len(rest) > 0; {
-			size := sectionHeader + binary.LittleEndian.Uint32(rest[3:])
-			in.sections = append(in.sections, section{rest[0], int(binary.LittleEndian.Uint16(rest[1:])), rest[sectionHeader:size]})
-			rest = rest[size:]
-		}
-		start = end
-	}
-	return nil
-}
-
-// Each unpacks a slot's rows of this kind into scratch, one file's at a time,
-// and calls use after each.
-func (k Kind[T]) Each(in *Inbox, slot int, scratch *table.Table[T], use func() error) error {
-	for _, s := range in.sections {
-		if s.kind != uint8(k) || s.slot != slot {
-			continue
-		}
-		scratch.Truncate(0)
-		if err := scratch.Unpack(s.pages); err != nil {
-			return err
-		}
-		if err := use(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Take replaces into with all a slot's rows of this kind, in order of file.
-func (k Kind[T]) Take(in *Inbox, slot int, into *table.Table[T]) error {
-	into.Truncate(0)
-	for _, s := range in.sections {
-		if s.kind == uint8(k) && s.slot == slot {
-			if err := into.Unpack(s.pages); err != nil {
-				return err
-			}
-		}
 	}
 	return nil
 }

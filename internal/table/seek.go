@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"sort"
+	"sync"
 )
 
 // Span is the keys from From to To, both included.
@@ -32,13 +33,15 @@ type PartReader func(part int, use func([]byte) error) error
 func (d *Directory) Seek(q Query, read PartReader) (Answer, error) {
 	a := Answer{Rows: Raw{Width: d.Width()}, Ends: make([]int, len(q.Spans))}
 	a.Rows.Words = make([]uint64, 0, len(q.Spans)*a.Rows.Width)
-	c := cursor{dir: d, read: read, number: -1}
+	c := cursors.Get().(*cursor)
+	defer cursors.Put(c)
+	c.dir, c.read, c.number = d, read, -1
 	for i, span := range q.Spans {
 		from, err := c.search(func(k Key) bool { return !k.Less(span.From) })
 		if err != nil {
 			return a, err
 		}
-		to, err := c.search(span.To.Less)
+		to, err := c.advance(from, span.To.Less)
 		if err != nil {
 			return a, err
 		}
@@ -57,41 +60,52 @@ func (d *Directory) Seek(q Query, read PartReader) (Answer, error) {
 	return a, nil
 }
 
+var cursors = sync.Pool{New: func() any { return new(cursor) }}
+
 // cursor holds one checked page of a table.
 type cursor struct {
-	dir    *Directory
-	read   PartReader
-	number int
-	page   page
-	buf    []byte
+	dir         *Directory
+	read        PartReader
+	number, row int // the page's, and that of its first row
+	first, next Key // the first keys of this page and the next
+	page        page
+	buf         []byte
 }
 
 // search finds the first row whose key passes a test that is monotonic in key order.
 func (c *cursor) search(passes func(Key) bool) (int, error) {
-	fences, pages, n := c.dir.fences, c.dir.pages(), c.number
-	if n < 0 || passes(fences[n].First) || n+1 < pages && !passes(fences[n+1].First) {
-		if n = sort.Search(pages, func(i int) bool { return passes(fences[i].First) }) - 1; n < 0 {
+	if n := c.number; n < 0 || passes(c.first) || n+1 < c.dir.pages() && !passes(c.next) {
+		if n = sort.Search(c.dir.pages(), func(i int) bool { return passes(c.dir.first(i)) }) - 1; n < 0 {
 			return 0, nil
 		}
 		if err := c.load(n); err != nil {
 			return 0, err
 		}
 	}
-	return int(fences[n].Row) + sort.Search(c.page.rows, func(i int) bool { return passes(c.page.key(i)) }), nil
+	return c.row + sort.Search(c.page.rows, func(i int) bool { return passes(c.page.key(i)) }), nil
+}
+
+// advance is search from a row on, for the usual span of a few rows.
+func (c *cursor) advance(from int, passes func(Key) bool) (int, error) {
+	if at := from - c.row; c.number >= 0 && at >= 0 {
+		for end := min(at+4, c.page.rows); at < end; at++ {
+			if passes(c.page.key(at)) {
+				return c.row + at, nil
+			}
+		}
+	}
+	return c.search(passes)
 }
 
 func (c *cursor) copyTo(r *Raw, from, to int) error {
-	fences := c.dir.fences
 	for from < to {
-		if n := c.number; n < 0 || from < int(fences[n].Row) || from >= int(fences[n+1].Row) {
-			n = sort.Search(len(fences), func(i int) bool { return int(fences[i].Row) > from }) - 1
-			if err := c.load(n); err != nil {
+		if c.number < 0 || from < c.row || from >= c.row+c.page.rows {
+			if err := c.load(sort.Search(c.dir.pages(), func(i int) bool { return c.dir.row(i) > from }) - 1); err != nil {
 				return err
 			}
 		}
-		first := int(fences[c.number].Row)
-		end := min(to, first+c.page.rows)
-		if err := c.page.copyTo(r, from-first, end-first); err != nil {
+		end := min(to, c.row+c.page.rows)
+		if err := c.page.copyTo(r, from-c.row, end-c.row); err != nil {
 			return err
 		}
 		from = end
@@ -103,18 +117,18 @@ func (c *cursor) load(n int) error {
 	if n == c.number {
 		return nil
 	}
-	f := c.dir.fences[n]
-	err := c.read(int(f.Part), func(part []byte) error {
-		if uint64(len(part)) < f.Offset+pageHeader {
+	c.number, c.row, c.first, c.next = n, c.dir.row(n), c.dir.first(n), c.dir.first(n+1)
+	offset := c.dir.word(n, fenceOffset)
+	err := c.read(int(c.dir.word(n, fencePart)), func(part []byte) error {
+		if uint64(len(part)) < offset+pageHeader {
 			return fmt.Errorf("%w: a page is missing", ErrDamaged)
 		}
-		part = part[f.Offset:]
+		part = part[offset:]
 		c.buf = append(c.buf[:0], part[:min(len(part), int(binary.LittleEndian.Uint32(part)))]...)
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	c.number = n
 	return c.page.parse(c.buf, c.dir.salt+uint64(n+1))
 }

@@ -12,18 +12,6 @@ import (
 // its own number, so one that is stale or misplaced fails its checksum.
 const partBytes = 256 << 10
 
-type fence struct {
-	First        Key
-	Part, Offset uint64
-	Row          uint64
-}
-
-// Directory locates the pages of a stored table.
-type Directory struct {
-	salt   uint64
-	fences []fence // the last is the closing one: {{width}, parts, 0, rows}
-}
-
 // Encoder turns tables into parts, reusing its memory.
 type Encoder struct{ buf []byte }
 
@@ -51,30 +39,6 @@ func (e *Encoder) Encode(name string, r Raw) [][]byte {
 	return parts
 }
 
-// ParseDirectory reads part 0 of the named table.
-func ParseDirectory(name string, part []byte) (*Directory, error) {
-	d := &Directory{salt: xxh3.HashString(name)}
-	raw := Raw{Width: width[fence]()}
-	if err := raw.unpack(part, d.salt, 0); err != nil {
-		return nil, err
-	}
-	if d.fences = Typed[fence](raw).Rows; len(d.fences) == 0 || d.Width() < 1 || d.Width() > maxWidth {
-		return nil, fmt.Errorf("%w: a directory is cut short", ErrDamaged)
-	}
-	return d, nil
-}
-
-// Parts counts the table's parts, the directory included.
-func (d *Directory) Parts() int { return int(d.fences[d.pages()].Part) }
-
-// Width is the number of words in a row.
-func (d *Directory) Width() int { return int(d.fences[d.pages()].First[0]) }
-
-// Size is the memory that the directory takes, in bytes.
-func (d *Directory) Size() int { return len(Bytes(d.fences)) }
-
-func (d *Directory) pages() int { return len(d.fences) - 1 }
-
 // Decoder appends a stored table to Into, given its parts in order.
 type Decoder struct {
 	Name string
@@ -94,13 +58,13 @@ func (d *Decoder) Add(part []byte) (err error) {
 			d.Into.Width = d.dir.Width()
 		}
 		d.at = d.Into.Len()
-		d.Into.Words = Grow(d.Into.Words, int(d.dir.fences[d.dir.pages()].Row)*d.Into.Width)
+		d.Into.Words = Grow(d.Into.Words, int(d.dir.row(d.dir.pages()))*d.Into.Width)
 		return nil
 	}
 	if err := d.Into.unpack(part, d.dir.salt+uint64(d.page+1), 1); err != nil {
 		return err
 	}
-	for d.page < d.dir.pages() && int(d.dir.fences[d.page].Part) < d.parts {
+	for d.page < d.dir.pages() && int(d.dir.word(d.page, fencePart)) < d.parts {
 		d.page++
 	}
 	return nil
@@ -108,7 +72,7 @@ func (d *Decoder) Add(part []byte) (err error) {
 
 // Finish reports an error unless the parts made up the whole table.
 func (d *Decoder) Finish() error {
-	if d.dir == nil || d.Into.Len()-d.at != int(d.dir.fences[d.dir.pages()].Row) {
+	if d.dir == nil || d.Into.Len()-d.at != int(d.dir.row(d.dir.pages())) {
 		return fmt.Errorf("%w: pages are missing", ErrDamaged)
 	}
 	return nil

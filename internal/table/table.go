@@ -45,6 +45,18 @@ func (t *Table[T]) Add(row T, blob []byte) {
 	t.addBlob(blob)
 }
 
+// Select replaces the table by some rows of another.
+func (t *Table[T]) Select(from *Table[T], rows []uint32) {
+	t.Truncate(0)
+	t.Rows = Grow(t.Rows, len(rows))[:len(rows)]
+	for i, row := range rows {
+		t.Rows[i] = from.Rows[row]
+	}
+	for i := 0; i < len(rows) && len(from.Ends) > 0; i++ {
+		t.addBlob(from.Blob(int(rows[i])))
+	}
+}
+
 // Truncate keeps the first n rows and all the memory.
 func (t *Table[T]) Truncate(n int) {
 	t.Rows = t.Rows[:n]

@@ -18,7 +18,9 @@ const (
 	// The Roots shortcut is taken this many blocks below a layer's top, so that
 	// it survives any usual reorg.
 	shortcutDepth = 144
-	flushRows     = 1 << 18
+	// batch edges wait for memory together.
+	batch     = 64
+	flushRows = 1 << 18
 )
 
 var digestMerge = schema.Merges.Digester()
@@ -33,7 +35,13 @@ type clusterer struct {
 	roots   build.Outlet[schema.Root]
 	ledger  schema.Ledger
 	pending int
-	last    schema.Merge // here, so that digesting it allocates nothing
+	read    int64  // files of edges, over both passes
+	sink    uint32 // keeps the compiler from dropping the loads that warm the cache
+	named   [1 << 14]struct {
+		root    uint32
+		address schema.Pos
+	}
+	last schema.Merge // here, so that digesting it allocates nothing
 }
 
 // Run clusters the whole layer. It reads the edges twice, and so holds only
@@ -51,14 +59,21 @@ func Run(ctx context.Context, a *build.Attempt) error {
 		shortcut = schema.BlockEnd(a.To() - shortcutDepth)
 	}
 	err := c.eachBatch(ctx, func(edges []build.Edge) error {
-		for i := range edges {
-			if edges[i].Input > shortcut {
-				if err := c.emitRoots(ctx, shortcut); err != nil {
-					return err
-				}
-				shortcut = schema.End
+		var numbers [2 * batch]uint32
+		for some := range slices.Chunk(edges, batch) {
+			for i := range some {
+				numbers[2*i], numbers[2*i+1] = c.members.number(some[i].First), c.members.number(some[i].Address)
 			}
-			c.merge(&edges[i])
+			c.sink += c.forest.warm(numbers[:2*len(some)])
+			for i := range some {
+				if some[i].Input > shortcut {
+					if err := c.emitRoots(ctx, shortcut); err != nil {
+						return err
+					}
+					shortcut = schema.End
+				}
+				c.merge(&some[i], numbers[2*i], numbers[2*i+1])
+			}
 		}
 		return c.flush(ctx, flushRows)
 	})
@@ -74,7 +89,11 @@ func Run(ctx context.Context, a *build.Attempt) error {
 func (c *clusterer) eachBatch(ctx context.Context, use func([]build.Edge) error) error {
 	var inbox shuffle.Inbox
 	var edges table.Table[build.Edge]
-	for file := range slices.Chunk(c.Files(c.Edges()), 1) {
+	files := c.Files(c.Edges())
+	for i := range files {
+		file := files[i : i+1]
+		c.read++
+		c.Progress(c.read, 2*int64(len(files)), "files")
 		if err := inbox.Gather(ctx, c.View.Set, c.Edges(), 0, file); err != nil {
 			return err
 		}
@@ -134,8 +153,7 @@ func (c *clusterer) plant(ctx context.Context) error {
 	return nil
 }
 
-func (c *clusterer) merge(e *build.Edge) {
-	a, b := c.members.number(e.First), c.members.number(e.Address)
+func (c *clusterer) merge(e *build.Edge, a, b uint32) {
 	rootA, rootB := c.forest.find(a), c.forest.find(b)
 	if rootA == rootB {
 		return
@@ -143,10 +161,10 @@ func (c *clusterer) merge(e *build.Edge) {
 	m := &c.last
 	*m = schema.Merge{Winner: e.First, Input: e.Input, Loser: e.Address}
 	if rootA != a {
-		m.Winner = c.members.address(rootA)
+		m.Winner = c.address(rootA)
 	}
 	if rootB != b {
-		m.Loser = c.members.address(rootB)
+		m.Loser = c.address(rootB)
 	}
 	if rootA > rootB {
 		rootA, rootB, m.Winner, m.Loser = rootB, rootA, m.Loser, m.Winner
@@ -162,10 +180,19 @@ func (c *clusterer) merge(e *build.Edge) {
 	c.pending += 2
 }
 
+// address names a root. Merges keep coming back to the same few.
+func (c *clusterer) address(root uint32) schema.Pos {
+	known := &c.named[root%uint32(len(c.named))]
+	if known.address == 0 || known.root != root {
+		known.root, known.address = root, c.members.address(root)
+	}
+	return known.address
+}
+
 func (c *clusterer) emitRoots(ctx context.Context, at schema.Pos) error {
 	for number, address := range c.members.all() {
 		if root := c.forest.find(number); root != number {
-			c.roots.Emit(uint64(address), schema.Root{Address: address, At: at, Entity: c.members.address(root)})
+			c.roots.Emit(uint64(address), schema.Root{Address: address, At: at, Entity: c.address(root)})
 			c.pending++
 			if err := c.flush(ctx, flushRows); err != nil {
 				return err

@@ -37,3 +37,17 @@ func (f forest) join(winner, loser uint32) {
 	f[winner] += f.size(loser)
 	f[loser] = winner
 }
+
+// warm brings some members, their parents and theirs into the cache. These
+// loads overlap, whereas those of one find after another each wait for memory.
+func (f forest) warm(members []uint32) (sum uint32) {
+	var at [2 * batch]uint32
+	n := copy(at[:], members)
+	for range 3 {
+		for i, member := range at[:n] {
+			at[i] = min(f[member], member)
+			sum += at[i]
+		}
+	}
+	return sum
+}

@@ -12,7 +12,7 @@ import (
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/script"
 	"github.com/assay-btc/assay/internal/settings"
-	"github.com/assay-btc/assay/internal/shuffle"
+	"github.com/assay-btc/assay/internal/table"
 	"github.com/assay-btc/assay/services/grapher/owners"
 )
 
@@ -26,7 +26,7 @@ type Projector struct {
 
 	blocks, txs, scripts, spends build.Outlet[schema.Entry]
 	flows                        build.Outlet[graph.Flow]
-	edges                        shuffle.Box[build.Edge]
+	edges                        table.Table[build.Edge]
 	ledger                       schema.Ledger
 	touched                      []touch
 }
@@ -39,7 +39,7 @@ func (p *Projector) Open(a *build.Attempt, rule owners.Settings) {
 	build.ScriptIndex.Open(&p.scripts, a.Build)
 	build.Spends.Open(&p.spends, a.Build)
 	build.Flows.Open(&p.flows, a.Build)
-	build.MergeEdges.Open(&p.edges, a.Edges())
+	p.edges.Truncate(0)
 }
 
 // Add projects all the tables of a segment. It spoils them for any other use.
@@ -69,8 +69,7 @@ func (p *Projector) Add(ctx context.Context, c *graph.Contents) error {
 			joins = joins[1:]
 			counts.CoinJoins++
 		} else if len(tx.In) > 1 {
-			edges := &p.edges.Slots[0]
-			edges.Rows = p.rule.AppendEdges(edges.Rows, &tx.Transaction, c.Signings.Rows[tx.FirstRow:])
+			p.edges.Rows = p.rule.AppendEdges(p.edges.Rows, &tx.Transaction, c.Signings.Rows[tx.FirstRow:])
 		}
 	}
 	c.Digest(p.ledger[tallies:])
@@ -103,9 +102,9 @@ func (p *Projector) Flush(ctx context.Context) error {
 	if len(p.ledger) == 0 {
 		return nil
 	}
-	a, ledger := p.attempt, p.ledger
-	p.ledger = p.ledger[:0]
-	if err := a.Send(ctx, a.Edges(), &p.edges); err != nil {
+	a, ledger, edges := p.attempt, p.ledger, p.edges
+	p.ledger, p.edges.Rows = p.ledger[:0], p.edges.Rows[:0]
+	if err := a.Send(ctx, a.Edges(), build.MergeEdges.Whole(edges)); err != nil {
 		return err
 	}
 	return a.SendTallies(ctx, ledger, &p.blocks, &p.txs, &p.scripts, &p.spends, &p.flows)

@@ -31,7 +31,7 @@ func (p *parser) numberOwners(set func(coin int, local schema.Pos)) {
 			row = len(scripts.Rows)
 			scripts.Add(keys.Rows[i], key)
 			p.addresses.Set(slot, hash, row)
-			p.sightings.Slots[schema.Place(hash, p.partitions)].Add(build.Name{Pos: keys.Rows[i].Pos, Local: uint64(row)}, key)
+			p.sightings.AddBlob(schema.Place(hash, p.partitions), build.Name{Pos: keys.Rows[i].Pos, Local: uint64(row)}, key)
 		}
 		set(i, schema.Pos(row+1))
 	})

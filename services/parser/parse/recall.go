@@ -45,7 +45,7 @@ func (p *parser) recall(ctx context.Context, a *build.Attempt) error {
 	}
 	for i, s := range p.rows.Scripts.Rows {
 		key := p.rows.Scripts.Blob(i)
-		p.sightings.Slots[schema.Place(p.seed.OfKey(key), p.partitions)].Add(build.Name{Pos: s.Pos}, key)
+		p.sightings.AddBlob(schema.Place(p.seed.OfKey(key), p.partitions), build.Name{Pos: s.Pos}, key)
 	}
 	if err := a.Send(ctx, a.Links(), &spent); err != nil {
 		return err

@@ -46,8 +46,12 @@ func (f *File) Close() error { return f.file.Close() }
 // It returns fewer where the file ends.
 func (f *File) Read(buf []byte, offset int64, n int) ([]byte, error) {
 	buf = slices.Grow(buf[:0], n)[:n]
-	n, err := f.file.ReadAt(buf, offset)
-	if err != nil && !errors.Is(err, io.EOF) {
+	done := 0
+	if n > wideWindow {
+		done = readOnce(f.file, buf, offset)
+	}
+	n, err := f.file.ReadAt(buf[done:], offset+int64(done))
+	if n += done; err != nil && !errors.Is(err, io.EOF) {
 		return buf[:0], err
 	}
 	f.key.Apply(buf[:n], offset)
