@@ -13,6 +13,9 @@ import (
 
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/labels"
+	"github.com/assay-btc/assay/internal/labels/store"
+	"github.com/assay-btc/assay/internal/memo"
 	"github.com/assay-btc/assay/internal/network"
 	"github.com/assay-btc/assay/internal/settings"
 	"github.com/assay-btc/assay/internal/shards"
@@ -32,15 +35,27 @@ type Server struct {
 	// OnlyFor, if not empty, is the one caller whose jobs this process runs.
 	OnlyFor string
 
-	pinned atomic.Pointer[query]
+	pinned     atomic.Pointer[pinnedGraph]
+	labelStore memo.Cache[struct{}, *store.Store]
 }
 
-// query is one request's revision of the graph.
-type query struct {
+// pinnedGraph is one revision of the graph, shared by the requests that read it.
+type pinnedGraph struct {
 	*graph.View
 	revision string
 	params   *chaincfg.Params
 	settings settings.Settings
+
+	// Caches of what is derived from the revision go here, and are freed with
+	// it. Those that read labels have the labels' version in their key.
+	placed memo.Cache[string, *labels.Placed]
+}
+
+// query is one request: one revision of the graph, and one version of the labels.
+type query struct {
+	*pinnedGraph
+	server *Server
+	labels memo.Cache[struct{}, *labels.Set]
 }
 
 var errNoGraph = status.Error(codes.FailedPrecondition, "there is no graph yet; run `assay scan SOURCE`, or try `assay demo`")
@@ -75,9 +90,9 @@ func (s *Server) pin(ctx context.Context, name string) (*query, error) {
 		return nil, err
 	}
 	if last := s.pinned.Load(); last != nil && last.Manifest == m {
-		return last, nil
+		return &query{pinnedGraph: last, server: s}, nil
 	}
-	q := &query{View: &graph.View{Manifest: m, Set: s.Shards.Set}, revision: name}
+	q := &pinnedGraph{View: &graph.View{Manifest: m, Set: s.Shards.Set}, revision: name}
 	if q.params, err = network.Params(m.Network); err != nil {
 		return nil, err
 	}
@@ -85,7 +100,7 @@ func (s *Server) pin(ctx context.Context, name string) (*query, error) {
 		return nil, err
 	}
 	s.pinned.Store(q)
-	return q, nil
+	return &query{pinnedGraph: q, server: s}, nil
 }
 
 func invalid(err error) error { return status.Error(codes.InvalidArgument, err.Error()) }

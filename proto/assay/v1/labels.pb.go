@@ -21,9 +21,25 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// One list's claim about who is behind something.
 type Label struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Label         string                 `protobuf:"bytes,1,opt,name=label,proto3" json:"label,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Label string                 `protobuf:"bytes,1,opt,name=label,proto3" json:"label,omitempty"`
+	// The name of the list.
+	Source string `protobuf:"bytes,2,opt,name=source,proto3" json:"source,omitempty"`
+	// Null if the list gave none that Assay knows.
+	Category *string `protobuf:"bytes,3,opt,name=category,proto3,oneof" json:"category,omitempty"`
+	Illicit  bool    `protobuf:"varint,4,opt,name=illicit,proto3" json:"illicit,omitempty"`
+	// From 0 to 100.
+	Confidence int32 `protobuf:"varint,5,opt,name=confidence,proto3" json:"confidence,omitempty"`
+	// Whether it covers every address with the same owner.
+	WholeEntity bool `protobuf:"varint,6,opt,name=whole_entity,json=wholeEntity,proto3" json:"whole_entity,omitempty"`
+	// Where the list's maker has it from.
+	Origin *string `protobuf:"bytes,7,opt,name=origin,proto3,oneof" json:"origin,omitempty"`
+	// The list's id for the owner.
+	Actor *string `protobuf:"bytes,8,opt,name=actor,proto3,oneof" json:"actor,omitempty"`
+	// For a label that comes through the entity, an address that bears it.
+	Via           *string `protobuf:"bytes,9,opt,name=via,proto3,oneof" json:"via,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -61,6 +77,62 @@ func (*Label) Descriptor() ([]byte, []int) {
 func (x *Label) GetLabel() string {
 	if x != nil {
 		return x.Label
+	}
+	return ""
+}
+
+func (x *Label) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *Label) GetCategory() string {
+	if x != nil && x.Category != nil {
+		return *x.Category
+	}
+	return ""
+}
+
+func (x *Label) GetIllicit() bool {
+	if x != nil {
+		return x.Illicit
+	}
+	return false
+}
+
+func (x *Label) GetConfidence() int32 {
+	if x != nil {
+		return x.Confidence
+	}
+	return 0
+}
+
+func (x *Label) GetWholeEntity() bool {
+	if x != nil {
+		return x.WholeEntity
+	}
+	return false
+}
+
+func (x *Label) GetOrigin() string {
+	if x != nil && x.Origin != nil {
+		return *x.Origin
+	}
+	return ""
+}
+
+func (x *Label) GetActor() string {
+	if x != nil && x.Actor != nil {
+		return *x.Actor
+	}
+	return ""
+}
+
+func (x *Label) GetVia() string {
+	if x != nil && x.Via != nil {
+		return *x.Via
 	}
 	return ""
 }
@@ -285,9 +357,23 @@ var File_assay_v1_labels_proto protoreflect.FileDescriptor
 
 const file_assay_v1_labels_proto_rawDesc = "" +
 	"\n" +
-	"\x15assay/v1/labels.proto\x12\bassay.v1\"\x1d\n" +
+	"\x15assay/v1/labels.proto\x12\bassay.v1\"\xac\x02\n" +
 	"\x05Label\x12\x14\n" +
-	"\x05label\x18\x01 \x01(\tR\x05label\"\x15\n" +
+	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
+	"\x06source\x18\x02 \x01(\tR\x06source\x12\x1f\n" +
+	"\bcategory\x18\x03 \x01(\tH\x00R\bcategory\x88\x01\x01\x12\x18\n" +
+	"\aillicit\x18\x04 \x01(\bR\aillicit\x12\x1e\n" +
+	"\n" +
+	"confidence\x18\x05 \x01(\x05R\n" +
+	"confidence\x12!\n" +
+	"\fwhole_entity\x18\x06 \x01(\bR\vwholeEntity\x12\x1b\n" +
+	"\x06origin\x18\a \x01(\tH\x01R\x06origin\x88\x01\x01\x12\x19\n" +
+	"\x05actor\x18\b \x01(\tH\x02R\x05actor\x88\x01\x01\x12\x15\n" +
+	"\x03via\x18\t \x01(\tH\x03R\x03via\x88\x01\x01B\v\n" +
+	"\t_categoryB\t\n" +
+	"\a_originB\b\n" +
+	"\x06_actorB\x06\n" +
+	"\x04_via\"\x15\n" +
 	"\x13ImportLabelsRequest\"\x16\n" +
 	"\x14ImportLabelsResponse\"\x13\n" +
 	"\x11ListLabelsRequest\"\x14\n" +
@@ -330,6 +416,7 @@ func file_assay_v1_labels_proto_init() {
 	if File_assay_v1_labels_proto != nil {
 		return
 	}
+	file_assay_v1_labels_proto_msgTypes[0].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

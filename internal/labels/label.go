@@ -1,0 +1,63 @@
+// Package labels says who is behind an address, a transaction or a coinbase
+// tag, and on whose word. Labels come in named lists, and name their subjects
+// by value, never by position, so they outlive any graph.
+//
+// Package labelfile reads them from users' files, and package store keeps them.
+package labels
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Label is one list's claim about a subject.
+type Label struct {
+	Label string
+	// Source is the list's name.
+	Source   string
+	Category Category
+	// Confidence is from 0 to 100.
+	Confidence int
+	// WholeEntity says that the claim covers every address with the same owner.
+	WholeEntity bool
+	// Origin is where the list's maker has it from, often a URL.
+	Origin string
+	// Actor is the list's id for the owner.
+	Actor string
+	// Via is set in Placed.ByEntity: an address of the entity that bears the label.
+	Via string
+}
+
+// Tag is a label on a subject.
+type Tag struct {
+	Subject Subject
+	Label
+}
+
+// Sort puts illicit labels first, then the more confident.
+func Sort(labels []Label) {
+	slices.SortFunc(labels, func(a, b Label) int {
+		if a.Category.Illicit() != b.Category.Illicit() {
+			if a.Category.Illicit() {
+				return -1
+			}
+			return 1
+		}
+		return cmp.Or(b.Confidence-a.Confidence, cmp.Compare(a.Source, b.Source), cmp.Compare(a.Label, b.Label),
+			cmp.Compare(a.Category, b.Category), cmp.Compare(a.Origin, b.Origin), cmp.Compare(a.Via, b.Via))
+	})
+}
+
+// Conflict says whether the labels of one subject disagree on its category or
+// on its actor. Names are not compared: lists spell one owner in many ways.
+func Conflict(labels []Label) bool {
+	var category Category
+	var actor string
+	for _, l := range labels {
+		category, actor = cmp.Or(category, l.Category), cmp.Or(actor, l.Actor)
+		if l.Category != "" && l.Category != category || l.Actor != "" && l.Actor != actor {
+			return true
+		}
+	}
+	return false
+}

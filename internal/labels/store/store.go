@@ -1,0 +1,187 @@
+// Package store keeps labels in JetStream. A change writes one object and swaps
+// one key, so a reader sees all of it or none.
+//
+//	KV assay-kept-labels        head: the name of the latest object
+//	objects assay-kept-labels   named by their SHA-256, each written once and kept for ever
+//
+// An object is a line of JSON, its Directory, and then a labels.Table that has
+// the whole of each list that the change touched.
+package store
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/assay-btc/assay/internal/catalog"
+	"github.com/assay-btc/assay/internal/labels"
+	"github.com/assay-btc/assay/internal/memo"
+)
+
+const (
+	// Format numbers the layout of the objects.
+	Format = 1
+
+	bucket  = catalog.KeptPrefix + "labels"
+	headKey = "head"
+	// readTimeout ends the read of an object whose server has died under it.
+	readTimeout = time.Minute
+)
+
+// Directory says what the labels were after one change.
+type Directory struct {
+	Format int `json:"format"`
+	// Number counts the changes, from 1.
+	Number int `json:"number"`
+	// Previous names the object before this one.
+	Previous string          `json:"previous,omitempty"`
+	Time     int64           `json:"time"`
+	Changes  []Change        `json:"changes"`
+	Lists    map[string]List `json:"lists"`
+
+	name string
+}
+
+// List is where a list's labels are.
+type List struct {
+	labels.Summary
+	// Object is stored as "" in the object that it would name.
+	Object string `json:"object,omitempty"`
+	// Updated is when the list last changed, in Unix seconds.
+	Updated int64 `json:"updated"`
+}
+
+// Change is what happened to one list.
+type Change struct {
+	Source  string `json:"source"`
+	Action  string `json:"action"`
+	Added   int64  `json:"added"`
+	Removed int64  `json:"removed"`
+}
+
+// Version is the short name that users see.
+func (d *Directory) Version() string {
+	if d.name == "" {
+		return ""
+	}
+	return fmt.Sprintf("%d-%.12s", d.Number, d.name)
+}
+
+// Version is the labels after one change.
+type Version struct {
+	*Directory
+	Tags *labels.Lists
+}
+
+// Store is safe for concurrent use.
+type Store struct {
+	kv      jetstream.KeyValue
+	objects jetstream.ObjectStore
+	latest  memo.Cache[string, *Version]
+}
+
+// Open binds to the buckets, creating them if they are missing.
+func Open(ctx context.Context, c *catalog.Catalog) (s *Store, err error) {
+	s = new(Store)
+	if s.kv, err = c.Bucket(ctx, bucket); err != nil {
+		return nil, err
+	}
+	s.objects, err = c.Objects(ctx, bucket)
+	return s, err
+}
+
+// Current costs one read of a key while the labels are unchanged.
+func (s *Store) Current(ctx context.Context) (*Version, error) {
+	entry, err := s.kv.Get(ctx, headKey)
+	if errors.Is(err, jetstream.ErrKeyNotFound) {
+		return s.cached(ctx, "")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the labels: %w", err)
+	}
+	return s.cached(ctx, string(entry.Value()))
+}
+
+func (s *Store) cached(ctx context.Context, name string) (*Version, error) {
+	return s.latest.Get(ctx, name, func() (*Version, error) { return s.load(ctx, name) })
+}
+
+func (s *Store) load(ctx context.Context, name string) (*Version, error) {
+	if name == "" {
+		return &Version{new(Directory), new(labels.Lists)}, nil
+	}
+	d, own, err := s.read(ctx, name, true)
+	if err != nil {
+		return nil, err
+	}
+	byObject := map[string]map[string]labels.Summary{}
+	for source, list := range d.Lists {
+		if byObject[list.Object] == nil {
+			byObject[list.Object] = map[string]labels.Summary{}
+		}
+		byObject[list.Object][source] = list.Summary
+	}
+	v := &Version{d, &labels.Lists{Version: d.Version()}}
+	for _, object := range slices.Sorted(maps.Keys(byObject)) {
+		table := own
+		if object != name {
+			if _, table, err = s.read(ctx, object, true); err != nil {
+				return nil, err
+			}
+		}
+		v.Tags.Parts = append(v.Tags.Parts, labels.Part{Table: table, Lists: byObject[object]})
+	}
+	return v, nil
+}
+
+// read gives an object's directory and, if asked, its table.
+func (s *Store) read(ctx context.Context, name string, whole bool) (d *Directory, table *labels.Table, err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("read the labels in object %.12s: %w", name, err)
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	object, err := s.objects.Get(ctx, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer object.Close()
+	reader := bufio.NewReaderSize(object, 1<<17)
+	line, err := reader.ReadBytes('\n')
+	if err != nil {
+		return nil, nil, err
+	}
+	d = &Directory{name: name}
+	if err = json.Unmarshal(line, d); d.Format > Format {
+		return nil, nil, fmt.Errorf("it has format %d, and this Assay reads up to %d; upgrade Assay", d.Format, Format)
+	}
+	for source, list := range d.Lists {
+		if list.Object == "" {
+			list.Object = name
+			d.Lists[source] = list
+		}
+	}
+	if err != nil || !whole {
+		return d, nil, err
+	}
+	var data strings.Builder
+	if info, err := object.Info(); err == nil {
+		data.Grow(int(info.Size))
+	}
+	if _, err := io.Copy(&data, reader); err != nil { // which checks the SHA-256
+		return nil, nil, err
+	}
+	table, err = labels.OpenTable(data.String())
+	return d, table, err
+}

@@ -1,0 +1,65 @@
+package gateway
+
+import (
+	"context"
+
+	"github.com/assay-btc/assay/internal/labels"
+	"github.com/assay-btc/assay/internal/labels/store"
+	"github.com/assay-btc/assay/internal/network"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+)
+
+func (s *Server) openLabels(ctx context.Context) (*store.Store, error) {
+	return s.labelStore.Get(ctx, struct{}{}, func() (*store.Store, error) { return store.Open(ctx, s.Catalog) })
+}
+
+// labelsOf gives the current labels for a network. It needs no graph.
+func (s *Server) labelsOf(ctx context.Context, networkName string) (*labels.Set, error) {
+	params, err := network.Params(networkName)
+	if err != nil {
+		return nil, invalid(err)
+	}
+	kept, err := s.openLabels(ctx)
+	if err != nil {
+		return nil, err
+	}
+	current, err := kept.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return current.Tags.For(params), nil
+}
+
+// labelSet gives the same version however often one request asks.
+func (q *query) labelSet(ctx context.Context) (*labels.Set, error) {
+	return q.labels.Get(ctx, struct{}{}, func() (*labels.Set, error) { return q.server.labelsOf(ctx, q.Network) })
+}
+
+// placedLabels looks every labelled address up, once for each revision of the
+// graph and version of the labels.
+func (q *query) placedLabels(ctx context.Context) (*labels.Placed, error) {
+	set, err := q.labelSet(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return q.placed.Get(ctx, set.Version(), func() (*labels.Placed, error) { return set.Place(ctx, q.View) })
+}
+
+func labelMessages(found []labels.Label) []*assayv1.Label {
+	messages := make([]*assayv1.Label, len(found))
+	for i, l := range found {
+		messages[i] = &assayv1.Label{
+			Label: l.Label, Source: l.Source, Category: nullIfEmpty(string(l.Category)), Illicit: l.Category.Illicit(),
+			Confidence: int32(l.Confidence), WholeEntity: l.WholeEntity,
+			Origin: nullIfEmpty(l.Origin), Actor: nullIfEmpty(l.Actor), Via: nullIfEmpty(l.Via),
+		}
+	}
+	return messages
+}
+
+func nullIfEmpty(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
