@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/sets"
 	"github.com/assay-btc/assay/internal/shuffle"
 	"github.com/assay-btc/assay/internal/table"
 )
@@ -19,7 +20,7 @@ const (
 	// it survives any usual reorg.
 	shortcutDepth = 144
 	// batch edges wait for memory together.
-	batch     = 64
+	batch     = sets.MaxWarm / 2
 	flushRows = 1 << 18
 )
 
@@ -27,8 +28,8 @@ var digestMerge = schema.Merges.Digester()
 
 type clusterer struct {
 	*build.Attempt
-	members *members
-	forest  forest
+	members *sets.Members
+	forest  sets.Forest
 
 	merges  build.Outlet[schema.Merge]
 	gains   build.Outlet[schema.Gain]
@@ -47,7 +48,7 @@ type clusterer struct {
 // Run clusters the whole layer. It reads the edges twice, and so holds only
 // the addresses that they name.
 func Run(ctx context.Context, a *build.Attempt) error {
-	c := &clusterer{Attempt: a, members: newMembers(a.To())}
+	c := &clusterer{Attempt: a, members: sets.NewMembers(a.To())}
 	build.Merges.Open(&c.merges, a.Build)
 	build.Gains.Open(&c.gains, a.Build)
 	build.Roots.Open(&c.roots, a.Build)
@@ -62,9 +63,9 @@ func Run(ctx context.Context, a *build.Attempt) error {
 		var numbers [2 * batch]uint32
 		for some := range slices.Chunk(edges, batch) {
 			for i := range some {
-				numbers[2*i], numbers[2*i+1] = c.members.number(some[i].First), c.members.number(some[i].Address)
+				numbers[2*i], numbers[2*i+1] = c.members.Number(some[i].First), c.members.Number(some[i].Address)
 			}
-			c.sink += c.forest.warm(numbers[:2*len(some)])
+			c.sink += c.forest.Warm(numbers[:2*len(some)])
 			for i := range some {
 				if some[i].Input > shortcut {
 					if err := c.emitRoots(ctx, shortcut); err != nil {
@@ -109,8 +110,8 @@ func (c *clusterer) plant(ctx context.Context) error {
 	unprintable := map[schema.Pos]bool{}
 	err := c.eachBatch(ctx, func(edges []build.Edge) error {
 		for _, e := range edges {
-			c.members.add(e.First)
-			c.members.add(e.Address)
+			c.members.Add(e.First)
+			c.members.Add(e.Address)
 			if e.Unprintable != 0 {
 				unprintable[e.First], unprintable[e.Address] = e.Unprintable&1 != 0, e.Unprintable&2 != 0
 			}
@@ -120,7 +121,7 @@ func (c *clusterer) plant(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	older := c.members.below(schema.BlockStart(c.From()))
+	older := c.members.Below(schema.BlockStart(c.From()))
 	entities, err := c.View.Entities(ctx, older)
 	if err != nil {
 		return err
@@ -130,31 +131,31 @@ func (c *clusterer) plant(ctx context.Context) error {
 		return err
 	}
 	for _, entity := range entities {
-		c.members.add(entity)
+		c.members.Add(entity)
 	}
-	if c.members.seal(); c.members.count >= maxMembers {
-		return fmt.Errorf("one layer cannot join more than %d addresses; scan in parts with --to", maxMembers)
+	if c.members.Seal(); c.members.Count >= sets.MaxMembers {
+		return fmt.Errorf("one layer cannot join more than %d addresses; scan in parts with --to", sets.MaxMembers)
 	}
-	c.forest = newForest(c.members.count)
+	c.forest = sets.NewForest(c.members.Count)
 	for address, is := range unprintable {
 		if is {
-			c.forest.resize(c.members.number(address), 0)
+			c.forest.Resize(c.members.Number(address), 0)
 		}
 	}
 	for i, address := range older {
-		root := c.members.number(entities[i])
+		root := c.members.Number(entities[i])
 		if sizes[i] >= 0 {
-			c.forest.resize(root, uint32(sizes[i]))
+			c.forest.Resize(root, uint32(sizes[i]))
 		}
 		if address != entities[i] {
-			c.forest[c.members.number(address)] = root
+			c.forest[c.members.Number(address)] = root
 		}
 	}
 	return nil
 }
 
 func (c *clusterer) merge(e *build.Edge, a, b uint32) {
-	rootA, rootB := c.forest.find(a), c.forest.find(b)
+	rootA, rootB := c.forest.Find(a), c.forest.Find(b)
 	if rootA == rootB {
 		return
 	}
@@ -170,13 +171,13 @@ func (c *clusterer) merge(e *build.Edge, a, b uint32) {
 		rootA, rootB, m.Winner, m.Loser = rootB, rootA, m.Loser, m.Winner
 	}
 	counts := c.ledger.At(e.Input)
-	if c.forest.size(rootA) > 0 && c.forest.size(rootB) > 0 {
+	if c.forest.Size(rootA) > 0 && c.forest.Size(rootB) > 0 {
 		counts.Merged++
 	}
 	digestMerge(&counts.Digest, m)
-	c.forest.join(rootA, rootB)
+	c.forest.Join(rootA, rootB)
 	c.merges.Emit(uint64(m.Loser), *m)
-	c.gains.Emit(uint64(m.Winner), schema.Gain{Winner: m.Winner, Input: e.Input, Loser: m.Loser, Size: uint64(c.forest.size(rootA))})
+	c.gains.Emit(uint64(m.Winner), schema.Gain{Winner: m.Winner, Input: e.Input, Loser: m.Loser, Size: uint64(c.forest.Size(rootA))})
 	c.pending += 2
 }
 
@@ -184,14 +185,14 @@ func (c *clusterer) merge(e *build.Edge, a, b uint32) {
 func (c *clusterer) address(root uint32) schema.Pos {
 	known := &c.named[root%uint32(len(c.named))]
 	if known.address == 0 || known.root != root {
-		known.root, known.address = root, c.members.address(root)
+		known.root, known.address = root, c.members.Address(root)
 	}
 	return known.address
 }
 
 func (c *clusterer) emitRoots(ctx context.Context, at schema.Pos) error {
-	for number, address := range c.members.all() {
-		if root := c.forest.find(number); root != number {
+	for number, address := range c.members.All() {
+		if root := c.forest.Find(number); root != number {
 			c.roots.Emit(uint64(address), schema.Root{Address: address, At: at, Entity: c.address(root)})
 			c.pending++
 			if err := c.flush(ctx, flushRows); err != nil {

@@ -1,4 +1,4 @@
-package cluster
+package sets
 
 import (
 	"math/rand/v2"
@@ -10,29 +10,29 @@ import (
 func TestTheForestAgreesWithRelabelling(t *testing.T) {
 	const n = 200
 	for seed := range uint64(20) {
-		random, f := rand.New(rand.NewPCG(seed, 0)), newForest(n)
+		random, f := rand.New(rand.NewPCG(seed, 0)), NewForest(n)
 		var lowest, size [n]uint32
 		for i := range uint32(n) {
 			if lowest[i], size[i] = i, 1; random.IntN(4) == 0 {
 				size[i] = random.Uint32N(2) * 1000 // a script with no address, or an entity of a layer below
-				f.resize(i, size[i])
+				f.Resize(i, size[i])
 			}
 		}
 		for range 2 * n {
 			a, b := random.Uint32N(n), random.Uint32N(n)
-			require.Equal(t, [2]uint32{lowest[a], lowest[b]}, [2]uint32{f.find(a), f.find(b)})
+			require.Equal(t, [2]uint32{lowest[a], lowest[b]}, [2]uint32{f.Find(a), f.Find(b)})
 			winner, loser := min(lowest[a], lowest[b]), max(lowest[a], lowest[b])
 			if winner == loser {
 				continue
 			}
-			f.join(winner, loser)
+			f.Join(winner, loser)
 			for i := range lowest {
 				if lowest[i] == loser {
 					lowest[i] = winner
 				}
 			}
 			size[winner] += size[loser]
-			require.Equal(t, size[winner], f.size(winner))
+			require.Equal(t, size[winner], f.Size(winner))
 		}
 	}
 }

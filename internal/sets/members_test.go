@@ -1,4 +1,4 @@
-package cluster
+package sets
 
 import (
 	"math/rand/v2"
@@ -13,7 +13,7 @@ import (
 func TestMembersAreNumberedInOrderOfPosition(t *testing.T) {
 	const height = 40
 	for seed, count := range []int{0, 1, 30, 300, 5000} {
-		random, m := rand.New(rand.NewPCG(uint64(seed), 0)), newMembers(height)
+		random, m := rand.New(rand.NewPCG(uint64(seed), 0)), NewMembers(height)
 		var want []schema.Pos
 		for range count {
 			first := []func(int64) schema.Pos{schema.FirstInput, schema.FirstOutput}[random.IntN(2)]
@@ -23,18 +23,18 @@ func TestMembersAreNumberedInOrderOfPosition(t *testing.T) {
 			want = append(want, schema.FirstInput(0), schema.BlockEnd(height))
 		}
 		for _, p := range want {
-			m.add(p)
+			m.Add(p)
 		}
 		slices.Sort(want)
 		want = slices.Compact(want)
 		older, _ := slices.BinarySearch(want, schema.BlockStart(height/2))
-		require.True(t, slices.Equal(want[:older], m.below(schema.BlockStart(height/2))))
+		require.True(t, slices.Equal(want[:older], m.Below(schema.BlockStart(height/2))))
 
-		m.seal()
-		require.EqualValues(t, len(want), m.count)
+		m.Seal()
+		require.EqualValues(t, len(want), m.Count)
 		var got []schema.Pos
-		for number, p := range m.all() {
-			require.Equal(t, []any{uint32(len(got)), number, p}, []any{number, m.number(p), m.address(number)})
+		for number, p := range m.All() {
+			require.Equal(t, []any{uint32(len(got)), number, p}, []any{number, m.Number(p), m.Address(number)})
 			got = append(got, p)
 		}
 		require.Equal(t, want, got)
