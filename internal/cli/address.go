@@ -32,6 +32,10 @@ func (a *app) address() *cobra.Command {
 
 func (a *app) showAddress(w io.Writer, r *assayv1.Address) {
 	fmt.Fprintf(w, "Address\t%s\n", r.GetAddress())
+	showLabels(w, r.GetLabels())
+	if r.GetLabelsConflict() {
+		fmt.Fprintln(w, "Caution\tits labels disagree")
+	}
 	if r.GetPartialHistory() {
 		fmt.Fprintln(w, "Caution\tthe graph lacks some blocks, so this is only part of its history")
 	}

@@ -23,6 +23,9 @@ func (a *app) block() *cobra.Command {
 
 func showBlock(w io.Writer, b *assayv1.Block) {
 	fmt.Fprintf(w, "Block\t%d\nHash\t%s\nPrevious\t%s\nTime\t%s\n", b.GetHeight(), b.GetHash(), b.GetPrevious(), when(b.GetTime()))
+	if pool := b.GetPool(); pool != nil {
+		fmt.Fprintf(w, "Pool\t%s, by its coinbase tag in %s\n", plain(pool.GetLabel()), plain(pool.GetSource()))
+	}
 	fmt.Fprintf(w, "Size\t%s bytes, weight %s\nTransactions\t%s\n", count(b.GetSize()), count(b.GetWeight()), count(int64(len(b.GetTxids()))))
 	for _, txid := range b.GetTxids() {
 		fmt.Fprintf(w, "\t%s\n", txid)

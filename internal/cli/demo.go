@@ -42,7 +42,10 @@ func (a *app) demo() *cobra.Command {
 				return err
 			}
 			fmt.Fprintln(a.stderr, "The demo's chain is simulated.")
-			return a.runScan(c, &assayv1.ScanRequest{Source: chain, Disposable: true})
+			if err := a.runScan(c, &assayv1.ScanRequest{Source: chain, Disposable: true}); err != nil {
+				return err
+			}
+			return a.importDemoLabels(c, filepath.Join(chain, simulate.LabelsFile))
 		}),
 	}
 	cmd.Flags().Bool("no-serve", false, "exit after the scan, as the demo always does for now")

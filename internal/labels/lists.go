@@ -1,6 +1,10 @@
 package labels
 
-import "iter"
+import (
+	"iter"
+	"maps"
+	"slices"
+)
 
 // Lists is the labels of one version, for every network. The zero value has none.
 type Lists struct {
@@ -62,4 +66,17 @@ func (l *Lists) About(subject Subject) (labels []Label) {
 	}
 	Sort(labels)
 	return labels
+}
+
+// Without hides one list.
+func (l *Lists) Without(source string) *Lists {
+	for i, p := range l.Parts {
+		if _, has := p.Lists[source]; has {
+			parts := slices.Clone(l.Parts)
+			parts[i].Lists = maps.Clone(p.Lists)
+			delete(parts[i].Lists, source)
+			return &Lists{l.Version, parts}
+		}
+	}
+	return l
 }

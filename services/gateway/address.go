@@ -19,7 +19,7 @@ func (s *Server) GetAddress(ctx context.Context, req *assayv1.GetAddressRequest)
 		}
 		answer := &assayv1.Address{Address: name, Seen: at != 0, PartialHistory: q.Partial()}
 		if at == 0 {
-			return answer, nil
+			return answer, q.addLabels(ctx, answer, 0)
 		}
 		totals, err := q.Totals(ctx, []schema.Pos{at})
 		if err != nil {
@@ -40,6 +40,9 @@ func (s *Server) GetAddress(ctx context.Context, req *assayv1.GetAddressRequest)
 			return nil, err
 		}
 		answer.Entity, answer.EntitySize = &names[0], sizes[0]
+		if err := q.addLabels(ctx, answer, entity[0]); err != nil {
+			return nil, err
+		}
 		return answer, q.addHistory(ctx, answer, at, req)
 	})
 }

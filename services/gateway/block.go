@@ -39,6 +39,9 @@ func (s *Server) GetBlock(ctx context.Context, req *assayv1.GetBlockRequest) (*a
 			MerkleRoot: header.MerkleRoot.String(), Bits: header.Bits, Nonce: header.Nonce, Size: int64(row.Size), Weight: int64(row.Weight),
 			CoinbaseScript: hex.EncodeToString(blob[schema.HeaderSize:]),
 		}
+		if answer.Pool, err = q.pool(ctx, blob[schema.HeaderSize:]); err != nil {
+			return nil, err
+		}
 		return answer, graph.Scan(ctx, q.View, schema.Details, []graph.Range{graph.Heights(at.Height(), at.Height())}, func(_ int, d *schema.Detail, _ []byte) {
 			answer.Txids = append(answer.Txids, d.ID.String())
 		})

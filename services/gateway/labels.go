@@ -2,7 +2,12 @@ package gateway
 
 import (
 	"context"
+	"errors"
 
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/labels/store"
 	"github.com/assay-btc/assay/internal/network"
@@ -13,26 +18,48 @@ func (s *Server) openLabels(ctx context.Context) (*store.Store, error) {
 	return s.labelStore.Get(ctx, struct{}{}, func() (*store.Store, error) { return store.Open(ctx, s.Catalog) })
 }
 
-// labelsOf gives the current labels for a network. It needs no graph.
+func (s *Server) labelsAt(ctx context.Context, version string) (*store.Store, *store.Version, error) {
+	kept, err := s.openLabels(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	v, err := kept.At(ctx, version)
+	if errors.Is(err, store.ErrNoVersion) {
+		err = status.Error(codes.NotFound, err.Error()+"; `assay labels list --history` shows those that they had")
+	}
+	return kept, v, err
+}
+
+// inForce leaves out the demo's labels, unless the graph is the demo's.
+func inForce(v *store.Version, m *graph.Manifest) *labels.Lists {
+	if m.Source.Disposable {
+		return v.Tags
+	}
+	return v.Tags.Without(labels.DemoSource)
+}
+
+// labelsOf gives the current labels for a network, but for the demo's. It needs no graph.
 func (s *Server) labelsOf(ctx context.Context, networkName string) (*labels.Set, error) {
 	params, err := network.Params(networkName)
 	if err != nil {
 		return nil, invalid(err)
 	}
-	kept, err := s.openLabels(ctx)
+	_, current, err := s.labelsAt(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	current, err := kept.Current(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return current.Tags.For(params), nil
+	return inForce(current, new(graph.Manifest)).For(params), nil
 }
 
 // labelSet gives the same version however often one request asks.
 func (q *query) labelSet(ctx context.Context) (*labels.Set, error) {
-	return q.labels.Get(ctx, struct{}{}, func() (*labels.Set, error) { return q.server.labelsOf(ctx, q.Network) })
+	return q.labels.Get(ctx, struct{}{}, func() (*labels.Set, error) {
+		_, current, err := q.server.labelsAt(ctx, "")
+		if err != nil {
+			return nil, err
+		}
+		return inForce(current, q.Manifest).For(q.params), nil
+	})
 }
 
 // placedLabels looks every labelled address up, once for each revision of the

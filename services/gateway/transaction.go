@@ -50,6 +50,9 @@ func (q *query) transaction(ctx context.Context, at schema.Pos) (*assayv1.Transa
 	if answer.Outputs, err = q.outputs(ctx, tx); err != nil {
 		return nil, err
 	}
+	if answer.Labels, err = q.txLabels(ctx, d.ID); err != nil {
+		return nil, err
+	}
 	if answer.ChainFeatures, err = q.chainFeatures(ctx, txs); err != nil {
 		return nil, err
 	}

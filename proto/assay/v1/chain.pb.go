@@ -419,8 +419,10 @@ type Block struct {
 	// In hexadecimal.
 	CoinbaseScript string   `protobuf:"bytes,11,opt,name=coinbase_script,json=coinbaseScript,proto3" json:"coinbase_script,omitempty"`
 	Txids          []string `protobuf:"bytes,12,rep,name=txids,proto3" json:"txids,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The pool whose tag is in the coinbase script, if the labels have one. Any miner can write any tag.
+	Pool          *Label `protobuf:"bytes,13,opt,name=pool,proto3" json:"pool,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Block) Reset() {
@@ -537,6 +539,13 @@ func (x *Block) GetTxids() []string {
 	return nil
 }
 
+func (x *Block) GetPool() *Label {
+	if x != nil {
+		return x.Pool
+	}
+	return nil
+}
+
 type GetTransactionRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Txid          string                 `protobuf:"bytes,1,opt,name=txid,proto3" json:"txid,omitempty"`
@@ -600,6 +609,8 @@ type Transaction struct {
 	Coinjoin *string `protobuf:"bytes,12,opt,name=coinjoin,proto3,oneof" json:"coinjoin,omitempty"`
 	// One for each mixer rule under which it is a candidate, whatever the verdict.
 	ChainFeatures []*ChainFeatures `protobuf:"bytes,13,rep,name=chain_features,json=chainFeatures,proto3" json:"chain_features,omitempty"`
+	// Those on the transaction itself.
+	Labels        []*Label `protobuf:"bytes,20,rep,name=labels,proto3" json:"labels,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -721,6 +732,13 @@ func (x *Transaction) GetCoinjoin() string {
 func (x *Transaction) GetChainFeatures() []*ChainFeatures {
 	if x != nil {
 		return x.ChainFeatures
+	}
+	return nil
+}
+
+func (x *Transaction) GetLabels() []*Label {
+	if x != nil {
+		return x.Labels
 	}
 	return nil
 }
@@ -970,12 +988,17 @@ type Address struct {
 	BalanceSat   int64 `protobuf:"varint,6,opt,name=balance_sat,json=balanceSat,proto3" json:"balance_sat,omitempty"`
 	Transactions int64 `protobuf:"varint,7,opt,name=transactions,proto3" json:"transactions,omitempty"`
 	// The oldest address of its entity. Null if it was never seen.
-	Entity     *string  `protobuf:"bytes,8,opt,name=entity,proto3,oneof" json:"entity,omitempty"`
-	EntitySize int64    `protobuf:"varint,9,opt,name=entity_size,json=entitySize,proto3" json:"entity_size,omitempty"`
-	Labels     []*Label `protobuf:"bytes,10,rep,name=labels,proto3" json:"labels,omitempty"`
+	Entity     *string `protobuf:"bytes,8,opt,name=entity,proto3,oneof" json:"entity,omitempty"`
+	EntitySize int64   `protobuf:"varint,9,opt,name=entity_size,json=entitySize,proto3" json:"entity_size,omitempty"`
+	// Its own, then those that come through its entity.
+	Labels []*Label `protobuf:"bytes,10,rep,name=labels,proto3" json:"labels,omitempty"`
 	// Newest first.
-	History       []*Movement `protobuf:"bytes,11,rep,name=history,proto3" json:"history,omitempty"`
-	NextPage      *string     `protobuf:"bytes,12,opt,name=next_page,json=nextPage,proto3,oneof" json:"next_page,omitempty"`
+	History  []*Movement `protobuf:"bytes,11,rep,name=history,proto3" json:"history,omitempty"`
+	NextPage *string     `protobuf:"bytes,12,opt,name=next_page,json=nextPage,proto3,oneof" json:"next_page,omitempty"`
+	// Whether its labels disagree on its category or actor.
+	LabelsConflict bool `protobuf:"varint,13,opt,name=labels_conflict,json=labelsConflict,proto3" json:"labels_conflict,omitempty"`
+	// Null if there never were labels.
+	LabelsVersion *string `protobuf:"bytes,14,opt,name=labels_version,json=labelsVersion,proto3,oneof" json:"labels_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1090,6 +1113,20 @@ func (x *Address) GetHistory() []*Movement {
 func (x *Address) GetNextPage() string {
 	if x != nil && x.NextPage != nil {
 		return *x.NextPage
+	}
+	return ""
+}
+
+func (x *Address) GetLabelsConflict() bool {
+	if x != nil {
+		return x.LabelsConflict
+	}
+	return false
+}
+
+func (x *Address) GetLabelsVersion() string {
+	if x != nil && x.LabelsVersion != nil {
+		return *x.LabelsVersion
 	}
 	return ""
 }
@@ -1215,7 +1252,7 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	"\ftransactions\x18\x02 \x01(\x03R\ftransactions\x12\x14\n" +
 	"\x05share\x18\x03 \x01(\x01R\x05share\"'\n" +
 	"\x0fGetBlockRequest\x12\x14\n" +
-	"\x05block\x18\x01 \x01(\tR\x05block\"\xb3\x02\n" +
+	"\x05block\x18\x01 \x01(\tR\x05block\"\xd8\x02\n" +
 	"\x05Block\x12\x16\n" +
 	"\x06height\x18\x01 \x01(\x03R\x06height\x12\x12\n" +
 	"\x04hash\x18\x02 \x01(\tR\x04hash\x12\x12\n" +
@@ -1230,9 +1267,10 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	"\x06weight\x18\n" +
 	" \x01(\x03R\x06weight\x12'\n" +
 	"\x0fcoinbase_script\x18\v \x01(\tR\x0ecoinbaseScript\x12\x14\n" +
-	"\x05txids\x18\f \x03(\tR\x05txids\"+\n" +
+	"\x05txids\x18\f \x03(\tR\x05txids\x12#\n" +
+	"\x04pool\x18\r \x01(\v2\x0f.assay.v1.LabelR\x04pool\"+\n" +
 	"\x15GetTransactionRequest\x12\x12\n" +
-	"\x04txid\x18\x01 \x01(\tR\x04txid\"\xb9\x03\n" +
+	"\x04txid\x18\x01 \x01(\tR\x04txid\"\xe2\x03\n" +
 	"\vTransaction\x12\x12\n" +
 	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x16\n" +
 	"\x06height\x18\x02 \x01(\x03R\x06height\x12\x12\n" +
@@ -1247,7 +1285,8 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	" \x03(\v2\x0f.assay.v1.InputR\x06inputs\x12*\n" +
 	"\aoutputs\x18\v \x03(\v2\x10.assay.v1.OutputR\aoutputs\x12\x1f\n" +
 	"\bcoinjoin\x18\f \x01(\tH\x01R\bcoinjoin\x88\x01\x01\x12>\n" +
-	"\x0echain_features\x18\r \x03(\v2\x17.assay.v1.ChainFeaturesR\rchainFeaturesB\n" +
+	"\x0echain_features\x18\r \x03(\v2\x17.assay.v1.ChainFeaturesR\rchainFeatures\x12'\n" +
+	"\x06labels\x18\x14 \x03(\v2\x0f.assay.v1.LabelR\x06labelsB\n" +
 	"\n" +
 	"\b_fee_satB\v\n" +
 	"\t_coinjoin\"\xe2\x01\n" +
@@ -1278,7 +1317,7 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x19\n" +
 	"\x05limit\x18\x02 \x01(\x05H\x00R\x05limit\x88\x01\x01\x12\x12\n" +
 	"\x04page\x18\x03 \x01(\tR\x04pageB\b\n" +
-	"\x06_limit\"\xb3\x03\n" +
+	"\x06_limit\"\x9b\x04\n" +
 	"\aAddress\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x12\n" +
 	"\x04seen\x18\x02 \x01(\bR\x04seen\x12'\n" +
@@ -1294,10 +1333,13 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	"\x06labels\x18\n" +
 	" \x03(\v2\x0f.assay.v1.LabelR\x06labels\x12,\n" +
 	"\ahistory\x18\v \x03(\v2\x12.assay.v1.MovementR\ahistory\x12 \n" +
-	"\tnext_page\x18\f \x01(\tH\x01R\bnextPage\x88\x01\x01B\t\n" +
+	"\tnext_page\x18\f \x01(\tH\x01R\bnextPage\x88\x01\x01\x12'\n" +
+	"\x0flabels_conflict\x18\r \x01(\bR\x0elabelsConflict\x12*\n" +
+	"\x0elabels_version\x18\x0e \x01(\tH\x02R\rlabelsVersion\x88\x01\x01B\t\n" +
 	"\a_entityB\f\n" +
 	"\n" +
-	"_next_page\"\x88\x01\n" +
+	"_next_pageB\x11\n" +
+	"\x0f_labels_version\"\x88\x01\n" +
 	"\bMovement\x12\x12\n" +
 	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x16\n" +
 	"\x06height\x18\x02 \x01(\x03R\x06height\x12\x12\n" +
@@ -1333,23 +1375,25 @@ var file_assay_v1_chain_proto_goTypes = []any{
 	(*Movement)(nil),              // 11: assay.v1.Movement
 	(*structpb.Struct)(nil),       // 12: google.protobuf.Struct
 	(*Job)(nil),                   // 13: assay.v1.Job
-	(*ChainFeatures)(nil),         // 14: assay.v1.ChainFeatures
-	(*Label)(nil),                 // 15: assay.v1.Label
+	(*Label)(nil),                 // 14: assay.v1.Label
+	(*ChainFeatures)(nil),         // 15: assay.v1.ChainFeatures
 }
 var file_assay_v1_chain_proto_depIdxs = []int32{
 	2,  // 0: assay.v1.Status.mixer_payouts:type_name -> assay.v1.Flagged
 	12, // 1: assay.v1.Status.settings:type_name -> google.protobuf.Struct
 	13, // 2: assay.v1.Status.job:type_name -> assay.v1.Job
-	7,  // 3: assay.v1.Transaction.inputs:type_name -> assay.v1.Input
-	8,  // 4: assay.v1.Transaction.outputs:type_name -> assay.v1.Output
-	14, // 5: assay.v1.Transaction.chain_features:type_name -> assay.v1.ChainFeatures
-	15, // 6: assay.v1.Address.labels:type_name -> assay.v1.Label
-	11, // 7: assay.v1.Address.history:type_name -> assay.v1.Movement
-	8,  // [8:8] is the sub-list for method output_type
-	8,  // [8:8] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	14, // 3: assay.v1.Block.pool:type_name -> assay.v1.Label
+	7,  // 4: assay.v1.Transaction.inputs:type_name -> assay.v1.Input
+	8,  // 5: assay.v1.Transaction.outputs:type_name -> assay.v1.Output
+	15, // 6: assay.v1.Transaction.chain_features:type_name -> assay.v1.ChainFeatures
+	14, // 7: assay.v1.Transaction.labels:type_name -> assay.v1.Label
+	14, // 8: assay.v1.Address.labels:type_name -> assay.v1.Label
+	11, // 9: assay.v1.Address.history:type_name -> assay.v1.Movement
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_chain_proto_init() }

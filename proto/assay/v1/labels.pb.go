@@ -137,15 +137,179 @@ func (x *Label) GetVia() string {
 	return ""
 }
 
+// One label, and everything that bears it.
+type Claim struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Label string                 `protobuf:"bytes,1,opt,name=label,proto3" json:"label,omitempty"`
+	// A category's name or a synonym, or empty for none.
+	Category string `protobuf:"bytes,2,opt,name=category,proto3" json:"category,omitempty"`
+	// From 0 to 100; 50 if unset.
+	Confidence *int32 `protobuf:"varint,3,opt,name=confidence,proto3,oneof" json:"confidence,omitempty"`
+	// If unset, true for the category of a service.
+	WholeEntity *bool  `protobuf:"varint,4,opt,name=whole_entity,json=wholeEntity,proto3,oneof" json:"whole_entity,omitempty"`
+	Origin      string `protobuf:"bytes,5,opt,name=origin,proto3" json:"origin,omitempty"`
+	Actor       string `protobuf:"bytes,6,opt,name=actor,proto3" json:"actor,omitempty"`
+	// Addresses of any Bitcoin network, and txids.
+	Addresses []string `protobuf:"bytes,7,rep,name=addresses,proto3" json:"addresses,omitempty"`
+	// Texts that a pool writes in its coinbase scripts.
+	CoinbaseTags  []string `protobuf:"bytes,8,rep,name=coinbase_tags,json=coinbaseTags,proto3" json:"coinbase_tags,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Claim) Reset() {
+	*x = Claim{}
+	mi := &file_assay_v1_labels_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Claim) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Claim) ProtoMessage() {}
+
+func (x *Claim) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_labels_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Claim.ProtoReflect.Descriptor instead.
+func (*Claim) Descriptor() ([]byte, []int) {
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Claim) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
+func (x *Claim) GetCategory() string {
+	if x != nil {
+		return x.Category
+	}
+	return ""
+}
+
+func (x *Claim) GetConfidence() int32 {
+	if x != nil && x.Confidence != nil {
+		return *x.Confidence
+	}
+	return 0
+}
+
+func (x *Claim) GetWholeEntity() bool {
+	if x != nil && x.WholeEntity != nil {
+		return *x.WholeEntity
+	}
+	return false
+}
+
+func (x *Claim) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
+}
+
+func (x *Claim) GetActor() string {
+	if x != nil {
+		return x.Actor
+	}
+	return ""
+}
+
+func (x *Claim) GetAddresses() []string {
+	if x != nil {
+		return x.Addresses
+	}
+	return nil
+}
+
+func (x *Claim) GetCoinbaseTags() []string {
+	if x != nil {
+		return x.CoinbaseTags
+	}
+	return nil
+}
+
+type ClaimList struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The name of the list.
+	Source        string   `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
+	Claims        []*Claim `protobuf:"bytes,2,rep,name=claims,proto3" json:"claims,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ClaimList) Reset() {
+	*x = ClaimList{}
+	mi := &file_assay_v1_labels_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ClaimList) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ClaimList) ProtoMessage() {}
+
+func (x *ClaimList) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_labels_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ClaimList.ProtoReflect.Descriptor instead.
+func (*ClaimList) Descriptor() ([]byte, []int) {
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ClaimList) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *ClaimList) GetClaims() []*Claim {
+	if x != nil {
+		return x.Claims
+	}
+	return nil
+}
+
 type ImportLabelsRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Lists []*ClaimList           `protobuf:"bytes,1,rep,name=lists,proto3" json:"lists,omitempty"`
+	// Whether each list loses the labels that are not given here.
+	Replace bool `protobuf:"varint,2,opt,name=replace,proto3" json:"replace,omitempty"`
+	// Set by the demo, whose list counts only while the graph is the demo's.
+	Demo          bool `protobuf:"varint,3,opt,name=demo,proto3" json:"demo,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ImportLabelsRequest) Reset() {
 	*x = ImportLabelsRequest{}
-	mi := &file_assay_v1_labels_proto_msgTypes[1]
+	mi := &file_assay_v1_labels_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -157,7 +321,7 @@ func (x *ImportLabelsRequest) String() string {
 func (*ImportLabelsRequest) ProtoMessage() {}
 
 func (x *ImportLabelsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_labels_proto_msgTypes[1]
+	mi := &file_assay_v1_labels_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -170,18 +334,57 @@ func (x *ImportLabelsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportLabelsRequest.ProtoReflect.Descriptor instead.
 func (*ImportLabelsRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_labels_proto_rawDescGZIP(), []int{1}
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ImportLabelsRequest) GetLists() []*ClaimList {
+	if x != nil {
+		return x.Lists
+	}
+	return nil
+}
+
+func (x *ImportLabelsRequest) GetReplace() bool {
+	if x != nil {
+		return x.Replace
+	}
+	return false
+}
+
+func (x *ImportLabelsRequest) GetDemo() bool {
+	if x != nil {
+		return x.Demo
+	}
+	return false
 }
 
 type ImportLabelsResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The distinct labels given, whether or not their lists had them.
+	Imported int64 `protobuf:"varint,1,opt,name=imported,proto3" json:"imported,omitempty"`
+	// Bad rows, and those of other coins.
+	Skipped int64 `protobuf:"varint,2,opt,name=skipped,proto3" json:"skipped,omitempty"`
+	// Rows that repeat another.
+	Duplicates int64 `protobuf:"varint,3,opt,name=duplicates,proto3" json:"duplicates,omitempty"`
+	// What the lists gained and lost.
+	Added   int64 `protobuf:"varint,4,opt,name=added,proto3" json:"added,omitempty"`
+	Removed int64 `protobuf:"varint,5,opt,name=removed,proto3" json:"removed,omitempty"`
+	// Those imported that have no category.
+	Uncategorized int64 `protobuf:"varint,6,opt,name=uncategorized,proto3" json:"uncategorized,omitempty"`
+	// The imported subjects whose labels now disagree.
+	Conflicts     int64  `protobuf:"varint,7,opt,name=conflicts,proto3" json:"conflicts,omitempty"`
+	LabelsVersion string `protobuf:"bytes,8,opt,name=labels_version,json=labelsVersion,proto3" json:"labels_version,omitempty"`
+	// The lists that were named, as they are now.
+	Lists []*LabelList `protobuf:"bytes,9,rep,name=lists,proto3" json:"lists,omitempty"`
+	// The first 10,000 skipped rows.
+	Problems      []*SkippedRow `protobuf:"bytes,10,rep,name=problems,proto3" json:"problems,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ImportLabelsResponse) Reset() {
 	*x = ImportLabelsResponse{}
-	mi := &file_assay_v1_labels_proto_msgTypes[2]
+	mi := &file_assay_v1_labels_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -193,7 +396,7 @@ func (x *ImportLabelsResponse) String() string {
 func (*ImportLabelsResponse) ProtoMessage() {}
 
 func (x *ImportLabelsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_labels_proto_msgTypes[2]
+	mi := &file_assay_v1_labels_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -206,18 +409,289 @@ func (x *ImportLabelsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportLabelsResponse.ProtoReflect.Descriptor instead.
 func (*ImportLabelsResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_labels_proto_rawDescGZIP(), []int{2}
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{4}
 }
 
-type ListLabelsRequest struct {
+func (x *ImportLabelsResponse) GetImported() int64 {
+	if x != nil {
+		return x.Imported
+	}
+	return 0
+}
+
+func (x *ImportLabelsResponse) GetSkipped() int64 {
+	if x != nil {
+		return x.Skipped
+	}
+	return 0
+}
+
+func (x *ImportLabelsResponse) GetDuplicates() int64 {
+	if x != nil {
+		return x.Duplicates
+	}
+	return 0
+}
+
+func (x *ImportLabelsResponse) GetAdded() int64 {
+	if x != nil {
+		return x.Added
+	}
+	return 0
+}
+
+func (x *ImportLabelsResponse) GetRemoved() int64 {
+	if x != nil {
+		return x.Removed
+	}
+	return 0
+}
+
+func (x *ImportLabelsResponse) GetUncategorized() int64 {
+	if x != nil {
+		return x.Uncategorized
+	}
+	return 0
+}
+
+func (x *ImportLabelsResponse) GetConflicts() int64 {
+	if x != nil {
+		return x.Conflicts
+	}
+	return 0
+}
+
+func (x *ImportLabelsResponse) GetLabelsVersion() string {
+	if x != nil {
+		return x.LabelsVersion
+	}
+	return ""
+}
+
+func (x *ImportLabelsResponse) GetLists() []*LabelList {
+	if x != nil {
+		return x.Lists
+	}
+	return nil
+}
+
+func (x *ImportLabelsResponse) GetProblems() []*SkippedRow {
+	if x != nil {
+		return x.Problems
+	}
+	return nil
+}
+
+type SkippedRow struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The file and its line. Through the API, the list and the row's number in it, from 1.
+	File          string `protobuf:"bytes,1,opt,name=file,proto3" json:"file,omitempty"`
+	Line          int64  `protobuf:"varint,2,opt,name=line,proto3" json:"line,omitempty"`
+	Reason        string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SkippedRow) Reset() {
+	*x = SkippedRow{}
+	mi := &file_assay_v1_labels_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SkippedRow) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SkippedRow) ProtoMessage() {}
+
+func (x *SkippedRow) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_labels_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SkippedRow.ProtoReflect.Descriptor instead.
+func (*SkippedRow) Descriptor() ([]byte, []int) {
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *SkippedRow) GetFile() string {
+	if x != nil {
+		return x.File
+	}
+	return ""
+}
+
+func (x *SkippedRow) GetLine() int64 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *SkippedRow) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+type LabelList struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Source string                 `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
+	Labels int64                  `protobuf:"varint,2,opt,name=labels,proto3" json:"labels,omitempty"`
+	// Largest first.
+	Categories []*CategoryCount `protobuf:"bytes,3,rep,name=categories,proto3" json:"categories,omitempty"`
+	// When it last changed, in Unix seconds.
+	Updated       int64 `protobuf:"varint,4,opt,name=updated,proto3" json:"updated,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LabelList) Reset() {
+	*x = LabelList{}
+	mi := &file_assay_v1_labels_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LabelList) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LabelList) ProtoMessage() {}
+
+func (x *LabelList) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_labels_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LabelList.ProtoReflect.Descriptor instead.
+func (*LabelList) Descriptor() ([]byte, []int) {
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *LabelList) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *LabelList) GetLabels() int64 {
+	if x != nil {
+		return x.Labels
+	}
+	return 0
+}
+
+func (x *LabelList) GetCategories() []*CategoryCount {
+	if x != nil {
+		return x.Categories
+	}
+	return nil
+}
+
+func (x *LabelList) GetUpdated() int64 {
+	if x != nil {
+		return x.Updated
+	}
+	return 0
+}
+
+type CategoryCount struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Category      *string                `protobuf:"bytes,1,opt,name=category,proto3,oneof" json:"category,omitempty"`
+	Labels        int64                  `protobuf:"varint,2,opt,name=labels,proto3" json:"labels,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CategoryCount) Reset() {
+	*x = CategoryCount{}
+	mi := &file_assay_v1_labels_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CategoryCount) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CategoryCount) ProtoMessage() {}
+
+func (x *CategoryCount) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_labels_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CategoryCount.ProtoReflect.Descriptor instead.
+func (*CategoryCount) Descriptor() ([]byte, []int) {
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *CategoryCount) GetCategory() string {
+	if x != nil && x.Category != nil {
+		return *x.Category
+	}
+	return ""
+}
+
+func (x *CategoryCount) GetLabels() int64 {
+	if x != nil {
+		return x.Labels
+	}
+	return 0
+}
+
+// With no filter, all or history, the answer has the lists.
+type ListLabelsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Only this list.
+	Source   string `protobuf:"bytes,1,opt,name=source,proto3" json:"source,omitempty"`
+	Category string `protobuf:"bytes,2,opt,name=category,proto3" json:"category,omitempty"`
+	// Only the labels of these addresses and txids.
+	Addresses []string `protobuf:"bytes,3,rep,name=addresses,proto3" json:"addresses,omitempty"`
+	// Only subjects whose labels disagree, each with all of its labels.
+	Conflicts bool `protobuf:"varint,4,opt,name=conflicts,proto3" json:"conflicts,omitempty"`
+	// Every label.
+	All bool `protobuf:"varint,5,opt,name=all,proto3" json:"all,omitempty"`
+	// The changes, newest first, in place of labels.
+	History bool `protobuf:"varint,6,opt,name=history,proto3" json:"history,omitempty"`
+	// An earlier labels_version, or its number.
+	Version string `protobuf:"bytes,7,opt,name=version,proto3" json:"version,omitempty"`
+	// How many labels or changes to give: 1,000 if unset, at most 10,000.
+	Limit int32 `protobuf:"varint,8,opt,name=limit,proto3" json:"limit,omitempty"`
+	// The next_page of an earlier answer.
+	Page          string `protobuf:"bytes,9,opt,name=page,proto3" json:"page,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListLabelsRequest) Reset() {
 	*x = ListLabelsRequest{}
-	mi := &file_assay_v1_labels_proto_msgTypes[3]
+	mi := &file_assay_v1_labels_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -229,7 +703,7 @@ func (x *ListLabelsRequest) String() string {
 func (*ListLabelsRequest) ProtoMessage() {}
 
 func (x *ListLabelsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_labels_proto_msgTypes[3]
+	mi := &file_assay_v1_labels_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -242,18 +716,87 @@ func (x *ListLabelsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLabelsRequest.ProtoReflect.Descriptor instead.
 func (*ListLabelsRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_labels_proto_rawDescGZIP(), []int{3}
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ListLabelsRequest) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *ListLabelsRequest) GetCategory() string {
+	if x != nil {
+		return x.Category
+	}
+	return ""
+}
+
+func (x *ListLabelsRequest) GetAddresses() []string {
+	if x != nil {
+		return x.Addresses
+	}
+	return nil
+}
+
+func (x *ListLabelsRequest) GetConflicts() bool {
+	if x != nil {
+		return x.Conflicts
+	}
+	return false
+}
+
+func (x *ListLabelsRequest) GetAll() bool {
+	if x != nil {
+		return x.All
+	}
+	return false
+}
+
+func (x *ListLabelsRequest) GetHistory() bool {
+	if x != nil {
+		return x.History
+	}
+	return false
+}
+
+func (x *ListLabelsRequest) GetVersion() string {
+	if x != nil {
+		return x.Version
+	}
+	return ""
+}
+
+func (x *ListLabelsRequest) GetLimit() int32 {
+	if x != nil {
+		return x.Limit
+	}
+	return 0
+}
+
+func (x *ListLabelsRequest) GetPage() string {
+	if x != nil {
+		return x.Page
+	}
+	return ""
 }
 
 type ListLabelsResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Null if there never were labels.
+	LabelsVersion *string        `protobuf:"bytes,1,opt,name=labels_version,json=labelsVersion,proto3,oneof" json:"labels_version,omitempty"`
+	Lists         []*LabelList   `protobuf:"bytes,2,rep,name=lists,proto3" json:"lists,omitempty"`
+	Labels        []*LabelRow    `protobuf:"bytes,3,rep,name=labels,proto3" json:"labels,omitempty"`
+	History       []*LabelChange `protobuf:"bytes,4,rep,name=history,proto3" json:"history,omitempty"`
+	NextPage      *string        `protobuf:"bytes,5,opt,name=next_page,json=nextPage,proto3,oneof" json:"next_page,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListLabelsResponse) Reset() {
 	*x = ListLabelsResponse{}
-	mi := &file_assay_v1_labels_proto_msgTypes[4]
+	mi := &file_assay_v1_labels_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -265,7 +808,7 @@ func (x *ListLabelsResponse) String() string {
 func (*ListLabelsResponse) ProtoMessage() {}
 
 func (x *ListLabelsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_labels_proto_msgTypes[4]
+	mi := &file_assay_v1_labels_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -278,18 +821,269 @@ func (x *ListLabelsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLabelsResponse.ProtoReflect.Descriptor instead.
 func (*ListLabelsResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_labels_proto_rawDescGZIP(), []int{4}
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{9}
 }
 
+func (x *ListLabelsResponse) GetLabelsVersion() string {
+	if x != nil && x.LabelsVersion != nil {
+		return *x.LabelsVersion
+	}
+	return ""
+}
+
+func (x *ListLabelsResponse) GetLists() []*LabelList {
+	if x != nil {
+		return x.Lists
+	}
+	return nil
+}
+
+func (x *ListLabelsResponse) GetLabels() []*LabelRow {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *ListLabelsResponse) GetHistory() []*LabelChange {
+	if x != nil {
+		return x.History
+	}
+	return nil
+}
+
+func (x *ListLabelsResponse) GetNextPage() string {
+	if x != nil && x.NextPage != nil {
+		return *x.NextPage
+	}
+	return ""
+}
+
+// A label with its subject, which is one of the first three fields.
+type LabelRow struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	Address     *string                `protobuf:"bytes,1,opt,name=address,proto3,oneof" json:"address,omitempty"`
+	Txid        *string                `protobuf:"bytes,2,opt,name=txid,proto3,oneof" json:"txid,omitempty"`
+	CoinbaseTag *string                `protobuf:"bytes,3,opt,name=coinbase_tag,json=coinbaseTag,proto3,oneof" json:"coinbase_tag,omitempty"`
+	Label       string                 `protobuf:"bytes,4,opt,name=label,proto3" json:"label,omitempty"`
+	Source      string                 `protobuf:"bytes,5,opt,name=source,proto3" json:"source,omitempty"`
+	Category    *string                `protobuf:"bytes,6,opt,name=category,proto3,oneof" json:"category,omitempty"`
+	Confidence  int32                  `protobuf:"varint,7,opt,name=confidence,proto3" json:"confidence,omitempty"`
+	WholeEntity bool                   `protobuf:"varint,8,opt,name=whole_entity,json=wholeEntity,proto3" json:"whole_entity,omitempty"`
+	Origin      *string                `protobuf:"bytes,9,opt,name=origin,proto3,oneof" json:"origin,omitempty"`
+	Actor       *string                `protobuf:"bytes,10,opt,name=actor,proto3,oneof" json:"actor,omitempty"`
+	// Whether the subject's labels disagree on its category or actor.
+	Conflict      bool `protobuf:"varint,11,opt,name=conflict,proto3" json:"conflict,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LabelRow) Reset() {
+	*x = LabelRow{}
+	mi := &file_assay_v1_labels_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LabelRow) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LabelRow) ProtoMessage() {}
+
+func (x *LabelRow) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_labels_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LabelRow.ProtoReflect.Descriptor instead.
+func (*LabelRow) Descriptor() ([]byte, []int) {
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *LabelRow) GetAddress() string {
+	if x != nil && x.Address != nil {
+		return *x.Address
+	}
+	return ""
+}
+
+func (x *LabelRow) GetTxid() string {
+	if x != nil && x.Txid != nil {
+		return *x.Txid
+	}
+	return ""
+}
+
+func (x *LabelRow) GetCoinbaseTag() string {
+	if x != nil && x.CoinbaseTag != nil {
+		return *x.CoinbaseTag
+	}
+	return ""
+}
+
+func (x *LabelRow) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
+func (x *LabelRow) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *LabelRow) GetCategory() string {
+	if x != nil && x.Category != nil {
+		return *x.Category
+	}
+	return ""
+}
+
+func (x *LabelRow) GetConfidence() int32 {
+	if x != nil {
+		return x.Confidence
+	}
+	return 0
+}
+
+func (x *LabelRow) GetWholeEntity() bool {
+	if x != nil {
+		return x.WholeEntity
+	}
+	return false
+}
+
+func (x *LabelRow) GetOrigin() string {
+	if x != nil && x.Origin != nil {
+		return *x.Origin
+	}
+	return ""
+}
+
+func (x *LabelRow) GetActor() string {
+	if x != nil && x.Actor != nil {
+		return *x.Actor
+	}
+	return ""
+}
+
+func (x *LabelRow) GetConflict() bool {
+	if x != nil {
+		return x.Conflict
+	}
+	return false
+}
+
+type LabelChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The version that it made.
+	LabelsVersion string `protobuf:"bytes,1,opt,name=labels_version,json=labelsVersion,proto3" json:"labels_version,omitempty"`
+	Time          int64  `protobuf:"varint,2,opt,name=time,proto3" json:"time,omitempty"`
+	Source        string `protobuf:"bytes,3,opt,name=source,proto3" json:"source,omitempty"`
+	// import, replace or remove.
+	Action        string `protobuf:"bytes,4,opt,name=action,proto3" json:"action,omitempty"`
+	Added         int64  `protobuf:"varint,5,opt,name=added,proto3" json:"added,omitempty"`
+	Removed       int64  `protobuf:"varint,6,opt,name=removed,proto3" json:"removed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LabelChange) Reset() {
+	*x = LabelChange{}
+	mi := &file_assay_v1_labels_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LabelChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LabelChange) ProtoMessage() {}
+
+func (x *LabelChange) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_labels_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LabelChange.ProtoReflect.Descriptor instead.
+func (*LabelChange) Descriptor() ([]byte, []int) {
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *LabelChange) GetLabelsVersion() string {
+	if x != nil {
+		return x.LabelsVersion
+	}
+	return ""
+}
+
+func (x *LabelChange) GetTime() int64 {
+	if x != nil {
+		return x.Time
+	}
+	return 0
+}
+
+func (x *LabelChange) GetSource() string {
+	if x != nil {
+		return x.Source
+	}
+	return ""
+}
+
+func (x *LabelChange) GetAction() string {
+	if x != nil {
+		return x.Action
+	}
+	return ""
+}
+
+func (x *LabelChange) GetAdded() int64 {
+	if x != nil {
+		return x.Added
+	}
+	return 0
+}
+
+func (x *LabelChange) GetRemoved() int64 {
+	if x != nil {
+		return x.Removed
+	}
+	return 0
+}
+
+// With only sources, whole lists go. With only addresses, they go from every list.
 type RemoveLabelsRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Sources []string               `protobuf:"bytes,1,rep,name=sources,proto3" json:"sources,omitempty"`
+	// Addresses and txids.
+	Addresses     []string `protobuf:"bytes,2,rep,name=addresses,proto3" json:"addresses,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RemoveLabelsRequest) Reset() {
 	*x = RemoveLabelsRequest{}
-	mi := &file_assay_v1_labels_proto_msgTypes[5]
+	mi := &file_assay_v1_labels_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -301,7 +1095,7 @@ func (x *RemoveLabelsRequest) String() string {
 func (*RemoveLabelsRequest) ProtoMessage() {}
 
 func (x *RemoveLabelsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_labels_proto_msgTypes[5]
+	mi := &file_assay_v1_labels_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -314,18 +1108,34 @@ func (x *RemoveLabelsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemoveLabelsRequest.ProtoReflect.Descriptor instead.
 func (*RemoveLabelsRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_labels_proto_rawDescGZIP(), []int{5}
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *RemoveLabelsRequest) GetSources() []string {
+	if x != nil {
+		return x.Sources
+	}
+	return nil
+}
+
+func (x *RemoveLabelsRequest) GetAddresses() []string {
+	if x != nil {
+		return x.Addresses
+	}
+	return nil
 }
 
 type RemoveLabelsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Removed       int64                  `protobuf:"varint,1,opt,name=removed,proto3" json:"removed,omitempty"`
+	LabelsVersion string                 `protobuf:"bytes,2,opt,name=labels_version,json=labelsVersion,proto3" json:"labels_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RemoveLabelsResponse) Reset() {
 	*x = RemoveLabelsResponse{}
-	mi := &file_assay_v1_labels_proto_msgTypes[6]
+	mi := &file_assay_v1_labels_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -337,7 +1147,7 @@ func (x *RemoveLabelsResponse) String() string {
 func (*RemoveLabelsResponse) ProtoMessage() {}
 
 func (x *RemoveLabelsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_labels_proto_msgTypes[6]
+	mi := &file_assay_v1_labels_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -350,7 +1160,21 @@ func (x *RemoveLabelsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemoveLabelsResponse.ProtoReflect.Descriptor instead.
 func (*RemoveLabelsResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_labels_proto_rawDescGZIP(), []int{6}
+	return file_assay_v1_labels_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *RemoveLabelsResponse) GetRemoved() int64 {
+	if x != nil {
+		return x.Removed
+	}
+	return 0
+}
+
+func (x *RemoveLabelsResponse) GetLabelsVersion() string {
+	if x != nil {
+		return x.LabelsVersion
+	}
+	return ""
 }
 
 var File_assay_v1_labels_proto protoreflect.FileDescriptor
@@ -373,13 +1197,111 @@ const file_assay_v1_labels_proto_rawDesc = "" +
 	"\t_categoryB\t\n" +
 	"\a_originB\b\n" +
 	"\x06_actorB\x06\n" +
-	"\x04_via\"\x15\n" +
-	"\x13ImportLabelsRequest\"\x16\n" +
-	"\x14ImportLabelsResponse\"\x13\n" +
-	"\x11ListLabelsRequest\"\x14\n" +
-	"\x12ListLabelsResponse\"\x15\n" +
-	"\x13RemoveLabelsRequest\"\x16\n" +
-	"\x14RemoveLabelsResponseB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x04_via\"\x97\x02\n" +
+	"\x05Claim\x12\x14\n" +
+	"\x05label\x18\x01 \x01(\tR\x05label\x12\x1a\n" +
+	"\bcategory\x18\x02 \x01(\tR\bcategory\x12#\n" +
+	"\n" +
+	"confidence\x18\x03 \x01(\x05H\x00R\n" +
+	"confidence\x88\x01\x01\x12&\n" +
+	"\fwhole_entity\x18\x04 \x01(\bH\x01R\vwholeEntity\x88\x01\x01\x12\x16\n" +
+	"\x06origin\x18\x05 \x01(\tR\x06origin\x12\x14\n" +
+	"\x05actor\x18\x06 \x01(\tR\x05actor\x12\x1c\n" +
+	"\taddresses\x18\a \x03(\tR\taddresses\x12#\n" +
+	"\rcoinbase_tags\x18\b \x03(\tR\fcoinbaseTagsB\r\n" +
+	"\v_confidenceB\x0f\n" +
+	"\r_whole_entity\"L\n" +
+	"\tClaimList\x12\x16\n" +
+	"\x06source\x18\x01 \x01(\tR\x06source\x12'\n" +
+	"\x06claims\x18\x02 \x03(\v2\x0f.assay.v1.ClaimR\x06claims\"n\n" +
+	"\x13ImportLabelsRequest\x12)\n" +
+	"\x05lists\x18\x01 \x03(\v2\x13.assay.v1.ClaimListR\x05lists\x12\x18\n" +
+	"\areplace\x18\x02 \x01(\bR\areplace\x12\x12\n" +
+	"\x04demo\x18\x03 \x01(\bR\x04demo\"\xe4\x02\n" +
+	"\x14ImportLabelsResponse\x12\x1a\n" +
+	"\bimported\x18\x01 \x01(\x03R\bimported\x12\x18\n" +
+	"\askipped\x18\x02 \x01(\x03R\askipped\x12\x1e\n" +
+	"\n" +
+	"duplicates\x18\x03 \x01(\x03R\n" +
+	"duplicates\x12\x14\n" +
+	"\x05added\x18\x04 \x01(\x03R\x05added\x12\x18\n" +
+	"\aremoved\x18\x05 \x01(\x03R\aremoved\x12$\n" +
+	"\runcategorized\x18\x06 \x01(\x03R\runcategorized\x12\x1c\n" +
+	"\tconflicts\x18\a \x01(\x03R\tconflicts\x12%\n" +
+	"\x0elabels_version\x18\b \x01(\tR\rlabelsVersion\x12)\n" +
+	"\x05lists\x18\t \x03(\v2\x13.assay.v1.LabelListR\x05lists\x120\n" +
+	"\bproblems\x18\n" +
+	" \x03(\v2\x14.assay.v1.SkippedRowR\bproblems\"L\n" +
+	"\n" +
+	"SkippedRow\x12\x12\n" +
+	"\x04file\x18\x01 \x01(\tR\x04file\x12\x12\n" +
+	"\x04line\x18\x02 \x01(\x03R\x04line\x12\x16\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\"\x8e\x01\n" +
+	"\tLabelList\x12\x16\n" +
+	"\x06source\x18\x01 \x01(\tR\x06source\x12\x16\n" +
+	"\x06labels\x18\x02 \x01(\x03R\x06labels\x127\n" +
+	"\n" +
+	"categories\x18\x03 \x03(\v2\x17.assay.v1.CategoryCountR\n" +
+	"categories\x12\x18\n" +
+	"\aupdated\x18\x04 \x01(\x03R\aupdated\"U\n" +
+	"\rCategoryCount\x12\x1f\n" +
+	"\bcategory\x18\x01 \x01(\tH\x00R\bcategory\x88\x01\x01\x12\x16\n" +
+	"\x06labels\x18\x02 \x01(\x03R\x06labelsB\v\n" +
+	"\t_category\"\xf3\x01\n" +
+	"\x11ListLabelsRequest\x12\x16\n" +
+	"\x06source\x18\x01 \x01(\tR\x06source\x12\x1a\n" +
+	"\bcategory\x18\x02 \x01(\tR\bcategory\x12\x1c\n" +
+	"\taddresses\x18\x03 \x03(\tR\taddresses\x12\x1c\n" +
+	"\tconflicts\x18\x04 \x01(\bR\tconflicts\x12\x10\n" +
+	"\x03all\x18\x05 \x01(\bR\x03all\x12\x18\n" +
+	"\ahistory\x18\x06 \x01(\bR\ahistory\x12\x18\n" +
+	"\aversion\x18\a \x01(\tR\aversion\x12\x14\n" +
+	"\x05limit\x18\b \x01(\x05R\x05limit\x12\x12\n" +
+	"\x04page\x18\t \x01(\tR\x04page\"\x8b\x02\n" +
+	"\x12ListLabelsResponse\x12*\n" +
+	"\x0elabels_version\x18\x01 \x01(\tH\x00R\rlabelsVersion\x88\x01\x01\x12)\n" +
+	"\x05lists\x18\x02 \x03(\v2\x13.assay.v1.LabelListR\x05lists\x12*\n" +
+	"\x06labels\x18\x03 \x03(\v2\x12.assay.v1.LabelRowR\x06labels\x12/\n" +
+	"\ahistory\x18\x04 \x03(\v2\x15.assay.v1.LabelChangeR\ahistory\x12 \n" +
+	"\tnext_page\x18\x05 \x01(\tH\x01R\bnextPage\x88\x01\x01B\x11\n" +
+	"\x0f_labels_versionB\f\n" +
+	"\n" +
+	"_next_page\"\x98\x03\n" +
+	"\bLabelRow\x12\x1d\n" +
+	"\aaddress\x18\x01 \x01(\tH\x00R\aaddress\x88\x01\x01\x12\x17\n" +
+	"\x04txid\x18\x02 \x01(\tH\x01R\x04txid\x88\x01\x01\x12&\n" +
+	"\fcoinbase_tag\x18\x03 \x01(\tH\x02R\vcoinbaseTag\x88\x01\x01\x12\x14\n" +
+	"\x05label\x18\x04 \x01(\tR\x05label\x12\x16\n" +
+	"\x06source\x18\x05 \x01(\tR\x06source\x12\x1f\n" +
+	"\bcategory\x18\x06 \x01(\tH\x03R\bcategory\x88\x01\x01\x12\x1e\n" +
+	"\n" +
+	"confidence\x18\a \x01(\x05R\n" +
+	"confidence\x12!\n" +
+	"\fwhole_entity\x18\b \x01(\bR\vwholeEntity\x12\x1b\n" +
+	"\x06origin\x18\t \x01(\tH\x04R\x06origin\x88\x01\x01\x12\x19\n" +
+	"\x05actor\x18\n" +
+	" \x01(\tH\x05R\x05actor\x88\x01\x01\x12\x1a\n" +
+	"\bconflict\x18\v \x01(\bR\bconflictB\n" +
+	"\n" +
+	"\b_addressB\a\n" +
+	"\x05_txidB\x0f\n" +
+	"\r_coinbase_tagB\v\n" +
+	"\t_categoryB\t\n" +
+	"\a_originB\b\n" +
+	"\x06_actor\"\xa8\x01\n" +
+	"\vLabelChange\x12%\n" +
+	"\x0elabels_version\x18\x01 \x01(\tR\rlabelsVersion\x12\x12\n" +
+	"\x04time\x18\x02 \x01(\x03R\x04time\x12\x16\n" +
+	"\x06source\x18\x03 \x01(\tR\x06source\x12\x16\n" +
+	"\x06action\x18\x04 \x01(\tR\x06action\x12\x14\n" +
+	"\x05added\x18\x05 \x01(\x03R\x05added\x12\x18\n" +
+	"\aremoved\x18\x06 \x01(\x03R\aremoved\"M\n" +
+	"\x13RemoveLabelsRequest\x12\x18\n" +
+	"\asources\x18\x01 \x03(\tR\asources\x12\x1c\n" +
+	"\taddresses\x18\x02 \x03(\tR\taddresses\"W\n" +
+	"\x14RemoveLabelsResponse\x12\x18\n" +
+	"\aremoved\x18\x01 \x01(\x03R\aremoved\x12%\n" +
+	"\x0elabels_version\x18\x02 \x01(\tR\rlabelsVersionB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_labels_proto_rawDescOnce sync.Once
@@ -393,22 +1315,37 @@ func file_assay_v1_labels_proto_rawDescGZIP() []byte {
 	return file_assay_v1_labels_proto_rawDescData
 }
 
-var file_assay_v1_labels_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_assay_v1_labels_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_assay_v1_labels_proto_goTypes = []any{
 	(*Label)(nil),                // 0: assay.v1.Label
-	(*ImportLabelsRequest)(nil),  // 1: assay.v1.ImportLabelsRequest
-	(*ImportLabelsResponse)(nil), // 2: assay.v1.ImportLabelsResponse
-	(*ListLabelsRequest)(nil),    // 3: assay.v1.ListLabelsRequest
-	(*ListLabelsResponse)(nil),   // 4: assay.v1.ListLabelsResponse
-	(*RemoveLabelsRequest)(nil),  // 5: assay.v1.RemoveLabelsRequest
-	(*RemoveLabelsResponse)(nil), // 6: assay.v1.RemoveLabelsResponse
+	(*Claim)(nil),                // 1: assay.v1.Claim
+	(*ClaimList)(nil),            // 2: assay.v1.ClaimList
+	(*ImportLabelsRequest)(nil),  // 3: assay.v1.ImportLabelsRequest
+	(*ImportLabelsResponse)(nil), // 4: assay.v1.ImportLabelsResponse
+	(*SkippedRow)(nil),           // 5: assay.v1.SkippedRow
+	(*LabelList)(nil),            // 6: assay.v1.LabelList
+	(*CategoryCount)(nil),        // 7: assay.v1.CategoryCount
+	(*ListLabelsRequest)(nil),    // 8: assay.v1.ListLabelsRequest
+	(*ListLabelsResponse)(nil),   // 9: assay.v1.ListLabelsResponse
+	(*LabelRow)(nil),             // 10: assay.v1.LabelRow
+	(*LabelChange)(nil),          // 11: assay.v1.LabelChange
+	(*RemoveLabelsRequest)(nil),  // 12: assay.v1.RemoveLabelsRequest
+	(*RemoveLabelsResponse)(nil), // 13: assay.v1.RemoveLabelsResponse
 }
 var file_assay_v1_labels_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	1,  // 0: assay.v1.ClaimList.claims:type_name -> assay.v1.Claim
+	2,  // 1: assay.v1.ImportLabelsRequest.lists:type_name -> assay.v1.ClaimList
+	6,  // 2: assay.v1.ImportLabelsResponse.lists:type_name -> assay.v1.LabelList
+	5,  // 3: assay.v1.ImportLabelsResponse.problems:type_name -> assay.v1.SkippedRow
+	7,  // 4: assay.v1.LabelList.categories:type_name -> assay.v1.CategoryCount
+	6,  // 5: assay.v1.ListLabelsResponse.lists:type_name -> assay.v1.LabelList
+	10, // 6: assay.v1.ListLabelsResponse.labels:type_name -> assay.v1.LabelRow
+	11, // 7: assay.v1.ListLabelsResponse.history:type_name -> assay.v1.LabelChange
+	8,  // [8:8] is the sub-list for method output_type
+	8,  // [8:8] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_labels_proto_init() }
@@ -417,13 +1354,17 @@ func file_assay_v1_labels_proto_init() {
 		return
 	}
 	file_assay_v1_labels_proto_msgTypes[0].OneofWrappers = []any{}
+	file_assay_v1_labels_proto_msgTypes[1].OneofWrappers = []any{}
+	file_assay_v1_labels_proto_msgTypes[7].OneofWrappers = []any{}
+	file_assay_v1_labels_proto_msgTypes[9].OneofWrappers = []any{}
+	file_assay_v1_labels_proto_msgTypes[10].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_labels_proto_rawDesc), len(file_assay_v1_labels_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1,0 +1,79 @@
+package gateway
+
+import (
+	"context"
+	"slices"
+
+	"github.com/assay-btc/assay/internal/labels"
+	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/script"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+)
+
+// smallEntity is the size up to which reading an entity's addresses is quicker
+// than placing every label, for a process that answers once.
+const smallEntity = 50
+
+// addLabels gives an address its own labels and those of its entity, which is 0
+// for an address that was never seen.
+func (q *query) addLabels(ctx context.Context, answer *assayv1.Address, entity schema.Pos) error {
+	set, err := q.labelSet(ctx)
+	if err != nil || set.Version() == "" {
+		return err
+	}
+	key, err := script.ParseAddress(answer.GetAddress(), q.params)
+	if err != nil {
+		return err
+	}
+	found := set.Of(key)
+	if answer.GetEntitySize() > 1 {
+		shared, err := q.entityLabels(ctx, set, entity, answer.GetEntitySize())
+		if err != nil {
+			return err
+		}
+		for _, l := range shared {
+			own := l
+			if own.Via = ""; !slices.Contains(found, own) {
+				found = append(found, l)
+			}
+		}
+	}
+	answer.Labels, answer.LabelsConflict, answer.LabelsVersion = labelMessages(found), labels.Conflict(found), new(set.Version())
+	return nil
+}
+
+// entityLabels gives the WholeEntity labels of an entity of some size.
+func (q *query) entityLabels(ctx context.Context, set *labels.Set, entity schema.Pos, size int64) ([]labels.Label, error) {
+	if size > smallEntity {
+		placed, err := q.placedLabels(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return placed.ByEntity[entity], nil
+	}
+	members, err := q.Members(ctx, []schema.Pos{entity}, 0)
+	if err != nil {
+		return nil, err
+	}
+	keys, err := q.Keys(ctx, members[0])
+	return set.OfEntity(keys), err
+}
+
+func (q *query) pool(ctx context.Context, coinbaseScript []byte) (*assayv1.Label, error) {
+	set, err := q.labelSet(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if pool, found := set.Pool(coinbaseScript); found {
+		return labelMessages([]labels.Label{pool})[0], nil
+	}
+	return nil, nil
+}
+
+func (q *query) txLabels(ctx context.Context, id schema.Hash) ([]*assayv1.Label, error) {
+	set, err := q.labelSet(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return labelMessages(set.OfTx(id)), nil
+}
