@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -17,12 +19,17 @@ func (a *app) findings() *cobra.Command {
 	req := &assayv1.ListFindingsRequest{Limit: findingsPage}
 	var limit uint
 	cmd := &cobra.Command{
-		Use: "findings", Short: "List the mixers and CoinJoins that the rules found", Args: cobra.NoArgs,
-		Long:    "List what the rules found, oldest first. Each is a lead, not proof. --json gives the evidence.",
-		Example: "  assay findings --kind mixer\n  assay findings --kind coinjoin --csv",
+		Use: "findings", Short: "List the mixers, CoinJoins and other patterns in the graph", Args: cobra.NoArgs,
+		Long: "List what the rules found, oldest first. Each is a lead, not proof. --json gives the evidence.\n\n" +
+			"Without --kind it lists mixers and CoinJoins.",
+		Example: "  assay findings --kind mixer\n  assay findings --kind coinjoin --csv\n  assay findings --kind peel-chain --set shape.peel_min_length=20",
 		RunE: a.calling(embedded.Read, func(c call) error {
-			if err := req.Validate(); err != nil {
+			_, err := settings.ForViews(req.GetSettings())
+			if err = errors.Join(req.Validate(), err); err != nil {
 				return usageError{err}
+			}
+			if limit > 0 {
+				req.Limit = int32(min(limit, findingsPage))
 			}
 			s, err := c.GetStatus(c.ctx, &assayv1.GetStatusRequest{})
 			if err != nil {
@@ -53,6 +60,8 @@ func (a *app) findings() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&req.Kind, "kind", "", "only this kind: "+strings.Join(assayv1.FindingKinds, ", "))
 	cmd.Flags().UintVar(&limit, "limit", 0, "stop after this many (default: all)")
+	cmd.Flags().StringToStringVar(&req.Settings, "set", nil, "change a `shape.setting=value` for this listing")
+	fromEnvironment(cmd, "set", "ASSAY_FINDINGS_SET") // ASSAY_SET is for scans
 	return cmd
 }
 
@@ -69,6 +78,15 @@ func showFinding(w io.Writer, f *assayv1.Finding) {
 			fmt.Fprintf(w, "  sweeper %s with %d inputs\n", s.GetTxid(), s.GetInputs())
 		}
 		fmt.Fprintf(w, "  addresses: %d of depositors, %d of the service, %d of recipients\n", len(m.GetDepositors()), len(m.GetService()), len(m.GetRecipients()))
+		fmt.Fprintf(w, "  part of %s\n", m.GetServiceId())
+	case *assayv1.Evidence_Shape:
+		fmt.Fprintf(w, "block %d: %s\n", f.GetHeight(), e.Shape.GetReason())
+	case *assayv1.Evidence_PeelChain:
+		c := e.PeelChain
+		fmt.Fprintf(w, "blocks %d to %d: %d steps peel off %s, and leave %s\n", f.GetHeight(), c.GetLastHeight(), c.GetLength(), btc(c.GetPeeledSat()), btc(c.GetRemainderSat()))
+	case *assayv1.Evidence_MixerService:
+		fmt.Fprintf(w, "blocks %d to %d\n", f.GetHeight(), e.MixerService.GetLastHeight())
+		showProfile(w, e.MixerService)
 	}
 }
 
@@ -79,7 +97,7 @@ func showFlagged(w io.Writer, s *assayv1.Status, kind string, shown uint) {
 	}
 	fmt.Fprintf(w, "\nFindings shown: %s. Each is a lead, not proof.\n", count(int64(shown)))
 	for _, f := range s.GetMixerPayouts() {
-		if kind == "" || kind == "mixer" {
+		if kind == "" || strings.HasPrefix(kind, "mixer") {
 			fmt.Fprintf(w, "The %s mixer rule flags %s of all transactions.\n", f.GetRule(), percent(f.GetShare()))
 		}
 	}

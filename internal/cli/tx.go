@@ -25,6 +25,7 @@ func (a *app) tx() *cobra.Command {
 func showTx(w io.Writer, tx *assayv1.Transaction) {
 	fmt.Fprintf(w, "Transaction\t%s\nBlock\t%d, %s\nFee\t%s\n", tx.GetTxid(), tx.GetHeight(), when(tx.GetTime()), maybeBTC(tx.FeeSat))
 	showLabels(w, tx.GetLabels())
+	fmt.Fprintf(w, "Shape\t%s%s\n", tx.GetShape(), parties(tx.MultiParty))
 	if tx.Coinjoin != nil {
 		fmt.Fprintf(w, "Pattern\tshaped like a %s CoinJoin\n", tx.GetCoinjoin())
 	}

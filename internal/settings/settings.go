@@ -29,10 +29,10 @@ func Parse(stored json.RawMessage) (Settings, error) {
 	if stored == nil {
 		return s, nil
 	}
-	return s, s.decode(stored)
+	return s, decode(&s, stored)
 }
 
-func (s *Settings) decode(text []byte) error {
+func decode(s any, text []byte) error {
 	d := json.NewDecoder(bytes.NewReader(text))
 	d.DisallowUnknownFields()
 	return d.Decode(s)
@@ -45,6 +45,20 @@ func Change(stored json.RawMessage, changes map[string]string) (json.RawMessage,
 	if err != nil {
 		return nil, err
 	}
+	if err := apply(&s, changes, "`assay status --json` lists the settings"); err != nil {
+		return nil, err
+	}
+	if s.Entities.SharedAbove < 0 {
+		err = errors.New("entities: shared_above must not be negative")
+	}
+	if err = errors.Join(err, s.Mixer.Validate(), s.CoinJoin.Validate()); err != nil {
+		return nil, err
+	}
+	return json.Marshal(s)
+}
+
+// apply sets fields of the struct that s points to, by their dotted JSON names.
+func apply(s any, changes map[string]string, hint string) error {
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
 		var value any = changes[name]
 		if _, err := json.Number(changes[name]).Int64(); err == nil {
@@ -56,15 +70,9 @@ func Change(stored json.RawMessage, changes map[string]string) (json.RawMessage,
 			value = map[string]any{key: value}
 		}
 		text, err := json.Marshal(value)
-		if err != nil || s.decode(text) != nil {
-			return nil, fmt.Errorf("%q is no setting, or %q is no value for it; `assay status --json` lists the settings", name, changes[name])
+		if err != nil || decode(s, text) != nil {
+			return fmt.Errorf("%q is no setting, or %q is no value for it; %s", name, changes[name], hint)
 		}
 	}
-	if s.Entities.SharedAbove < 0 {
-		err = errors.New("entities: shared_above must not be negative")
-	}
-	if err = errors.Join(err, s.Mixer.Validate(), s.CoinJoin.Validate()); err != nil {
-		return nil, err
-	}
-	return json.Marshal(s)
+	return nil
 }

@@ -8,8 +8,10 @@ import (
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/coinjoin"
+	"github.com/assay-btc/assay/services/detector/shape"
 )
 
 const defaultFindings = 100
@@ -18,15 +20,36 @@ const defaultFindings = 100
 // position at which to go on, or schema.End.
 type lister func(q *query, ctx context.Context, from schema.Pos, limit int) ([]*assayv1.Finding, schema.Pos, error)
 
-var listers = map[string]lister{"mixer": (*query).mixers, "coinjoin": (*query).coinJoins}
+func listerOf(kind string, s shape.Settings) lister {
+	switch kind {
+	case "mixer":
+		return (*query).mixers
+	case "coinjoin":
+		return (*query).coinJoins
+	case "mixer-service":
+		return (*query).mixerServices
+	case "peel-chain":
+		return peelChains(s)
+	case "sweep":
+		return shapes(shape.Sweep, s)
+	case "batch-payout":
+		return shapes(shape.BatchPayout, s)
+	default:
+		return shapes(shape.MarketTrade, s)
+	}
+}
 
 // ListFindings implements the RPC. A page holds findings of one kind.
 func (s *Server) ListFindings(ctx context.Context, req *assayv1.ListFindingsRequest) (*assayv1.ListFindingsResponse, error) {
-	kinds := assayv1.FindingKinds
+	views, err := settings.ForViews(req.GetSettings())
+	if err = cmp.Or(req.Validate(), err); err != nil {
+		return nil, invalid(err)
+	}
+	kinds := assayv1.DefaultFindingKinds
 	if req.GetKind() != "" {
 		kinds = []string{req.GetKind()}
 	}
-	kind, page, _ := strings.Cut(req.GetPage(), "-")
+	kind, page, _ := strings.Cut(req.GetPage(), ".")
 	from, err := parsePage(page, 0)
 	at := slices.Index(kinds, cmp.Or(kind, kinds[0]))
 	if err != nil || at < 0 {
@@ -39,12 +62,12 @@ func (s *Server) ListFindings(ctx context.Context, req *assayv1.ListFindingsRequ
 				answer.NextPage = &kinds[at]
 				break
 			}
-			findings, next, err := listers[kinds[at]](q, ctx, from, cmp.Or(int(req.GetLimit()), defaultFindings))
+			findings, next, err := listerOf(kinds[at], views.Shape)(q, ctx, from, cmp.Or(int(req.GetLimit()), defaultFindings))
 			if err != nil {
 				return nil, err
 			}
 			if answer.Findings = findings; next != schema.End {
-				answer.NextPage = new(kinds[at] + "-" + *pageOf(next))
+				answer.NextPage = new(kinds[at] + "." + *pageOf(next))
 				break
 			}
 		}

@@ -16,10 +16,11 @@ import (
 const maxMixerPage = 200
 
 func (q *query) mixers(ctx context.Context, from schema.Pos, limit int) (findings []*assayv1.Finding, next schema.Pos, err error) {
-	all, err := mixer.Mixers(ctx, q.View)
+	services, err := q.services(ctx)
 	if err != nil {
 		return nil, 0, err
 	}
+	all := services.Chains
 	start, _ := slices.BinarySearch(all, schema.Chain(from))
 	ids := all[start:]
 	if limit, next = min(limit, maxMixerPage), schema.End; len(ids) > limit {
@@ -29,6 +30,7 @@ func (q *query) mixers(ctx context.Context, from schema.Pos, limit int) (finding
 	if err != nil {
 		return nil, 0, err
 	}
+	var founders []schema.Pos
 	for i := range chains {
 		c := &chains[i]
 		if repeats, err := mixer.Repeats(ctx, q.View, c); err != nil {
@@ -40,13 +42,22 @@ func (q *query) mixers(ctx context.Context, from schema.Pos, limit int) (finding
 		if err != nil {
 			return nil, 0, err
 		}
-		// Both rules may start a chain at one transaction, and ids are unique.
-		if _, taken := slices.BinarySearch(all, mixer.ChainOf(mixer.FirstOf(c.ID), mixer.P2SH)); taken && mixer.RuleOf(c.ID) != mixer.P2SH {
-			finding.Id += "-" + finding.Rule
-		}
-		findings = append(findings, finding)
+		finding.Id = chainID(finding.Txids[0], c.ID, all)
+		findings, founders = append(findings, finding), append(founders, mixer.FirstOf(services.Of(c.ID)[0]))
 	}
-	return findings, next, nil
+	txids, err := q.TxIDs(ctx, founders)
+	for i, txid := range txids {
+		findings[i].GetEvidence().GetMixer().ServiceId = serviceID(txid)
+	}
+	return findings, next, err
+}
+
+// chainID is a mixer finding's id. Both rules may start a chain at one transaction.
+func chainID(txid string, c schema.Chain, all []schema.Chain) string {
+	if _, taken := slices.BinarySearch(all, mixer.ChainOf(mixer.FirstOf(c), mixer.P2SH)); taken && mixer.RuleOf(c) != mixer.P2SH {
+		return txid + "-" + mixer.RuleOf(c).String()
+	}
+	return txid
 }
 
 func (q *query) mixerFinding(ctx context.Context, c *mixer.Chain) (*assayv1.Finding, error) {
@@ -72,7 +83,6 @@ func (q *query) mixerFinding(ctx context.Context, c *mixer.Chain) (*assayv1.Find
 	e.Depositors, errs[5] = q.names(ctx, roles.Depositors)
 	e.Sweeper, errs[6] = q.sweeper(ctx, c.Sweeper)
 	f.Evidence.Settings, errs[7] = asStruct(q.settings.Mixer)
-	f.Id = f.Txids[0]
 	return f, cmp.Or(errs[:]...)
 }
 

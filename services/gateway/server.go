@@ -49,6 +49,7 @@ type pinnedGraph struct {
 	// Caches of what is derived from the revision go here, and are freed with
 	// it. Those that read labels have the labels' version in their key.
 	placed memo.Cache[string, *labels.Placed]
+	found  findingCaches
 }
 
 // query is one request: one revision of the graph, and one version of the labels.

@@ -8,7 +8,8 @@ import (
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
-	"github.com/assay-btc/assay/services/detector/coinjoin"
+	"github.com/assay-btc/assay/services/detector/shape"
+	"github.com/assay-btc/assay/services/detector/shape/stored"
 )
 
 // GetTransaction implements the RPC.
@@ -56,9 +57,11 @@ func (q *query) transaction(ctx context.Context, at schema.Pos) (*assayv1.Transa
 	if answer.ChainFeatures, err = q.chainFeatures(ctx, txs); err != nil {
 		return nil, err
 	}
-	return answer, graph.Scan(ctx, q.View, schema.CoinJoins, graph.Points(one), func(_ int, j *schema.CoinJoin, _ []byte) {
-		answer.Coinjoin = new(coinjoin.Family(j.Family).String())
-	})
+	verdict, err := stored.New(q.View, shape.Defaults(), q.settings.CoinJoin).Verdict(ctx, tx, answer.Time)
+	if answer.Shape, answer.MultiParty = verdict.Shape.String(), verdict.MultiParty(); verdict.Shape == shape.CoinJoin {
+		answer.Coinjoin = new(verdict.CoinJoin.Family.String())
+	}
+	return answer, err
 }
 
 func (q *query) inputs(ctx context.Context, tx *schema.Transaction) ([]*assayv1.Input, error) {

@@ -610,7 +610,11 @@ type Transaction struct {
 	// One for each mixer rule under which it is a candidate, whatever the verdict.
 	ChainFeatures []*ChainFeatures `protobuf:"bytes,13,rep,name=chain_features,json=chainFeatures,proto3" json:"chain_features,omitempty"`
 	// Those on the transaction itself.
-	Labels        []*Label `protobuf:"bytes,20,rep,name=labels,proto3" json:"labels,omitempty"`
+	Labels []*Label `protobuf:"bytes,20,rep,name=labels,proto3" json:"labels,omitempty"`
+	// Its form, such as peel-step or sweep, under the default settings.
+	Shape string `protobuf:"bytes,14,opt,name=shape,proto3" json:"shape,omitempty"`
+	// Whether it shows that its inputs may have several owners. Null if it has no signatures to tell by.
+	MultiParty    *bool `protobuf:"varint,15,opt,name=multi_party,json=multiParty,proto3,oneof" json:"multi_party,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -741,6 +745,20 @@ func (x *Transaction) GetLabels() []*Label {
 		return x.Labels
 	}
 	return nil
+}
+
+func (x *Transaction) GetShape() string {
+	if x != nil {
+		return x.Shape
+	}
+	return ""
+}
+
+func (x *Transaction) GetMultiParty() bool {
+	if x != nil && x.MultiParty != nil {
+		return *x.MultiParty
+	}
+	return false
 }
 
 type Input struct {
@@ -1270,7 +1288,7 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	"\x05txids\x18\f \x03(\tR\x05txids\x12#\n" +
 	"\x04pool\x18\r \x01(\v2\x0f.assay.v1.LabelR\x04pool\"+\n" +
 	"\x15GetTransactionRequest\x12\x12\n" +
-	"\x04txid\x18\x01 \x01(\tR\x04txid\"\xe2\x03\n" +
+	"\x04txid\x18\x01 \x01(\tR\x04txid\"\xae\x04\n" +
 	"\vTransaction\x12\x12\n" +
 	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x16\n" +
 	"\x06height\x18\x02 \x01(\x03R\x06height\x12\x12\n" +
@@ -1286,10 +1304,14 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	"\aoutputs\x18\v \x03(\v2\x10.assay.v1.OutputR\aoutputs\x12\x1f\n" +
 	"\bcoinjoin\x18\f \x01(\tH\x01R\bcoinjoin\x88\x01\x01\x12>\n" +
 	"\x0echain_features\x18\r \x03(\v2\x17.assay.v1.ChainFeaturesR\rchainFeatures\x12'\n" +
-	"\x06labels\x18\x14 \x03(\v2\x0f.assay.v1.LabelR\x06labelsB\n" +
+	"\x06labels\x18\x14 \x03(\v2\x0f.assay.v1.LabelR\x06labels\x12\x14\n" +
+	"\x05shape\x18\x0e \x01(\tR\x05shape\x12$\n" +
+	"\vmulti_party\x18\x0f \x01(\bH\x02R\n" +
+	"multiParty\x88\x01\x01B\n" +
 	"\n" +
 	"\b_fee_satB\v\n" +
-	"\t_coinjoin\"\xe2\x01\n" +
+	"\t_coinjoinB\x0e\n" +
+	"\f_multi_party\"\xe2\x01\n" +
 	"\x05Input\x12\x12\n" +
 	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x12\n" +
 	"\x04vout\x18\x02 \x01(\rR\x04vout\x12\x1d\n" +

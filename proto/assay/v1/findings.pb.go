@@ -24,12 +24,15 @@ const (
 
 type ListFindingsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// mixer or coinjoin; all kinds if empty.
+	// mixer, coinjoin, mixer-service, peel-chain, sweep, batch-payout or
+	// market-trade; the first two if empty.
 	Kind string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	// 100 if 0, at most 10,000. A page may hold fewer and still have a next one.
 	Limit int32 `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
 	// The next_page of an earlier answer.
-	Page          string `protobuf:"bytes,3,opt,name=page,proto3" json:"page,omitempty"`
+	Page string `protobuf:"bytes,3,opt,name=page,proto3" json:"page,omitempty"`
+	// Changes to the shapes' settings, such as shape.peel_min_length. Give the same for every page.
+	Settings      map[string]string `protobuf:"bytes,4,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -83,6 +86,13 @@ func (x *ListFindingsRequest) GetPage() string {
 		return x.Page
 	}
 	return ""
+}
+
+func (x *ListFindingsRequest) GetSettings() map[string]string {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
 }
 
 type ListFindingsResponse struct {
@@ -140,7 +150,7 @@ func (x *ListFindingsResponse) GetNextPage() string {
 // A pattern that a rule matched: a lead, not proof.
 type Finding struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The first transaction's txid.
+	// The first transaction's txid, with a suffix where a mixer finding has that id. Unique within its kind.
 	Id   string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	Kind string `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
 	Rule string `protobuf:"bytes,3,opt,name=rule,proto3" json:"rule,omitempty"`
@@ -148,7 +158,8 @@ type Finding struct {
 	Confidence int32 `protobuf:"varint,4,opt,name=confidence,proto3" json:"confidence,omitempty"`
 	// Of the first transaction.
 	Height int64 `protobuf:"varint,5,opt,name=height,proto3" json:"height,omitempty"`
-	// A mixer's payouts, or the CoinJoin itself.
+	// A mixer's payouts, the first payout of each of a service's chains, a peel
+	// chain's steps, or the one transaction.
 	Txids         []string  `protobuf:"bytes,6,rep,name=txids,proto3" json:"txids,omitempty"`
 	Evidence      *Evidence `protobuf:"bytes,7,opt,name=evidence,proto3" json:"evidence,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -242,6 +253,9 @@ type Evidence struct {
 	//
 	//	*Evidence_Mixer
 	//	*Evidence_Coinjoin
+	//	*Evidence_Shape
+	//	*Evidence_PeelChain
+	//	*Evidence_MixerService
 	Detail        isEvidence_Detail `protobuf_oneof:"detail"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -316,6 +330,33 @@ func (x *Evidence) GetCoinjoin() *CoinJoinEvidence {
 	return nil
 }
 
+func (x *Evidence) GetShape() *ShapeEvidence {
+	if x != nil {
+		if x, ok := x.Detail.(*Evidence_Shape); ok {
+			return x.Shape
+		}
+	}
+	return nil
+}
+
+func (x *Evidence) GetPeelChain() *PeelChainEvidence {
+	if x != nil {
+		if x, ok := x.Detail.(*Evidence_PeelChain); ok {
+			return x.PeelChain
+		}
+	}
+	return nil
+}
+
+func (x *Evidence) GetMixerService() *ServiceEvidence {
+	if x != nil {
+		if x, ok := x.Detail.(*Evidence_MixerService); ok {
+			return x.MixerService
+		}
+	}
+	return nil
+}
+
 type isEvidence_Detail interface {
 	isEvidence_Detail()
 }
@@ -328,9 +369,27 @@ type Evidence_Coinjoin struct {
 	Coinjoin *CoinJoinEvidence `protobuf:"bytes,4,opt,name=coinjoin,proto3,oneof"`
 }
 
+type Evidence_Shape struct {
+	Shape *ShapeEvidence `protobuf:"bytes,5,opt,name=shape,proto3,oneof"`
+}
+
+type Evidence_PeelChain struct {
+	PeelChain *PeelChainEvidence `protobuf:"bytes,6,opt,name=peel_chain,json=peelChain,proto3,oneof"`
+}
+
+type Evidence_MixerService struct {
+	MixerService *ServiceEvidence `protobuf:"bytes,7,opt,name=mixer_service,json=mixerService,proto3,oneof"`
+}
+
 func (*Evidence_Mixer) isEvidence_Detail() {}
 
 func (*Evidence_Coinjoin) isEvidence_Detail() {}
+
+func (*Evidence_Shape) isEvidence_Detail() {}
+
+func (*Evidence_PeelChain) isEvidence_Detail() {}
+
+func (*Evidence_MixerService) isEvidence_Detail() {}
 
 type MixerEvidence struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -348,7 +407,9 @@ type MixerEvidence struct {
 	// Txids that paid the sweeper's inputs.
 	Deposits []string `protobuf:"bytes,10,rep,name=deposits,proto3" json:"deposits,omitempty"`
 	// The share of all transactions that this rule flags, from 0 to 1.
-	ShareFlagged  float64 `protobuf:"fixed64,11,opt,name=share_flagged,json=shareFlagged,proto3" json:"share_flagged,omitempty"`
+	ShareFlagged float64 `protobuf:"fixed64,11,opt,name=share_flagged,json=shareFlagged,proto3" json:"share_flagged,omitempty"`
+	// The id of the mixer-service finding that the chain is part of.
+	ServiceId     string `protobuf:"bytes,12,opt,name=service_id,json=serviceId,proto3" json:"service_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -458,6 +519,13 @@ func (x *MixerEvidence) GetShareFlagged() float64 {
 		return x.ShareFlagged
 	}
 	return 0
+}
+
+func (x *MixerEvidence) GetServiceId() string {
+	if x != nil {
+		return x.ServiceId
+	}
+	return ""
 }
 
 type Sweeper struct {
@@ -596,6 +664,171 @@ func (x *CoinJoinEvidence) GetOutputs() int64 {
 	return 0
 }
 
+type ShapeEvidence struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Reason  string                 `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	Inputs  int64                  `protobuf:"varint,2,opt,name=inputs,proto3" json:"inputs,omitempty"`
+	Outputs int64                  `protobuf:"varint,3,opt,name=outputs,proto3" json:"outputs,omitempty"`
+	// The sum of the outputs that are no OP_RETURN.
+	PaidSat int64 `protobuf:"varint,4,opt,name=paid_sat,json=paidSat,proto3" json:"paid_sat,omitempty"`
+	// Inputs signed SINGLE|ANYONECANPAY.
+	SellerInputs  int64 `protobuf:"varint,5,opt,name=seller_inputs,json=sellerInputs,proto3" json:"seller_inputs,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ShapeEvidence) Reset() {
+	*x = ShapeEvidence{}
+	mi := &file_assay_v1_findings_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ShapeEvidence) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ShapeEvidence) ProtoMessage() {}
+
+func (x *ShapeEvidence) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_findings_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ShapeEvidence.ProtoReflect.Descriptor instead.
+func (*ShapeEvidence) Descriptor() ([]byte, []int) {
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ShapeEvidence) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *ShapeEvidence) GetInputs() int64 {
+	if x != nil {
+		return x.Inputs
+	}
+	return 0
+}
+
+func (x *ShapeEvidence) GetOutputs() int64 {
+	if x != nil {
+		return x.Outputs
+	}
+	return 0
+}
+
+func (x *ShapeEvidence) GetPaidSat() int64 {
+	if x != nil {
+		return x.PaidSat
+	}
+	return 0
+}
+
+func (x *ShapeEvidence) GetSellerInputs() int64 {
+	if x != nil {
+		return x.SellerInputs
+	}
+	return 0
+}
+
+type PeelChainEvidence struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Length     int64                  `protobuf:"varint,1,opt,name=length,proto3" json:"length,omitempty"`
+	LastHeight int64                  `protobuf:"varint,2,opt,name=last_height,json=lastHeight,proto3" json:"last_height,omitempty"`
+	// The sum of the smaller outputs.
+	PeeledSat int64 `protobuf:"varint,3,opt,name=peeled_sat,json=peeledSat,proto3" json:"peeled_sat,omitempty"`
+	// The last step's larger output.
+	RemainderSat   int64 `protobuf:"varint,4,opt,name=remainder_sat,json=remainderSat,proto3" json:"remainder_sat,omitempty"`
+	RemainderSpent bool  `protobuf:"varint,5,opt,name=remainder_spent,json=remainderSpent,proto3" json:"remainder_spent,omitempty"`
+	// The index of the larger output in each of the finding's txids.
+	RemainderVouts []uint32 `protobuf:"varint,6,rep,packed,name=remainder_vouts,json=remainderVouts,proto3" json:"remainder_vouts,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *PeelChainEvidence) Reset() {
+	*x = PeelChainEvidence{}
+	mi := &file_assay_v1_findings_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PeelChainEvidence) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PeelChainEvidence) ProtoMessage() {}
+
+func (x *PeelChainEvidence) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_findings_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PeelChainEvidence.ProtoReflect.Descriptor instead.
+func (*PeelChainEvidence) Descriptor() ([]byte, []int) {
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *PeelChainEvidence) GetLength() int64 {
+	if x != nil {
+		return x.Length
+	}
+	return 0
+}
+
+func (x *PeelChainEvidence) GetLastHeight() int64 {
+	if x != nil {
+		return x.LastHeight
+	}
+	return 0
+}
+
+func (x *PeelChainEvidence) GetPeeledSat() int64 {
+	if x != nil {
+		return x.PeeledSat
+	}
+	return 0
+}
+
+func (x *PeelChainEvidence) GetRemainderSat() int64 {
+	if x != nil {
+		return x.RemainderSat
+	}
+	return 0
+}
+
+func (x *PeelChainEvidence) GetRemainderSpent() bool {
+	if x != nil {
+		return x.RemainderSpent
+	}
+	return false
+}
+
+func (x *PeelChainEvidence) GetRemainderVouts() []uint32 {
+	if x != nil {
+		return x.RemainderVouts
+	}
+	return nil
+}
+
 // Where a mixer candidate stands in its chain.
 type ChainFeatures struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -615,7 +848,7 @@ type ChainFeatures struct {
 
 func (x *ChainFeatures) Reset() {
 	*x = ChainFeatures{}
-	mi := &file_assay_v1_findings_proto_msgTypes[7]
+	mi := &file_assay_v1_findings_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -627,7 +860,7 @@ func (x *ChainFeatures) String() string {
 func (*ChainFeatures) ProtoMessage() {}
 
 func (x *ChainFeatures) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[7]
+	mi := &file_assay_v1_findings_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -640,7 +873,7 @@ func (x *ChainFeatures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChainFeatures.ProtoReflect.Descriptor instead.
 func (*ChainFeatures) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{7}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ChainFeatures) GetRule() string {
@@ -711,7 +944,7 @@ type ChainSide struct {
 
 func (x *ChainSide) Reset() {
 	*x = ChainSide{}
-	mi := &file_assay_v1_findings_proto_msgTypes[8]
+	mi := &file_assay_v1_findings_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -723,7 +956,7 @@ func (x *ChainSide) String() string {
 func (*ChainSide) ProtoMessage() {}
 
 func (x *ChainSide) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[8]
+	mi := &file_assay_v1_findings_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -736,7 +969,7 @@ func (x *ChainSide) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChainSide.ProtoReflect.Descriptor instead.
 func (*ChainSide) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{8}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ChainSide) GetLength() int64 {
@@ -764,11 +997,15 @@ var File_assay_v1_findings_proto protoreflect.FileDescriptor
 
 const file_assay_v1_findings_proto_rawDesc = "" +
 	"\n" +
-	"\x17assay/v1/findings.proto\x12\bassay.v1\x1a\x1cgoogle/protobuf/struct.proto\"S\n" +
+	"\x17assay/v1/findings.proto\x12\bassay.v1\x1a\x17assay/v1/services.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xd9\x01\n" +
 	"\x13ListFindingsRequest\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x12\n" +
-	"\x04page\x18\x03 \x01(\tR\x04page\"u\n" +
+	"\x04page\x18\x03 \x01(\tR\x04page\x12G\n" +
+	"\bsettings\x18\x04 \x03(\v2+.assay.v1.ListFindingsRequest.SettingsEntryR\bsettings\x1a;\n" +
+	"\rSettingsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"u\n" +
 	"\x14ListFindingsResponse\x12-\n" +
 	"\bfindings\x18\x01 \x03(\v2\x11.assay.v1.FindingR\bfindings\x12 \n" +
 	"\tnext_page\x18\x02 \x01(\tH\x00R\bnextPage\x88\x01\x01B\f\n" +
@@ -783,13 +1020,17 @@ const file_assay_v1_findings_proto_rawDesc = "" +
 	"confidence\x12\x16\n" +
 	"\x06height\x18\x05 \x01(\x03R\x06height\x12\x14\n" +
 	"\x05txids\x18\x06 \x03(\tR\x05txids\x12.\n" +
-	"\bevidence\x18\a \x01(\v2\x12.assay.v1.EvidenceR\bevidence\"\xd7\x01\n" +
+	"\bevidence\x18\a \x01(\v2\x12.assay.v1.EvidenceR\bevidence\"\x88\x03\n" +
 	"\bEvidence\x12!\n" +
 	"\frule_version\x18\x01 \x01(\x05R\vruleVersion\x123\n" +
 	"\bsettings\x18\x02 \x01(\v2\x17.google.protobuf.StructR\bsettings\x12/\n" +
 	"\x05mixer\x18\x03 \x01(\v2\x17.assay.v1.MixerEvidenceH\x00R\x05mixer\x128\n" +
-	"\bcoinjoin\x18\x04 \x01(\v2\x1a.assay.v1.CoinJoinEvidenceH\x00R\bcoinjoinB\b\n" +
-	"\x06detail\"\xf7\x02\n" +
+	"\bcoinjoin\x18\x04 \x01(\v2\x1a.assay.v1.CoinJoinEvidenceH\x00R\bcoinjoin\x12/\n" +
+	"\x05shape\x18\x05 \x01(\v2\x17.assay.v1.ShapeEvidenceH\x00R\x05shape\x12<\n" +
+	"\n" +
+	"peel_chain\x18\x06 \x01(\v2\x1b.assay.v1.PeelChainEvidenceH\x00R\tpeelChain\x12@\n" +
+	"\rmixer_service\x18\a \x01(\v2\x19.assay.v1.ServiceEvidenceH\x00R\fmixerServiceB\b\n" +
+	"\x06detail\"\x96\x03\n" +
 	"\rMixerEvidence\x12\x16\n" +
 	"\x06length\x18\x01 \x01(\x03R\x06length\x12,\n" +
 	"\x12median_gap_minutes\x18\x02 \x01(\x01R\x10medianGapMinutes\x12\x1f\n" +
@@ -807,7 +1048,9 @@ const file_assay_v1_findings_proto_rawDesc = "" +
 	"depositors\x12\x1a\n" +
 	"\bdeposits\x18\n" +
 	" \x03(\tR\bdeposits\x12#\n" +
-	"\rshare_flagged\x18\v \x01(\x01R\fshareFlagged\"}\n" +
+	"\rshare_flagged\x18\v \x01(\x01R\fshareFlagged\x12\x1d\n" +
+	"\n" +
+	"service_id\x18\f \x01(\tR\tserviceId\"}\n" +
 	"\aSweeper\x12\x12\n" +
 	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x16\n" +
 	"\x06inputs\x18\x02 \x01(\x03R\x06inputs\x12!\n" +
@@ -817,7 +1060,22 @@ const file_assay_v1_findings_proto_rawDesc = "" +
 	"\x10denomination_sat\x18\x01 \x01(\x03R\x0fdenominationSat\x12#\n" +
 	"\requal_outputs\x18\x02 \x01(\x03R\fequalOutputs\x12\x16\n" +
 	"\x06inputs\x18\x03 \x01(\x03R\x06inputs\x12\x18\n" +
-	"\aoutputs\x18\x04 \x01(\x03R\aoutputs\"\xbe\x02\n" +
+	"\aoutputs\x18\x04 \x01(\x03R\aoutputs\"\x99\x01\n" +
+	"\rShapeEvidence\x12\x16\n" +
+	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x16\n" +
+	"\x06inputs\x18\x02 \x01(\x03R\x06inputs\x12\x18\n" +
+	"\aoutputs\x18\x03 \x01(\x03R\aoutputs\x12\x19\n" +
+	"\bpaid_sat\x18\x04 \x01(\x03R\apaidSat\x12#\n" +
+	"\rseller_inputs\x18\x05 \x01(\x03R\fsellerInputs\"\xe2\x01\n" +
+	"\x11PeelChainEvidence\x12\x16\n" +
+	"\x06length\x18\x01 \x01(\x03R\x06length\x12\x1f\n" +
+	"\vlast_height\x18\x02 \x01(\x03R\n" +
+	"lastHeight\x12\x1d\n" +
+	"\n" +
+	"peeled_sat\x18\x03 \x01(\x03R\tpeeledSat\x12#\n" +
+	"\rremainder_sat\x18\x04 \x01(\x03R\fremainderSat\x12'\n" +
+	"\x0fremainder_spent\x18\x05 \x01(\bR\x0eremainderSpent\x12'\n" +
+	"\x0fremainder_vouts\x18\x06 \x03(\rR\x0eremainderVouts\"\xbe\x02\n" +
 	"\rChainFeatures\x12\x12\n" +
 	"\x04rule\x18\x01 \x01(\tR\x04rule\x12\x14\n" +
 	"\x05chain\x18\x02 \x01(\tR\x05chain\x12\x14\n" +
@@ -848,7 +1106,7 @@ func file_assay_v1_findings_proto_rawDescGZIP() []byte {
 	return file_assay_v1_findings_proto_rawDescData
 }
 
-var file_assay_v1_findings_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_assay_v1_findings_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_assay_v1_findings_proto_goTypes = []any{
 	(*ListFindingsRequest)(nil),  // 0: assay.v1.ListFindingsRequest
 	(*ListFindingsResponse)(nil), // 1: assay.v1.ListFindingsResponse
@@ -857,27 +1115,35 @@ var file_assay_v1_findings_proto_goTypes = []any{
 	(*MixerEvidence)(nil),        // 4: assay.v1.MixerEvidence
 	(*Sweeper)(nil),              // 5: assay.v1.Sweeper
 	(*CoinJoinEvidence)(nil),     // 6: assay.v1.CoinJoinEvidence
-	(*ChainFeatures)(nil),        // 7: assay.v1.ChainFeatures
-	(*ChainSide)(nil),            // 8: assay.v1.ChainSide
-	nil,                          // 9: assay.v1.ChainSide.PatternsEntry
-	(*structpb.Struct)(nil),      // 10: google.protobuf.Struct
+	(*ShapeEvidence)(nil),        // 7: assay.v1.ShapeEvidence
+	(*PeelChainEvidence)(nil),    // 8: assay.v1.PeelChainEvidence
+	(*ChainFeatures)(nil),        // 9: assay.v1.ChainFeatures
+	(*ChainSide)(nil),            // 10: assay.v1.ChainSide
+	nil,                          // 11: assay.v1.ListFindingsRequest.SettingsEntry
+	nil,                          // 12: assay.v1.ChainSide.PatternsEntry
+	(*structpb.Struct)(nil),      // 13: google.protobuf.Struct
+	(*ServiceEvidence)(nil),      // 14: assay.v1.ServiceEvidence
 }
 var file_assay_v1_findings_proto_depIdxs = []int32{
-	2,  // 0: assay.v1.ListFindingsResponse.findings:type_name -> assay.v1.Finding
-	3,  // 1: assay.v1.Finding.evidence:type_name -> assay.v1.Evidence
-	10, // 2: assay.v1.Evidence.settings:type_name -> google.protobuf.Struct
-	4,  // 3: assay.v1.Evidence.mixer:type_name -> assay.v1.MixerEvidence
-	6,  // 4: assay.v1.Evidence.coinjoin:type_name -> assay.v1.CoinJoinEvidence
-	5,  // 5: assay.v1.MixerEvidence.sweeper:type_name -> assay.v1.Sweeper
-	8,  // 6: assay.v1.ChainFeatures.backward:type_name -> assay.v1.ChainSide
-	8,  // 7: assay.v1.ChainFeatures.forward:type_name -> assay.v1.ChainSide
-	5,  // 8: assay.v1.ChainFeatures.sweeper:type_name -> assay.v1.Sweeper
-	9,  // 9: assay.v1.ChainSide.patterns:type_name -> assay.v1.ChainSide.PatternsEntry
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	11, // 0: assay.v1.ListFindingsRequest.settings:type_name -> assay.v1.ListFindingsRequest.SettingsEntry
+	2,  // 1: assay.v1.ListFindingsResponse.findings:type_name -> assay.v1.Finding
+	3,  // 2: assay.v1.Finding.evidence:type_name -> assay.v1.Evidence
+	13, // 3: assay.v1.Evidence.settings:type_name -> google.protobuf.Struct
+	4,  // 4: assay.v1.Evidence.mixer:type_name -> assay.v1.MixerEvidence
+	6,  // 5: assay.v1.Evidence.coinjoin:type_name -> assay.v1.CoinJoinEvidence
+	7,  // 6: assay.v1.Evidence.shape:type_name -> assay.v1.ShapeEvidence
+	8,  // 7: assay.v1.Evidence.peel_chain:type_name -> assay.v1.PeelChainEvidence
+	14, // 8: assay.v1.Evidence.mixer_service:type_name -> assay.v1.ServiceEvidence
+	5,  // 9: assay.v1.MixerEvidence.sweeper:type_name -> assay.v1.Sweeper
+	10, // 10: assay.v1.ChainFeatures.backward:type_name -> assay.v1.ChainSide
+	10, // 11: assay.v1.ChainFeatures.forward:type_name -> assay.v1.ChainSide
+	5,  // 12: assay.v1.ChainFeatures.sweeper:type_name -> assay.v1.Sweeper
+	12, // 13: assay.v1.ChainSide.patterns:type_name -> assay.v1.ChainSide.PatternsEntry
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_findings_proto_init() }
@@ -885,19 +1151,23 @@ func file_assay_v1_findings_proto_init() {
 	if File_assay_v1_findings_proto != nil {
 		return
 	}
+	file_assay_v1_services_proto_init()
 	file_assay_v1_findings_proto_msgTypes[1].OneofWrappers = []any{}
 	file_assay_v1_findings_proto_msgTypes[3].OneofWrappers = []any{
 		(*Evidence_Mixer)(nil),
 		(*Evidence_Coinjoin)(nil),
+		(*Evidence_Shape)(nil),
+		(*Evidence_PeelChain)(nil),
+		(*Evidence_MixerService)(nil),
 	}
-	file_assay_v1_findings_proto_msgTypes[7].OneofWrappers = []any{}
+	file_assay_v1_findings_proto_msgTypes[9].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_findings_proto_rawDesc), len(file_assay_v1_findings_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

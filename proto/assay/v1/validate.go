@@ -18,8 +18,11 @@ const (
 	MaxHeight = 1<<32 - 1
 )
 
-// FindingKinds are the kinds of finding, in the order that they are listed.
-var FindingKinds = []string{"mixer", "coinjoin"}
+// FindingKinds are the kinds of finding. A request for none lists DefaultFindingKinds, in order.
+var (
+	FindingKinds        = []string{"mixer", "coinjoin", "mixer-service", "peel-chain", "sweep", "batch-payout", "market-trade"}
+	DefaultFindingKinds = FindingKinds[:2:2]
+)
 
 func within[T int32 | int64](name string, value, low, high T) error {
 	if value < low || value > high {

@@ -55,20 +55,3 @@ func (d *Detector) whirlpool(tx *Tx, groups []group) Match {
 	}
 	return groups[0].match(Whirlpool, s.Confidence)
 }
-
-// isTx0 recognises the transaction with which one owner prepares inputs for
-// Whirlpool. A small one has JoinMarket's shape, but is no CoinJoin.
-func (d *Detector) isTx0(tx *Tx, groups []group) bool {
-	const maxOthers = 3 // the OP_RETURN, the coordinator's fee and change
-	s := &d.settings.Whirlpool
-	if len(groups) > 1+maxOthers || countType(tx.Outputs, script.NullData) != 1 {
-		return false
-	}
-	for _, pool := range s.Pools {
-		premix := commonest(groups, pool+1, pool+s.MaxPremium)
-		if premix.count > 0 && len(tx.Outputs)-premix.count <= maxOthers {
-			return true
-		}
-	}
-	return false
-}

@@ -7,6 +7,7 @@
 //   - verdict.go: when a chain counts
 //   - walk.go: the stage that builds chains, a transaction at a time
 //   - chain.go, features.go, roles.go: what is read from a stored chain
+//   - services.go, profile.go: chains joined into services, and what they show
 package mixer
 
 import (

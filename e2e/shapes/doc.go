@@ -1,0 +1,2 @@
+// Package shapes tests inspect, the shapes and the service profiles through the command line.
+package shapes
