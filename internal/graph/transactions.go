@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/shards"
+	"github.com/assay-btc/assay/internal/table"
 )
 
 // Transactions reads whole transactions.
@@ -35,6 +37,36 @@ func (v *View) Transactions(ctx context.Context, positions []schema.Pos) ([]sche
 		return nil, err
 	}
 	return txs, v.settleSpends(ctx, out)
+}
+
+// Block reads all the transactions of a stored block into the memory of txs,
+// and also gives their inputs and outputs in one slice each.
+func (v *View) Block(ctx context.Context, height int64, txs []schema.Transaction) (_ []schema.Transaction, in []schema.Input, out []schema.Output, err error) {
+	rows, err := wholeBlock(ctx, v, schema.Txs, height)
+	if err == nil {
+		in, err = wholeBlock(ctx, v, schema.Inputs, height)
+	}
+	if err == nil {
+		out, err = wholeBlock(ctx, v, schema.Outputs, height)
+	}
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	txs = txs[:0]
+	for _, tx := range rows {
+		txs = append(txs, schema.Transaction{Tx: tx, In: in[tx.FirstInput.Index():][:tx.Inputs], Out: out[tx.FirstOutput.Index():][:tx.Outputs]})
+	}
+	return txs, in, out, v.settleSpends(ctx, out)
+}
+
+func wholeBlock[T any](ctx context.Context, v *View, t schema.Table[T], height int64) ([]T, error) {
+	s, r := &v.Segments[v.segmentFrom(schema.BlockStart(height))], Heights(height, height)
+	span := table.Span{From: table.Key{uint64(r.From)}, To: table.Key{uint64(r.To), uint64(schema.End)}}
+	answers, err := v.Set(s.Shard).Seek(ctx, []shards.Seek{{Table: v.TableName(s.Attempts[t.Writer], s.From, t.Name), Query: table.Query{Spans: []table.Span{span}}}})
+	if err != nil {
+		return nil, shards.Blame(s.Shard, err)
+	}
+	return table.Typed[T](answers[0].Rows).Rows, nil
 }
 
 // InputsOf is the range of a transaction's inputs, which is empty for a coinbase.

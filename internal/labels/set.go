@@ -37,6 +37,9 @@ func NewSet(version string, params *chaincfg.Params, tags []Tag) *Set {
 // Version changes with every change, and is "" if there never were labels.
 func (s *Set) Version() string { return s.lists.Version }
 
+// About gives a subject's labels, whichever network it is of.
+func (s *Set) About(subject Subject) []Label { return s.lists.About(subject) }
+
 // Of gives the labels of the address with a key, in the order of Sort.
 func (s *Set) Of(key []byte) []Label { return s.lists.About(addressSubject(key, s.params)) }
 

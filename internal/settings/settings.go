@@ -45,7 +45,7 @@ func Change(stored json.RawMessage, changes map[string]string) (json.RawMessage,
 	if err != nil {
 		return nil, err
 	}
-	if err := apply(&s, changes, "`assay status --json` lists the settings"); err != nil {
+	if err := Apply(&s, changes, "`assay status --json` lists the settings"); err != nil {
 		return nil, err
 	}
 	if s.Entities.SharedAbove < 0 {
@@ -57,14 +57,12 @@ func Change(stored json.RawMessage, changes map[string]string) (json.RawMessage,
 	return json.Marshal(s)
 }
 
-// apply sets fields of the struct that s points to, by their dotted JSON names.
-func apply(s any, changes map[string]string, hint string) error {
+// Apply sets fields of the struct that s points to, by their dotted JSON names.
+func Apply(s any, changes map[string]string, hint string) error {
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
 		var value any = changes[name]
-		if _, err := json.Number(changes[name]).Int64(); err == nil {
-			value = json.Number(strings.TrimPrefix(changes[name], "+"))
-		} else if strings.HasPrefix(changes[name], "[") {
-			value = json.RawMessage(changes[name])
+		if text := strings.TrimPrefix(changes[name], "+"); json.Valid([]byte(text)) && text != "null" {
+			value = json.RawMessage(text)
 		}
 		for _, key := range slices.Backward(strings.Split(name, ".")) {
 			value = map[string]any{key: value}

@@ -22,7 +22,17 @@ const (
 )
 
 type ScreenRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Addresses, and deposits as TXID:VOUT or as a txid for all its outputs. At most 100,000.
+	Subjects []string `protobuf:"bytes,1,rep,name=subjects,proto3" json:"subjects,omitempty"`
+	// 3 if 0, and at most 10.
+	Hops int32 `protobuf:"varint,2,opt,name=hops,proto3" json:"hops,omitempty"`
+	// Unix seconds; 0 leaves an end open. They choose which of an address's own transactions count.
+	Since  int64    `protobuf:"varint,3,opt,name=since,proto3" json:"since,omitempty"`
+	Until  int64    `protobuf:"varint,4,opt,name=until,proto3" json:"until,omitempty"`
+	Prices []*Price `protobuf:"bytes,5,rep,name=prices,proto3" json:"prices,omitempty"`
+	// Changes to the settings, by dotted name.
+	Settings      map[string]string `protobuf:"bytes,6,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,10 +67,58 @@ func (*ScreenRequest) Descriptor() ([]byte, []int) {
 	return file_assay_v1_screen_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *ScreenRequest) GetSubjects() []string {
+	if x != nil {
+		return x.Subjects
+	}
+	return nil
+}
+
+func (x *ScreenRequest) GetHops() int32 {
+	if x != nil {
+		return x.Hops
+	}
+	return 0
+}
+
+func (x *ScreenRequest) GetSince() int64 {
+	if x != nil {
+		return x.Since
+	}
+	return 0
+}
+
+func (x *ScreenRequest) GetUntil() int64 {
+	if x != nil {
+		return x.Until
+	}
+	return 0
+}
+
+func (x *ScreenRequest) GetPrices() []*Price {
+	if x != nil {
+		return x.Prices
+	}
+	return nil
+}
+
+func (x *ScreenRequest) GetSettings() map[string]string {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
+}
+
 type ScreenResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each subject, in order.
+	Results     []*Screening `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"`
+	Basis       *Basis       `protobuf:"bytes,2,opt,name=basis,proto3" json:"basis,omitempty"`
+	RuleVersion int32        `protobuf:"varint,3,opt,name=rule_version,json=ruleVersion,proto3" json:"rule_version,omitempty"`
+	// How long this call spent on exposure that later calls will reuse.
+	PrepareSeconds float64 `protobuf:"fixed64,4,opt,name=prepare_seconds,json=prepareSeconds,proto3" json:"prepare_seconds,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *ScreenResponse) Reset() {
@@ -93,13 +151,361 @@ func (*ScreenResponse) Descriptor() ([]byte, []int) {
 	return file_assay_v1_screen_proto_rawDescGZIP(), []int{1}
 }
 
+func (x *ScreenResponse) GetResults() []*Screening {
+	if x != nil {
+		return x.Results
+	}
+	return nil
+}
+
+func (x *ScreenResponse) GetBasis() *Basis {
+	if x != nil {
+		return x.Basis
+	}
+	return nil
+}
+
+func (x *ScreenResponse) GetRuleVersion() int32 {
+	if x != nil {
+		return x.RuleVersion
+	}
+	return 0
+}
+
+func (x *ScreenResponse) GetPrepareSeconds() float64 {
+	if x != nil {
+		return x.PrepareSeconds
+	}
+	return 0
+}
+
+type Screening struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As it was given.
+	Subject string `protobuf:"bytes,1,opt,name=subject,proto3" json:"subject,omitempty"`
+	// Null for a whole transaction, and for an output that has none.
+	Address *string `protobuf:"bytes,2,opt,name=address,proto3,oneof" json:"address,omitempty"`
+	// From 0 to 100, or null if it cannot be told.
+	Risk *int32 `protobuf:"varint,3,opt,name=risk,proto3,oneof" json:"risk,omitempty"`
+	// flagged, inconclusive, or clear, which only a whole and current history with no exposure is.
+	Verdict string `protobuf:"bytes,4,opt,name=verdict,proto3" json:"verdict,omitempty"`
+	// What keeps it from being clear, for programs: invalid, other-network,
+	// never-seen, partial-history, stale-tip, no-risk-labels, sanctions-dust or obscured.
+	Caveats     []string    `protobuf:"bytes,5,rep,name=caveats,proto3" json:"caveats,omitempty"`
+	Reasons     []string    `protobuf:"bytes,6,rep,name=reasons,proto3" json:"reasons,omitempty"`
+	Exposure    []*Exposure `protobuf:"bytes,7,rep,name=exposure,proto3" json:"exposure,omitempty"`
+	Labels      []*Label    `protobuf:"bytes,8,rep,name=labels,proto3" json:"labels,omitempty"`
+	ReceivedSat *int64      `protobuf:"varint,9,opt,name=received_sat,json=receivedSat,proto3,oneof" json:"received_sat,omitempty"`
+	SentSat     *int64      `protobuf:"varint,10,opt,name=sent_sat,json=sentSat,proto3,oneof" json:"sent_sat,omitempty"`
+	// The graph's tip; null if there is no graph.
+	Height        *int64  `protobuf:"varint,11,opt,name=height,proto3,oneof" json:"height,omitempty"`
+	TipTime       *int64  `protobuf:"varint,12,opt,name=tip_time,json=tipTime,proto3,oneof" json:"tip_time,omitempty"`
+	LabelsVersion *string `protobuf:"bytes,13,opt,name=labels_version,json=labelsVersion,proto3,oneof" json:"labels_version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Screening) Reset() {
+	*x = Screening{}
+	mi := &file_assay_v1_screen_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Screening) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Screening) ProtoMessage() {}
+
+func (x *Screening) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_screen_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Screening.ProtoReflect.Descriptor instead.
+func (*Screening) Descriptor() ([]byte, []int) {
+	return file_assay_v1_screen_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Screening) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
+func (x *Screening) GetAddress() string {
+	if x != nil && x.Address != nil {
+		return *x.Address
+	}
+	return ""
+}
+
+func (x *Screening) GetRisk() int32 {
+	if x != nil && x.Risk != nil {
+		return *x.Risk
+	}
+	return 0
+}
+
+func (x *Screening) GetVerdict() string {
+	if x != nil {
+		return x.Verdict
+	}
+	return ""
+}
+
+func (x *Screening) GetCaveats() []string {
+	if x != nil {
+		return x.Caveats
+	}
+	return nil
+}
+
+func (x *Screening) GetReasons() []string {
+	if x != nil {
+		return x.Reasons
+	}
+	return nil
+}
+
+func (x *Screening) GetExposure() []*Exposure {
+	if x != nil {
+		return x.Exposure
+	}
+	return nil
+}
+
+func (x *Screening) GetLabels() []*Label {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *Screening) GetReceivedSat() int64 {
+	if x != nil && x.ReceivedSat != nil {
+		return *x.ReceivedSat
+	}
+	return 0
+}
+
+func (x *Screening) GetSentSat() int64 {
+	if x != nil && x.SentSat != nil {
+		return *x.SentSat
+	}
+	return 0
+}
+
+func (x *Screening) GetHeight() int64 {
+	if x != nil && x.Height != nil {
+		return *x.Height
+	}
+	return 0
+}
+
+func (x *Screening) GetTipTime() int64 {
+	if x != nil && x.TipTime != nil {
+		return *x.TipTime
+	}
+	return 0
+}
+
+func (x *Screening) GetLabelsVersion() string {
+	if x != nil && x.LabelsVersion != nil {
+		return *x.LabelsVersion
+	}
+	return ""
+}
+
+type Exposure struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Category string                 `protobuf:"bytes,1,opt,name=category,proto3" json:"category,omitempty"`
+	// receiving or sending.
+	Direction string `protobuf:"bytes,2,opt,name=direction,proto3" json:"direction,omitempty"`
+	// 1 is direct.
+	Hops     int32 `protobuf:"varint,3,opt,name=hops,proto3" json:"hops,omitempty"`
+	ValueSat int64 `protobuf:"varint,4,opt,name=value_sat,json=valueSat,proto3" json:"value_sat,omitempty"`
+	// Of all that the subject received, or sent, from 0 to 1.
+	Share float64 `protobuf:"fixed64,5,opt,name=share,proto3" json:"share,omitempty"`
+	Risk  int32   `protobuf:"varint,6,opt,name=risk,proto3" json:"risk,omitempty"`
+	// The worth at the time, given prices for all of it.
+	ValueFiat *float64 `protobuf:"fixed64,7,opt,name=value_fiat,json=valueFiat,proto3,oneof" json:"value_fiat,omitempty"`
+	// The subject's own transaction with the largest part, and the address at the far end of that.
+	Txid          string  `protobuf:"bytes,8,opt,name=txid,proto3" json:"txid,omitempty"`
+	Counterparty  *string `protobuf:"bytes,9,opt,name=counterparty,proto3,oneof" json:"counterparty,omitempty"`
+	Label         *string `protobuf:"bytes,10,opt,name=label,proto3,oneof" json:"label,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Exposure) Reset() {
+	*x = Exposure{}
+	mi := &file_assay_v1_screen_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Exposure) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Exposure) ProtoMessage() {}
+
+func (x *Exposure) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_screen_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Exposure.ProtoReflect.Descriptor instead.
+func (*Exposure) Descriptor() ([]byte, []int) {
+	return file_assay_v1_screen_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Exposure) GetCategory() string {
+	if x != nil {
+		return x.Category
+	}
+	return ""
+}
+
+func (x *Exposure) GetDirection() string {
+	if x != nil {
+		return x.Direction
+	}
+	return ""
+}
+
+func (x *Exposure) GetHops() int32 {
+	if x != nil {
+		return x.Hops
+	}
+	return 0
+}
+
+func (x *Exposure) GetValueSat() int64 {
+	if x != nil {
+		return x.ValueSat
+	}
+	return 0
+}
+
+func (x *Exposure) GetShare() float64 {
+	if x != nil {
+		return x.Share
+	}
+	return 0
+}
+
+func (x *Exposure) GetRisk() int32 {
+	if x != nil {
+		return x.Risk
+	}
+	return 0
+}
+
+func (x *Exposure) GetValueFiat() float64 {
+	if x != nil && x.ValueFiat != nil {
+		return *x.ValueFiat
+	}
+	return 0
+}
+
+func (x *Exposure) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *Exposure) GetCounterparty() string {
+	if x != nil && x.Counterparty != nil {
+		return *x.Counterparty
+	}
+	return ""
+}
+
+func (x *Exposure) GetLabel() string {
+	if x != nil && x.Label != nil {
+		return *x.Label
+	}
+	return ""
+}
+
 var File_assay_v1_screen_proto protoreflect.FileDescriptor
 
 const file_assay_v1_screen_proto_rawDesc = "" +
 	"\n" +
-	"\x15assay/v1/screen.proto\x12\bassay.v1\"\x0f\n" +
-	"\rScreenRequest\"\x10\n" +
-	"\x0eScreenResponseB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x15assay/v1/screen.proto\x12\bassay.v1\x1a\x15assay/v1/labels.proto\x1a\x14assay/v1/trace.proto\"\x94\x02\n" +
+	"\rScreenRequest\x12\x1a\n" +
+	"\bsubjects\x18\x01 \x03(\tR\bsubjects\x12\x12\n" +
+	"\x04hops\x18\x02 \x01(\x05R\x04hops\x12\x14\n" +
+	"\x05since\x18\x03 \x01(\x03R\x05since\x12\x14\n" +
+	"\x05until\x18\x04 \x01(\x03R\x05until\x12'\n" +
+	"\x06prices\x18\x05 \x03(\v2\x0f.assay.v1.PriceR\x06prices\x12A\n" +
+	"\bsettings\x18\x06 \x03(\v2%.assay.v1.ScreenRequest.SettingsEntryR\bsettings\x1a;\n" +
+	"\rSettingsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xb2\x01\n" +
+	"\x0eScreenResponse\x12-\n" +
+	"\aresults\x18\x01 \x03(\v2\x13.assay.v1.ScreeningR\aresults\x12%\n" +
+	"\x05basis\x18\x02 \x01(\v2\x0f.assay.v1.BasisR\x05basis\x12!\n" +
+	"\frule_version\x18\x03 \x01(\x05R\vruleVersion\x12'\n" +
+	"\x0fprepare_seconds\x18\x04 \x01(\x01R\x0eprepareSeconds\"\x93\x04\n" +
+	"\tScreening\x12\x18\n" +
+	"\asubject\x18\x01 \x01(\tR\asubject\x12\x1d\n" +
+	"\aaddress\x18\x02 \x01(\tH\x00R\aaddress\x88\x01\x01\x12\x17\n" +
+	"\x04risk\x18\x03 \x01(\x05H\x01R\x04risk\x88\x01\x01\x12\x18\n" +
+	"\averdict\x18\x04 \x01(\tR\averdict\x12\x18\n" +
+	"\acaveats\x18\x05 \x03(\tR\acaveats\x12\x18\n" +
+	"\areasons\x18\x06 \x03(\tR\areasons\x12.\n" +
+	"\bexposure\x18\a \x03(\v2\x12.assay.v1.ExposureR\bexposure\x12'\n" +
+	"\x06labels\x18\b \x03(\v2\x0f.assay.v1.LabelR\x06labels\x12&\n" +
+	"\freceived_sat\x18\t \x01(\x03H\x02R\vreceivedSat\x88\x01\x01\x12\x1e\n" +
+	"\bsent_sat\x18\n" +
+	" \x01(\x03H\x03R\asentSat\x88\x01\x01\x12\x1b\n" +
+	"\x06height\x18\v \x01(\x03H\x04R\x06height\x88\x01\x01\x12\x1e\n" +
+	"\btip_time\x18\f \x01(\x03H\x05R\atipTime\x88\x01\x01\x12*\n" +
+	"\x0elabels_version\x18\r \x01(\tH\x06R\rlabelsVersion\x88\x01\x01B\n" +
+	"\n" +
+	"\b_addressB\a\n" +
+	"\x05_riskB\x0f\n" +
+	"\r_received_satB\v\n" +
+	"\t_sent_satB\t\n" +
+	"\a_heightB\v\n" +
+	"\t_tip_timeB\x11\n" +
+	"\x0f_labels_version\"\xc5\x02\n" +
+	"\bExposure\x12\x1a\n" +
+	"\bcategory\x18\x01 \x01(\tR\bcategory\x12\x1c\n" +
+	"\tdirection\x18\x02 \x01(\tR\tdirection\x12\x12\n" +
+	"\x04hops\x18\x03 \x01(\x05R\x04hops\x12\x1b\n" +
+	"\tvalue_sat\x18\x04 \x01(\x03R\bvalueSat\x12\x14\n" +
+	"\x05share\x18\x05 \x01(\x01R\x05share\x12\x12\n" +
+	"\x04risk\x18\x06 \x01(\x05R\x04risk\x12\"\n" +
+	"\n" +
+	"value_fiat\x18\a \x01(\x01H\x00R\tvalueFiat\x88\x01\x01\x12\x12\n" +
+	"\x04txid\x18\b \x01(\tR\x04txid\x12'\n" +
+	"\fcounterparty\x18\t \x01(\tH\x01R\fcounterparty\x88\x01\x01\x12\x19\n" +
+	"\x05label\x18\n" +
+	" \x01(\tH\x02R\x05label\x88\x01\x01B\r\n" +
+	"\v_value_fiatB\x0f\n" +
+	"\r_counterpartyB\b\n" +
+	"\x06_labelB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_screen_proto_rawDescOnce sync.Once
@@ -113,17 +519,29 @@ func file_assay_v1_screen_proto_rawDescGZIP() []byte {
 	return file_assay_v1_screen_proto_rawDescData
 }
 
-var file_assay_v1_screen_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_assay_v1_screen_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_assay_v1_screen_proto_goTypes = []any{
 	(*ScreenRequest)(nil),  // 0: assay.v1.ScreenRequest
 	(*ScreenResponse)(nil), // 1: assay.v1.ScreenResponse
+	(*Screening)(nil),      // 2: assay.v1.Screening
+	(*Exposure)(nil),       // 3: assay.v1.Exposure
+	nil,                    // 4: assay.v1.ScreenRequest.SettingsEntry
+	(*Price)(nil),          // 5: assay.v1.Price
+	(*Basis)(nil),          // 6: assay.v1.Basis
+	(*Label)(nil),          // 7: assay.v1.Label
 }
 var file_assay_v1_screen_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	5, // 0: assay.v1.ScreenRequest.prices:type_name -> assay.v1.Price
+	4, // 1: assay.v1.ScreenRequest.settings:type_name -> assay.v1.ScreenRequest.SettingsEntry
+	2, // 2: assay.v1.ScreenResponse.results:type_name -> assay.v1.Screening
+	6, // 3: assay.v1.ScreenResponse.basis:type_name -> assay.v1.Basis
+	3, // 4: assay.v1.Screening.exposure:type_name -> assay.v1.Exposure
+	7, // 5: assay.v1.Screening.labels:type_name -> assay.v1.Label
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_screen_proto_init() }
@@ -131,13 +549,17 @@ func file_assay_v1_screen_proto_init() {
 	if File_assay_v1_screen_proto != nil {
 		return
 	}
+	file_assay_v1_labels_proto_init()
+	file_assay_v1_trace_proto_init()
+	file_assay_v1_screen_proto_msgTypes[2].OneofWrappers = []any{}
+	file_assay_v1_screen_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_screen_proto_rawDesc), len(file_assay_v1_screen_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

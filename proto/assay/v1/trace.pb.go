@@ -9,6 +9,7 @@ package assayv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	structpb "google.golang.org/protobuf/types/known/structpb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -21,15 +22,184 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// How far funds are followed.
+type TraceLimits struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// haircut (the default), poison, fifo, lifo or tiho.
+	Policy string `protobuf:"bytes,1,opt,name=policy,proto3" json:"policy,omitempty"`
+	// The most transactions from the start, by the shortest way. Any number if 0.
+	Hops int32 `protobuf:"varint,2,opt,name=hops,proto3" json:"hops,omitempty"`
+	// Unix seconds; 0 leaves an end open. No transaction outside them is crossed.
+	Since int64 `protobuf:"varint,3,opt,name=since,proto3" json:"since,omitempty"`
+	Until int64 `protobuf:"varint,4,opt,name=until,proto3" json:"until,omitempty"`
+	// Taint below this is not followed.
+	MinSat int64 `protobuf:"varint,5,opt,name=min_sat,json=minSat,proto3" json:"min_sat,omitempty"`
+	// The most outputs to follow: 1,000,000 if 0, and at most 20,000,000.
+	MaxOutputs int64 `protobuf:"varint,6,opt,name=max_outputs,json=maxOutputs,proto3" json:"max_outputs,omitempty"`
+	// Stops to pass: service, unnamed-service, coinjoin or mixer.
+	Through []string `protobuf:"bytes,7,rep,name=through,proto3" json:"through,omitempty"`
+	// Changes to the settings, by name.
+	Settings      map[string]string `protobuf:"bytes,8,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TraceLimits) Reset() {
+	*x = TraceLimits{}
+	mi := &file_assay_v1_trace_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TraceLimits) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TraceLimits) ProtoMessage() {}
+
+func (x *TraceLimits) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_trace_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TraceLimits.ProtoReflect.Descriptor instead.
+func (*TraceLimits) Descriptor() ([]byte, []int) {
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *TraceLimits) GetPolicy() string {
+	if x != nil {
+		return x.Policy
+	}
+	return ""
+}
+
+func (x *TraceLimits) GetHops() int32 {
+	if x != nil {
+		return x.Hops
+	}
+	return 0
+}
+
+func (x *TraceLimits) GetSince() int64 {
+	if x != nil {
+		return x.Since
+	}
+	return 0
+}
+
+func (x *TraceLimits) GetUntil() int64 {
+	if x != nil {
+		return x.Until
+	}
+	return 0
+}
+
+func (x *TraceLimits) GetMinSat() int64 {
+	if x != nil {
+		return x.MinSat
+	}
+	return 0
+}
+
+func (x *TraceLimits) GetMaxOutputs() int64 {
+	if x != nil {
+		return x.MaxOutputs
+	}
+	return 0
+}
+
+func (x *TraceLimits) GetThrough() []string {
+	if x != nil {
+		return x.Through
+	}
+	return nil
+}
+
+func (x *TraceLimits) GetSettings() map[string]string {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
+}
+
+// The price of one bitcoin from a time on.
+type Price struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unix seconds.
+	Time          int64   `protobuf:"varint,1,opt,name=time,proto3" json:"time,omitempty"`
+	Price         float64 `protobuf:"fixed64,2,opt,name=price,proto3" json:"price,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Price) Reset() {
+	*x = Price{}
+	mi := &file_assay_v1_trace_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Price) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Price) ProtoMessage() {}
+
+func (x *Price) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_trace_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Price.ProtoReflect.Descriptor instead.
+func (*Price) Descriptor() ([]byte, []int) {
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Price) GetTime() int64 {
+	if x != nil {
+		return x.Time
+	}
+	return 0
+}
+
+func (x *Price) GetPrice() float64 {
+	if x != nil {
+		return x.Price
+	}
+	return 0
+}
+
 type TraceRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// TXID:VOUT, a txid for all its outputs, or an address for all that it received.
+	Start    string       `protobuf:"bytes,1,opt,name=start,proto3" json:"start,omitempty"`
+	Backward bool         `protobuf:"varint,2,opt,name=backward,proto3" json:"backward,omitempty"`
+	Limits   *TraceLimits `protobuf:"bytes,3,opt,name=limits,proto3" json:"limits,omitempty"`
+	// Gives only this many ends, those with the most taint. At most 1,000,000.
+	Ends          *int32   `protobuf:"varint,4,opt,name=ends,proto3,oneof" json:"ends,omitempty"`
+	Prices        []*Price `protobuf:"bytes,5,rep,name=prices,proto3" json:"prices,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *TraceRequest) Reset() {
 	*x = TraceRequest{}
-	mi := &file_assay_v1_trace_proto_msgTypes[0]
+	mi := &file_assay_v1_trace_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -41,7 +211,7 @@ func (x *TraceRequest) String() string {
 func (*TraceRequest) ProtoMessage() {}
 
 func (x *TraceRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_trace_proto_msgTypes[0]
+	mi := &file_assay_v1_trace_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -54,18 +224,56 @@ func (x *TraceRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TraceRequest.ProtoReflect.Descriptor instead.
 func (*TraceRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_trace_proto_rawDescGZIP(), []int{0}
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *TraceRequest) GetStart() string {
+	if x != nil {
+		return x.Start
+	}
+	return ""
+}
+
+func (x *TraceRequest) GetBackward() bool {
+	if x != nil {
+		return x.Backward
+	}
+	return false
+}
+
+func (x *TraceRequest) GetLimits() *TraceLimits {
+	if x != nil {
+		return x.Limits
+	}
+	return nil
+}
+
+func (x *TraceRequest) GetEnds() int32 {
+	if x != nil && x.Ends != nil {
+		return *x.Ends
+	}
+	return 0
+}
+
+func (x *TraceRequest) GetPrices() []*Price {
+	if x != nil {
+		return x.Prices
+	}
+	return nil
 }
 
 type TraceResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Summary *TraceSummary          `protobuf:"bytes,1,opt,name=summary,proto3" json:"summary,omitempty"`
+	// Most taint first.
+	Ends          []*TraceEnd `protobuf:"bytes,2,rep,name=ends,proto3" json:"ends,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *TraceResponse) Reset() {
 	*x = TraceResponse{}
-	mi := &file_assay_v1_trace_proto_msgTypes[1]
+	mi := &file_assay_v1_trace_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -77,7 +285,7 @@ func (x *TraceResponse) String() string {
 func (*TraceResponse) ProtoMessage() {}
 
 func (x *TraceResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_trace_proto_msgTypes[1]
+	mi := &file_assay_v1_trace_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -90,18 +298,520 @@ func (x *TraceResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TraceResponse.ProtoReflect.Descriptor instead.
 func (*TraceResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_trace_proto_rawDescGZIP(), []int{1}
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *TraceResponse) GetSummary() *TraceSummary {
+	if x != nil {
+		return x.Summary
+	}
+	return nil
+}
+
+func (x *TraceResponse) GetEnds() []*TraceEnd {
+	if x != nil {
+		return x.Ends
+	}
+	return nil
+}
+
+// What an answer rests on, so that someone else can get it again.
+type Basis struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Height        int64                  `protobuf:"varint,1,opt,name=height,proto3" json:"height,omitempty"`
+	TipTime       int64                  `protobuf:"varint,2,opt,name=tip_time,json=tipTime,proto3" json:"tip_time,omitempty"`
+	Digest        string                 `protobuf:"bytes,3,opt,name=digest,proto3" json:"digest,omitempty"`
+	LabelsVersion *string                `protobuf:"bytes,4,opt,name=labels_version,json=labelsVersion,proto3,oneof" json:"labels_version,omitempty"`
+	Settings      *structpb.Struct       `protobuf:"bytes,5,opt,name=settings,proto3" json:"settings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Basis) Reset() {
+	*x = Basis{}
+	mi := &file_assay_v1_trace_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Basis) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Basis) ProtoMessage() {}
+
+func (x *Basis) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_trace_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Basis.ProtoReflect.Descriptor instead.
+func (*Basis) Descriptor() ([]byte, []int) {
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Basis) GetHeight() int64 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+func (x *Basis) GetTipTime() int64 {
+	if x != nil {
+		return x.TipTime
+	}
+	return 0
+}
+
+func (x *Basis) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
+
+func (x *Basis) GetLabelsVersion() string {
+	if x != nil && x.LabelsVersion != nil {
+		return *x.LabelsVersion
+	}
+	return ""
+}
+
+func (x *Basis) GetSettings() *structpb.Struct {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
+}
+
+// Apart from poison, start_sat is end_sat plus fees_sat.
+type TraceSummary struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Policy    string                 `protobuf:"bytes,1,opt,name=policy,proto3" json:"policy,omitempty"`
+	Direction string                 `protobuf:"bytes,2,opt,name=direction,proto3" json:"direction,omitempty"`
+	StartSat  int64                  `protobuf:"varint,3,opt,name=start_sat,json=startSat,proto3" json:"start_sat,omitempty"`
+	EndSat    int64                  `protobuf:"varint,4,opt,name=end_sat,json=endSat,proto3" json:"end_sat,omitempty"`
+	FeesSat   int64                  `protobuf:"varint,5,opt,name=fees_sat,json=feesSat,proto3" json:"fees_sat,omitempty"`
+	// Whether a limit, or the edge of the graph, left funds unfollowed.
+	CutShort bool `protobuf:"varint,6,opt,name=cut_short,json=cutShort,proto3" json:"cut_short,omitempty"`
+	// The part of end_sat that is.
+	OpenSat         int64          `protobuf:"varint,7,opt,name=open_sat,json=openSat,proto3" json:"open_sat,omitempty"`
+	Reasons         []*ReasonTotal `protobuf:"bytes,8,rep,name=reasons,proto3" json:"reasons,omitempty"`
+	OutputsFollowed int64          `protobuf:"varint,9,opt,name=outputs_followed,json=outputsFollowed,proto3" json:"outputs_followed,omitempty"`
+	Transactions    int64          `protobuf:"varint,10,opt,name=transactions,proto3" json:"transactions,omitempty"`
+	Notes           []string       `protobuf:"bytes,11,rep,name=notes,proto3" json:"notes,omitempty"`
+	Basis           *Basis         `protobuf:"bytes,12,opt,name=basis,proto3" json:"basis,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *TraceSummary) Reset() {
+	*x = TraceSummary{}
+	mi := &file_assay_v1_trace_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TraceSummary) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TraceSummary) ProtoMessage() {}
+
+func (x *TraceSummary) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_trace_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TraceSummary.ProtoReflect.Descriptor instead.
+func (*TraceSummary) Descriptor() ([]byte, []int) {
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *TraceSummary) GetPolicy() string {
+	if x != nil {
+		return x.Policy
+	}
+	return ""
+}
+
+func (x *TraceSummary) GetDirection() string {
+	if x != nil {
+		return x.Direction
+	}
+	return ""
+}
+
+func (x *TraceSummary) GetStartSat() int64 {
+	if x != nil {
+		return x.StartSat
+	}
+	return 0
+}
+
+func (x *TraceSummary) GetEndSat() int64 {
+	if x != nil {
+		return x.EndSat
+	}
+	return 0
+}
+
+func (x *TraceSummary) GetFeesSat() int64 {
+	if x != nil {
+		return x.FeesSat
+	}
+	return 0
+}
+
+func (x *TraceSummary) GetCutShort() bool {
+	if x != nil {
+		return x.CutShort
+	}
+	return false
+}
+
+func (x *TraceSummary) GetOpenSat() int64 {
+	if x != nil {
+		return x.OpenSat
+	}
+	return 0
+}
+
+func (x *TraceSummary) GetReasons() []*ReasonTotal {
+	if x != nil {
+		return x.Reasons
+	}
+	return nil
+}
+
+func (x *TraceSummary) GetOutputsFollowed() int64 {
+	if x != nil {
+		return x.OutputsFollowed
+	}
+	return 0
+}
+
+func (x *TraceSummary) GetTransactions() int64 {
+	if x != nil {
+		return x.Transactions
+	}
+	return 0
+}
+
+func (x *TraceSummary) GetNotes() []string {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
+}
+
+func (x *TraceSummary) GetBasis() *Basis {
+	if x != nil {
+		return x.Basis
+	}
+	return nil
+}
+
+type ReasonTotal struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Reason        string                 `protobuf:"bytes,1,opt,name=reason,proto3" json:"reason,omitempty"`
+	Outputs       int64                  `protobuf:"varint,2,opt,name=outputs,proto3" json:"outputs,omitempty"`
+	TaintSat      int64                  `protobuf:"varint,3,opt,name=taint_sat,json=taintSat,proto3" json:"taint_sat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReasonTotal) Reset() {
+	*x = ReasonTotal{}
+	mi := &file_assay_v1_trace_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReasonTotal) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReasonTotal) ProtoMessage() {}
+
+func (x *ReasonTotal) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_trace_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReasonTotal.ProtoReflect.Descriptor instead.
+func (*ReasonTotal) Descriptor() ([]byte, []int) {
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ReasonTotal) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *ReasonTotal) GetOutputs() int64 {
+	if x != nil {
+		return x.Outputs
+	}
+	return 0
+}
+
+func (x *ReasonTotal) GetTaintSat() int64 {
+	if x != nil {
+		return x.TaintSat
+	}
+	return 0
+}
+
+// An output at which a trace ends.
+type TraceEnd struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Txid     string                 `protobuf:"bytes,1,opt,name=txid,proto3" json:"txid,omitempty"`
+	Vout     uint32                 `protobuf:"varint,2,opt,name=vout,proto3" json:"vout,omitempty"`
+	Address  *string                `protobuf:"bytes,3,opt,name=address,proto3,oneof" json:"address,omitempty"`
+	TaintSat int64                  `protobuf:"varint,4,opt,name=taint_sat,json=taintSat,proto3" json:"taint_sat,omitempty"`
+	// unspent, unspendable, coinbase, service, unnamed-service, coinjoin or mixer;
+	// or, where the trace was cut short, hop-limit, time-limit, amount-limit,
+	// size-limit, before-graph or unknown-inputs.
+	Reason   string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
+	ValueSat *int64 `protobuf:"varint,6,opt,name=value_sat,json=valueSat,proto3,oneof" json:"value_sat,omitempty"`
+	Hops     int32  `protobuf:"varint,7,opt,name=hops,proto3" json:"hops,omitempty"`
+	// Of the output's block; null if that is before the graph.
+	Height *int64 `protobuf:"varint,8,opt,name=height,proto3,oneof" json:"height,omitempty"`
+	// The taint's worth at that time, given prices.
+	TaintFiat *float64 `protobuf:"fixed64,9,opt,name=taint_fiat,json=taintFiat,proto3,oneof" json:"taint_fiat,omitempty"`
+	// The transaction that was not crossed.
+	StoppedAt *string  `protobuf:"bytes,10,opt,name=stopped_at,json=stoppedAt,proto3,oneof" json:"stopped_at,omitempty"`
+	Labels    []*Label `protobuf:"bytes,11,rep,name=labels,proto3" json:"labels,omitempty"`
+	// At a mixer, what fits in time and amount on its other side. None of it is tainted.
+	Candidates    []*Candidate `protobuf:"bytes,12,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TraceEnd) Reset() {
+	*x = TraceEnd{}
+	mi := &file_assay_v1_trace_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TraceEnd) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TraceEnd) ProtoMessage() {}
+
+func (x *TraceEnd) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_trace_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TraceEnd.ProtoReflect.Descriptor instead.
+func (*TraceEnd) Descriptor() ([]byte, []int) {
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *TraceEnd) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *TraceEnd) GetVout() uint32 {
+	if x != nil {
+		return x.Vout
+	}
+	return 0
+}
+
+func (x *TraceEnd) GetAddress() string {
+	if x != nil && x.Address != nil {
+		return *x.Address
+	}
+	return ""
+}
+
+func (x *TraceEnd) GetTaintSat() int64 {
+	if x != nil {
+		return x.TaintSat
+	}
+	return 0
+}
+
+func (x *TraceEnd) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *TraceEnd) GetValueSat() int64 {
+	if x != nil && x.ValueSat != nil {
+		return *x.ValueSat
+	}
+	return 0
+}
+
+func (x *TraceEnd) GetHops() int32 {
+	if x != nil {
+		return x.Hops
+	}
+	return 0
+}
+
+func (x *TraceEnd) GetHeight() int64 {
+	if x != nil && x.Height != nil {
+		return *x.Height
+	}
+	return 0
+}
+
+func (x *TraceEnd) GetTaintFiat() float64 {
+	if x != nil && x.TaintFiat != nil {
+		return *x.TaintFiat
+	}
+	return 0
+}
+
+func (x *TraceEnd) GetStoppedAt() string {
+	if x != nil && x.StoppedAt != nil {
+		return *x.StoppedAt
+	}
+	return ""
+}
+
+func (x *TraceEnd) GetLabels() []*Label {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *TraceEnd) GetCandidates() []*Candidate {
+	if x != nil {
+		return x.Candidates
+	}
+	return nil
+}
+
+type Candidate struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Txid          string                 `protobuf:"bytes,1,opt,name=txid,proto3" json:"txid,omitempty"`
+	Vout          uint32                 `protobuf:"varint,2,opt,name=vout,proto3" json:"vout,omitempty"`
+	Address       *string                `protobuf:"bytes,3,opt,name=address,proto3,oneof" json:"address,omitempty"`
+	ValueSat      int64                  `protobuf:"varint,4,opt,name=value_sat,json=valueSat,proto3" json:"value_sat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Candidate) Reset() {
+	*x = Candidate{}
+	mi := &file_assay_v1_trace_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Candidate) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Candidate) ProtoMessage() {}
+
+func (x *Candidate) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_trace_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Candidate.ProtoReflect.Descriptor instead.
+func (*Candidate) Descriptor() ([]byte, []int) {
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Candidate) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *Candidate) GetVout() uint32 {
+	if x != nil {
+		return x.Vout
+	}
+	return 0
+}
+
+func (x *Candidate) GetAddress() string {
+	if x != nil && x.Address != nil {
+		return *x.Address
+	}
+	return ""
+}
+
+func (x *Candidate) GetValueSat() int64 {
+	if x != nil {
+		return x.ValueSat
+	}
+	return 0
 }
 
 type FindPathsRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Addresses.
+	From string `protobuf:"bytes,1,opt,name=from,proto3" json:"from,omitempty"`
+	To   string `protobuf:"bytes,2,opt,name=to,proto3" json:"to,omitempty"`
+	// Takes each address for its whole entity.
+	Entities bool         `protobuf:"varint,3,opt,name=entities,proto3" json:"entities,omitempty"`
+	Limits   *TraceLimits `protobuf:"bytes,4,opt,name=limits,proto3" json:"limits,omitempty"`
+	// How many routes to give, those with the most value: 20 if 0, and at most 10,000.
+	Routes        int32 `protobuf:"varint,5,opt,name=routes,proto3" json:"routes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *FindPathsRequest) Reset() {
 	*x = FindPathsRequest{}
-	mi := &file_assay_v1_trace_proto_msgTypes[2]
+	mi := &file_assay_v1_trace_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -113,7 +823,7 @@ func (x *FindPathsRequest) String() string {
 func (*FindPathsRequest) ProtoMessage() {}
 
 func (x *FindPathsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_trace_proto_msgTypes[2]
+	mi := &file_assay_v1_trace_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -126,18 +836,59 @@ func (x *FindPathsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FindPathsRequest.ProtoReflect.Descriptor instead.
 func (*FindPathsRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_trace_proto_rawDescGZIP(), []int{2}
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *FindPathsRequest) GetFrom() string {
+	if x != nil {
+		return x.From
+	}
+	return ""
+}
+
+func (x *FindPathsRequest) GetTo() string {
+	if x != nil {
+		return x.To
+	}
+	return ""
+}
+
+func (x *FindPathsRequest) GetEntities() bool {
+	if x != nil {
+		return x.Entities
+	}
+	return false
+}
+
+func (x *FindPathsRequest) GetLimits() *TraceLimits {
+	if x != nil {
+		return x.Limits
+	}
+	return nil
+}
+
+func (x *FindPathsRequest) GetRoutes() int32 {
+	if x != nil {
+		return x.Routes
+	}
+	return 0
 }
 
 type FindPathsResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What arrived, over all the routes, and how many those are.
+	ValueSat int64    `protobuf:"varint,1,opt,name=value_sat,json=valueSat,proto3" json:"value_sat,omitempty"`
+	Arrivals int64    `protobuf:"varint,2,opt,name=arrivals,proto3" json:"arrivals,omitempty"`
+	Routes   []*Route `protobuf:"bytes,3,rep,name=routes,proto3" json:"routes,omitempty"`
+	// Of the trace from the first address. Its other ends say where a route may be hidden.
+	Summary       *TraceSummary `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *FindPathsResponse) Reset() {
 	*x = FindPathsResponse{}
-	mi := &file_assay_v1_trace_proto_msgTypes[3]
+	mi := &file_assay_v1_trace_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -149,7 +900,7 @@ func (x *FindPathsResponse) String() string {
 func (*FindPathsResponse) ProtoMessage() {}
 
 func (x *FindPathsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_trace_proto_msgTypes[3]
+	mi := &file_assay_v1_trace_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -162,18 +913,295 @@ func (x *FindPathsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FindPathsResponse.ProtoReflect.Descriptor instead.
 func (*FindPathsResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_trace_proto_rawDescGZIP(), []int{3}
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *FindPathsResponse) GetValueSat() int64 {
+	if x != nil {
+		return x.ValueSat
+	}
+	return 0
+}
+
+func (x *FindPathsResponse) GetArrivals() int64 {
+	if x != nil {
+		return x.Arrivals
+	}
+	return 0
+}
+
+func (x *FindPathsResponse) GetRoutes() []*Route {
+	if x != nil {
+		return x.Routes
+	}
+	return nil
+}
+
+func (x *FindPathsResponse) GetSummary() *TraceSummary {
+	if x != nil {
+		return x.Summary
+	}
+	return nil
+}
+
+// An output that value reached, and the way that most of it came.
+type Route struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	ValueSat int64                  `protobuf:"varint,1,opt,name=value_sat,json=valueSat,proto3" json:"value_sat,omitempty"`
+	Txids    []string               `protobuf:"bytes,2,rep,name=txids,proto3" json:"txids,omitempty"`
+	Steps    []*RouteStep           `protobuf:"bytes,3,rep,name=steps,proto3" json:"steps,omitempty"`
+	// The output, of the last transaction.
+	Vout          uint32 `protobuf:"varint,4,opt,name=vout,proto3" json:"vout,omitempty"`
+	Address       string `protobuf:"bytes,5,opt,name=address,proto3" json:"address,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Route) Reset() {
+	*x = Route{}
+	mi := &file_assay_v1_trace_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Route) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Route) ProtoMessage() {}
+
+func (x *Route) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_trace_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Route.ProtoReflect.Descriptor instead.
+func (*Route) Descriptor() ([]byte, []int) {
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Route) GetValueSat() int64 {
+	if x != nil {
+		return x.ValueSat
+	}
+	return 0
+}
+
+func (x *Route) GetTxids() []string {
+	if x != nil {
+		return x.Txids
+	}
+	return nil
+}
+
+func (x *Route) GetSteps() []*RouteStep {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+func (x *Route) GetVout() uint32 {
+	if x != nil {
+		return x.Vout
+	}
+	return 0
+}
+
+func (x *Route) GetAddress() string {
+	if x != nil {
+		return x.Address
+	}
+	return ""
+}
+
+type RouteStep struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Txid   string                 `protobuf:"bytes,1,opt,name=txid,proto3" json:"txid,omitempty"`
+	Height int64                  `protobuf:"varint,2,opt,name=height,proto3" json:"height,omitempty"`
+	// The address that paid into the transaction, and the traced value in that input.
+	From          *string `protobuf:"bytes,3,opt,name=from,proto3,oneof" json:"from,omitempty"`
+	ValueSat      int64   `protobuf:"varint,4,opt,name=value_sat,json=valueSat,proto3" json:"value_sat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RouteStep) Reset() {
+	*x = RouteStep{}
+	mi := &file_assay_v1_trace_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RouteStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RouteStep) ProtoMessage() {}
+
+func (x *RouteStep) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_trace_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RouteStep.ProtoReflect.Descriptor instead.
+func (*RouteStep) Descriptor() ([]byte, []int) {
+	return file_assay_v1_trace_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *RouteStep) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *RouteStep) GetHeight() int64 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+func (x *RouteStep) GetFrom() string {
+	if x != nil && x.From != nil {
+		return *x.From
+	}
+	return ""
+}
+
+func (x *RouteStep) GetValueSat() int64 {
+	if x != nil {
+		return x.ValueSat
+	}
+	return 0
 }
 
 var File_assay_v1_trace_proto protoreflect.FileDescriptor
 
 const file_assay_v1_trace_proto_rawDesc = "" +
 	"\n" +
-	"\x14assay/v1/trace.proto\x12\bassay.v1\"\x0e\n" +
-	"\fTraceRequest\"\x0f\n" +
-	"\rTraceResponse\"\x12\n" +
-	"\x10FindPathsRequest\"\x13\n" +
-	"\x11FindPathsResponseB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x14assay/v1/trace.proto\x12\bassay.v1\x1a\x15assay/v1/labels.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xb7\x02\n" +
+	"\vTraceLimits\x12\x16\n" +
+	"\x06policy\x18\x01 \x01(\tR\x06policy\x12\x12\n" +
+	"\x04hops\x18\x02 \x01(\x05R\x04hops\x12\x14\n" +
+	"\x05since\x18\x03 \x01(\x03R\x05since\x12\x14\n" +
+	"\x05until\x18\x04 \x01(\x03R\x05until\x12\x17\n" +
+	"\amin_sat\x18\x05 \x01(\x03R\x06minSat\x12\x1f\n" +
+	"\vmax_outputs\x18\x06 \x01(\x03R\n" +
+	"maxOutputs\x12\x18\n" +
+	"\athrough\x18\a \x03(\tR\athrough\x12?\n" +
+	"\bsettings\x18\b \x03(\v2#.assay.v1.TraceLimits.SettingsEntryR\bsettings\x1a;\n" +
+	"\rSettingsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"1\n" +
+	"\x05Price\x12\x12\n" +
+	"\x04time\x18\x01 \x01(\x03R\x04time\x12\x14\n" +
+	"\x05price\x18\x02 \x01(\x01R\x05price\"\xba\x01\n" +
+	"\fTraceRequest\x12\x14\n" +
+	"\x05start\x18\x01 \x01(\tR\x05start\x12\x1a\n" +
+	"\bbackward\x18\x02 \x01(\bR\bbackward\x12-\n" +
+	"\x06limits\x18\x03 \x01(\v2\x15.assay.v1.TraceLimitsR\x06limits\x12\x17\n" +
+	"\x04ends\x18\x04 \x01(\x05H\x00R\x04ends\x88\x01\x01\x12'\n" +
+	"\x06prices\x18\x05 \x03(\v2\x0f.assay.v1.PriceR\x06pricesB\a\n" +
+	"\x05_ends\"i\n" +
+	"\rTraceResponse\x120\n" +
+	"\asummary\x18\x01 \x01(\v2\x16.assay.v1.TraceSummaryR\asummary\x12&\n" +
+	"\x04ends\x18\x02 \x03(\v2\x12.assay.v1.TraceEndR\x04ends\"\xc6\x01\n" +
+	"\x05Basis\x12\x16\n" +
+	"\x06height\x18\x01 \x01(\x03R\x06height\x12\x19\n" +
+	"\btip_time\x18\x02 \x01(\x03R\atipTime\x12\x16\n" +
+	"\x06digest\x18\x03 \x01(\tR\x06digest\x12*\n" +
+	"\x0elabels_version\x18\x04 \x01(\tH\x00R\rlabelsVersion\x88\x01\x01\x123\n" +
+	"\bsettings\x18\x05 \x01(\v2\x17.google.protobuf.StructR\bsettingsB\x11\n" +
+	"\x0f_labels_version\"\x8a\x03\n" +
+	"\fTraceSummary\x12\x16\n" +
+	"\x06policy\x18\x01 \x01(\tR\x06policy\x12\x1c\n" +
+	"\tdirection\x18\x02 \x01(\tR\tdirection\x12\x1b\n" +
+	"\tstart_sat\x18\x03 \x01(\x03R\bstartSat\x12\x17\n" +
+	"\aend_sat\x18\x04 \x01(\x03R\x06endSat\x12\x19\n" +
+	"\bfees_sat\x18\x05 \x01(\x03R\afeesSat\x12\x1b\n" +
+	"\tcut_short\x18\x06 \x01(\bR\bcutShort\x12\x19\n" +
+	"\bopen_sat\x18\a \x01(\x03R\aopenSat\x12/\n" +
+	"\areasons\x18\b \x03(\v2\x15.assay.v1.ReasonTotalR\areasons\x12)\n" +
+	"\x10outputs_followed\x18\t \x01(\x03R\x0foutputsFollowed\x12\"\n" +
+	"\ftransactions\x18\n" +
+	" \x01(\x03R\ftransactions\x12\x14\n" +
+	"\x05notes\x18\v \x03(\tR\x05notes\x12%\n" +
+	"\x05basis\x18\f \x01(\v2\x0f.assay.v1.BasisR\x05basis\"\\\n" +
+	"\vReasonTotal\x12\x16\n" +
+	"\x06reason\x18\x01 \x01(\tR\x06reason\x12\x18\n" +
+	"\aoutputs\x18\x02 \x01(\x03R\aoutputs\x12\x1b\n" +
+	"\ttaint_sat\x18\x03 \x01(\x03R\btaintSat\"\xc2\x03\n" +
+	"\bTraceEnd\x12\x12\n" +
+	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x12\n" +
+	"\x04vout\x18\x02 \x01(\rR\x04vout\x12\x1d\n" +
+	"\aaddress\x18\x03 \x01(\tH\x00R\aaddress\x88\x01\x01\x12\x1b\n" +
+	"\ttaint_sat\x18\x04 \x01(\x03R\btaintSat\x12\x16\n" +
+	"\x06reason\x18\x05 \x01(\tR\x06reason\x12 \n" +
+	"\tvalue_sat\x18\x06 \x01(\x03H\x01R\bvalueSat\x88\x01\x01\x12\x12\n" +
+	"\x04hops\x18\a \x01(\x05R\x04hops\x12\x1b\n" +
+	"\x06height\x18\b \x01(\x03H\x02R\x06height\x88\x01\x01\x12\"\n" +
+	"\n" +
+	"taint_fiat\x18\t \x01(\x01H\x03R\ttaintFiat\x88\x01\x01\x12\"\n" +
+	"\n" +
+	"stopped_at\x18\n" +
+	" \x01(\tH\x04R\tstoppedAt\x88\x01\x01\x12'\n" +
+	"\x06labels\x18\v \x03(\v2\x0f.assay.v1.LabelR\x06labels\x123\n" +
+	"\n" +
+	"candidates\x18\f \x03(\v2\x13.assay.v1.CandidateR\n" +
+	"candidatesB\n" +
+	"\n" +
+	"\b_addressB\f\n" +
+	"\n" +
+	"_value_satB\t\n" +
+	"\a_heightB\r\n" +
+	"\v_taint_fiatB\r\n" +
+	"\v_stopped_at\"{\n" +
+	"\tCandidate\x12\x12\n" +
+	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x12\n" +
+	"\x04vout\x18\x02 \x01(\rR\x04vout\x12\x1d\n" +
+	"\aaddress\x18\x03 \x01(\tH\x00R\aaddress\x88\x01\x01\x12\x1b\n" +
+	"\tvalue_sat\x18\x04 \x01(\x03R\bvalueSatB\n" +
+	"\n" +
+	"\b_address\"\x99\x01\n" +
+	"\x10FindPathsRequest\x12\x12\n" +
+	"\x04from\x18\x01 \x01(\tR\x04from\x12\x0e\n" +
+	"\x02to\x18\x02 \x01(\tR\x02to\x12\x1a\n" +
+	"\bentities\x18\x03 \x01(\bR\bentities\x12-\n" +
+	"\x06limits\x18\x04 \x01(\v2\x15.assay.v1.TraceLimitsR\x06limits\x12\x16\n" +
+	"\x06routes\x18\x05 \x01(\x05R\x06routes\"\xa7\x01\n" +
+	"\x11FindPathsResponse\x12\x1b\n" +
+	"\tvalue_sat\x18\x01 \x01(\x03R\bvalueSat\x12\x1a\n" +
+	"\barrivals\x18\x02 \x01(\x03R\barrivals\x12'\n" +
+	"\x06routes\x18\x03 \x03(\v2\x0f.assay.v1.RouteR\x06routes\x120\n" +
+	"\asummary\x18\x04 \x01(\v2\x16.assay.v1.TraceSummaryR\asummary\"\x93\x01\n" +
+	"\x05Route\x12\x1b\n" +
+	"\tvalue_sat\x18\x01 \x01(\x03R\bvalueSat\x12\x14\n" +
+	"\x05txids\x18\x02 \x03(\tR\x05txids\x12)\n" +
+	"\x05steps\x18\x03 \x03(\v2\x13.assay.v1.RouteStepR\x05steps\x12\x12\n" +
+	"\x04vout\x18\x04 \x01(\rR\x04vout\x12\x18\n" +
+	"\aaddress\x18\x05 \x01(\tR\aaddress\"v\n" +
+	"\tRouteStep\x12\x12\n" +
+	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x16\n" +
+	"\x06height\x18\x02 \x01(\x03R\x06height\x12\x17\n" +
+	"\x04from\x18\x03 \x01(\tH\x00R\x04from\x88\x01\x01\x12\x1b\n" +
+	"\tvalue_sat\x18\x04 \x01(\x03R\bvalueSatB\a\n" +
+	"\x05_fromB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_trace_proto_rawDescOnce sync.Once
@@ -187,19 +1215,45 @@ func file_assay_v1_trace_proto_rawDescGZIP() []byte {
 	return file_assay_v1_trace_proto_rawDescData
 }
 
-var file_assay_v1_trace_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_assay_v1_trace_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_assay_v1_trace_proto_goTypes = []any{
-	(*TraceRequest)(nil),      // 0: assay.v1.TraceRequest
-	(*TraceResponse)(nil),     // 1: assay.v1.TraceResponse
-	(*FindPathsRequest)(nil),  // 2: assay.v1.FindPathsRequest
-	(*FindPathsResponse)(nil), // 3: assay.v1.FindPathsResponse
+	(*TraceLimits)(nil),       // 0: assay.v1.TraceLimits
+	(*Price)(nil),             // 1: assay.v1.Price
+	(*TraceRequest)(nil),      // 2: assay.v1.TraceRequest
+	(*TraceResponse)(nil),     // 3: assay.v1.TraceResponse
+	(*Basis)(nil),             // 4: assay.v1.Basis
+	(*TraceSummary)(nil),      // 5: assay.v1.TraceSummary
+	(*ReasonTotal)(nil),       // 6: assay.v1.ReasonTotal
+	(*TraceEnd)(nil),          // 7: assay.v1.TraceEnd
+	(*Candidate)(nil),         // 8: assay.v1.Candidate
+	(*FindPathsRequest)(nil),  // 9: assay.v1.FindPathsRequest
+	(*FindPathsResponse)(nil), // 10: assay.v1.FindPathsResponse
+	(*Route)(nil),             // 11: assay.v1.Route
+	(*RouteStep)(nil),         // 12: assay.v1.RouteStep
+	nil,                       // 13: assay.v1.TraceLimits.SettingsEntry
+	(*structpb.Struct)(nil),   // 14: google.protobuf.Struct
+	(*Label)(nil),             // 15: assay.v1.Label
 }
 var file_assay_v1_trace_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	13, // 0: assay.v1.TraceLimits.settings:type_name -> assay.v1.TraceLimits.SettingsEntry
+	0,  // 1: assay.v1.TraceRequest.limits:type_name -> assay.v1.TraceLimits
+	1,  // 2: assay.v1.TraceRequest.prices:type_name -> assay.v1.Price
+	5,  // 3: assay.v1.TraceResponse.summary:type_name -> assay.v1.TraceSummary
+	7,  // 4: assay.v1.TraceResponse.ends:type_name -> assay.v1.TraceEnd
+	14, // 5: assay.v1.Basis.settings:type_name -> google.protobuf.Struct
+	6,  // 6: assay.v1.TraceSummary.reasons:type_name -> assay.v1.ReasonTotal
+	4,  // 7: assay.v1.TraceSummary.basis:type_name -> assay.v1.Basis
+	15, // 8: assay.v1.TraceEnd.labels:type_name -> assay.v1.Label
+	8,  // 9: assay.v1.TraceEnd.candidates:type_name -> assay.v1.Candidate
+	0,  // 10: assay.v1.FindPathsRequest.limits:type_name -> assay.v1.TraceLimits
+	11, // 11: assay.v1.FindPathsResponse.routes:type_name -> assay.v1.Route
+	5,  // 12: assay.v1.FindPathsResponse.summary:type_name -> assay.v1.TraceSummary
+	12, // 13: assay.v1.Route.steps:type_name -> assay.v1.RouteStep
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_trace_proto_init() }
@@ -207,13 +1261,19 @@ func file_assay_v1_trace_proto_init() {
 	if File_assay_v1_trace_proto != nil {
 		return
 	}
+	file_assay_v1_labels_proto_init()
+	file_assay_v1_trace_proto_msgTypes[2].OneofWrappers = []any{}
+	file_assay_v1_trace_proto_msgTypes[4].OneofWrappers = []any{}
+	file_assay_v1_trace_proto_msgTypes[7].OneofWrappers = []any{}
+	file_assay_v1_trace_proto_msgTypes[8].OneofWrappers = []any{}
+	file_assay_v1_trace_proto_msgTypes[12].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_trace_proto_rawDesc), len(file_assay_v1_trace_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

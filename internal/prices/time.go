@@ -1,0 +1,32 @@
+package prices
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"time"
+)
+
+var (
+	unixTime = regexp.MustCompile(`^\d{10}(\d{3})?$`)
+	// Forms with the day or the month first are left out, since either may be meant.
+	days   = []string{"2006-1-2", "2006/1/2", "2006.1.2", "Jan 2, 2006", "January 2, 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06"}
+	clocks = []string{"T15:04:05Z07:00", " 15:04:05Z07:00", "T15:04:05", " 15:04:05", " 15:04:05 UTC", "T15:04", " 15:04", " 15:04 UTC"}
+)
+
+// ParseTime reads a date, a date and a time, or Unix seconds or milliseconds.
+// Without a zone it is UTC. It also says whether the text is a whole day.
+func ParseTime(text string) (unix int64, wholeDay bool, err error) {
+	if unixTime.MatchString(text) {
+		unix, err = strconv.ParseInt(text[:10], 10, 64)
+		return unix, false, err
+	}
+	for _, day := range days {
+		for _, clock := range append([]string{""}, clocks...) {
+			if t, err := time.Parse(day+clock, text); err == nil {
+				return t.Unix(), clock == "", nil
+			}
+		}
+	}
+	return 0, false, fmt.Errorf("cannot tell which date %q is; write it as 2024-02-21, 2024-02-21T14:30:00Z or Unix seconds", text)
+}

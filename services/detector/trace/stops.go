@@ -1,0 +1,190 @@
+package trace
+
+import (
+	"context"
+	"slices"
+
+	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/labels"
+	"github.com/assay-btc/assay/internal/schema"
+)
+
+// Reason is why a trace ends at a coin.
+type Reason uint8
+
+// The reasons. From HopLimit on, the trace was cut short.
+const (
+	goesOn Reason = iota
+	Unspent
+	Unspendable
+	Coinbase
+	Service
+	UnnamedService
+	CoinJoin
+	Mixer
+	Target
+	HopLimit
+	TimeLimit
+	AmountLimit
+	SizeLimit
+	BeforeGraph
+	UnknownInputs
+)
+
+var reasonNames = []string{
+	"", "unspent", "unspendable", "coinbase", "service", "unnamed-service", "coinjoin", "mixer", "target",
+	"hop-limit", "time-limit", "amount-limit", "size-limit", "before-graph", "unknown-inputs",
+}
+
+func (r Reason) String() string { return reasonNames[r] }
+
+// Open reports whether the funds went on from there, unfollowed.
+func (r Reason) Open() bool { return r >= HopLimit }
+
+// ParseStop reads the name of a reason that a trace can be told to pass.
+func ParseStop(name string) (Reason, bool) {
+	r := Reason(slices.Index(reasonNames, name))
+	return r, r >= Service && r <= Mixer
+}
+
+func service(all []labels.Label) *labels.Label {
+	for i := range all {
+		if all[i].Category.Service() {
+			return &all[i]
+		}
+	}
+	return nil
+}
+
+// Owner is what is known of an address's owner.
+type Owner struct {
+	Entity schema.Pos
+	// Stop is Service, UnnamedService or 0.
+	Stop Reason
+}
+
+// Owners looks owners up in batches, and remembers them. It serves one request.
+type Owners struct {
+	*Ground
+	known map[schema.Pos]Owner
+	large map[schema.Pos]bool // by entity
+}
+
+// NewOwners returns a memory with no owner in it.
+func (g *Ground) NewOwners() *Owners {
+	return &Owners{g, map[schema.Pos]Owner{0: {}}, map[schema.Pos]bool{}}
+}
+
+// maxRemembered bounds the memory of owners, which is dropped when it is full.
+const maxRemembered = 1 << 21
+
+// Of gives the owner of an address that the last Learn was given.
+func (o *Owners) Of(address schema.Pos) (Owner, bool) {
+	owner, ok := o.known[address]
+	return owner, ok
+}
+
+// LabelsOf gives the labels of an address, and then those of its whole entity.
+func (g *Ground) LabelsOf(address, entity schema.Pos) []labels.Label {
+	own, shared := g.Labels.ByAddress[address], g.Labels.ByEntity[entity]
+	if len(own) == 0 {
+		return shared
+	}
+	return append(slices.Clip(own), shared...)
+}
+
+// Learn looks up the addresses that it does not know. It reorders them.
+func (o *Owners) Learn(ctx context.Context, addresses []schema.Pos) error {
+	if len(o.known) > maxRemembered {
+		*o = *o.NewOwners()
+	}
+	addresses = slices.DeleteFunc(addresses, func(a schema.Pos) bool { _, known := o.known[a]; return known })
+	slices.Sort(addresses)
+	if addresses = slices.Compact(addresses); len(addresses) == 0 {
+		return nil
+	}
+	entities, err := o.Entities(ctx, addresses)
+	if err == nil {
+		err = o.learnSizes(ctx, entities)
+	}
+	if err != nil {
+		return err
+	}
+	var small []schema.Pos
+	for i, address := range addresses {
+		owner := Owner{Entity: entities[i]}
+		switch all := o.LabelsOf(address, owner.Entity); {
+		case service(all) != nil:
+			owner.Stop = Service
+		case len(all) > 0: // someone known, however large
+		case o.large[owner.Entity] || o.Services[owner.Entity]:
+			owner.Stop = UnnamedService
+		default:
+			small = append(small, address)
+		}
+		o.known[address] = owner
+	}
+	// The History run lacks two of an address's transactions.
+	rows, busy := make([]int, len(small)), o.Settings.ServiceDegree-2
+	return graph.Find(ctx, o.View, schema.History, small, graph.Lookup{Limit: busy}, func(i int, _ *schema.Entry) {
+		if rows[i]++; rows[i] == busy {
+			o.known[small[i]] = Owner{o.known[small[i]].Entity, UnnamedService}
+		}
+	})
+}
+
+func (o *Owners) learnSizes(ctx context.Context, entities []schema.Pos) error {
+	unknown := slices.DeleteFunc(slices.Clone(entities), func(e schema.Pos) bool { return o.large[e] })
+	slices.Sort(unknown)
+	unknown = slices.Compact(unknown)
+	sizes, err := o.Sizes(ctx, unknown, 1)
+	for i, size := range sizes {
+		if size >= o.Settings.ServiceSize {
+			o.large[unknown[i]] = true
+		}
+	}
+	return err
+}
+
+// stop says why funds cannot be followed through a transaction, if they cannot.
+func (g *Ground) stop(tx *schema.Transaction, coinJoin bool) Reason {
+	switch {
+	case len(tx.In) == 0:
+		return Coinbase
+	case g.Mixers.txs[tx.Pos] != nil:
+		return Mixer
+	case coinJoin:
+		return CoinJoin
+	}
+	return goesOn
+}
+
+// meet reads the transaction that each input, or each output, belongs to. The
+// positions must be in order. It returns each transaction once.
+func (g *Ground) meet(ctx context.Context, at []schema.Pos, backward bool) (txs []schema.Transaction, coinJoins []bool, err error) {
+	var positions []schema.Pos
+	if backward {
+		var rows []schema.Output
+		rows, err = graph.Get(ctx, g.View, schema.Outputs, at)
+		positions = graph.Column(rows, func(o *schema.Output) schema.Pos { return o.Tx })
+	} else {
+		var rows []schema.Input
+		rows, err = graph.Get(ctx, g.View, schema.Inputs, at)
+		positions = graph.Column(rows, func(in *schema.Input) schema.Pos { return in.Tx })
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if txs, err = g.Transactions(ctx, slices.Compact(positions)); err != nil {
+		return nil, nil, err
+	}
+	var shared []graph.Range
+	var items []int
+	for i := range txs {
+		if len(txs[i].In) > 1 {
+			shared, items = append(shared, graph.Range{From: txs[i].Pos, To: txs[i].Pos}), append(items, i)
+		}
+	}
+	coinJoins = make([]bool, len(txs))
+	return txs, coinJoins, graph.Scan(ctx, g.View, schema.CoinJoins, shared, func(i int, _ *schema.CoinJoin, _ []byte) { coinJoins[items[i]] = true })
+}
