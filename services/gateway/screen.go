@@ -54,7 +54,7 @@ type subject struct {
 	answer  *assayv1.Screening
 }
 
-func parseSubjects(texts []string, params *chaincfg.Params, set *labels.Set) []subject {
+func subjectsOf(texts []string, params *chaincfg.Params, set *labels.Set) []subject {
 	subjects := make([]subject, len(texts))
 	for i, text := range texts {
 		s := &subjects[i]
@@ -96,7 +96,7 @@ func (s *Server) Screen(ctx context.Context, req *assayv1.ScreenRequest) (*assay
 		return nil, err
 	}
 	answer = &assayv1.ScreenResponse{RuleVersion: screen.Version}
-	for _, sub := range parseSubjects(req.GetSubjects(), &chaincfg.MainNetParams, set) {
+	for _, sub := range subjectsOf(req.GetSubjects(), &chaincfg.MainNetParams, set) {
 		sub.Covered = "there is no graph yet"
 		answer.Results = append(answer.Results, sub.judge(rules))
 	}
@@ -125,7 +125,7 @@ func (q *query) screen(ctx context.Context, req *assayv1.ScreenRequest, rules *s
 	if answer.Basis, err = q.basis(ctx, g.Labels.Version(), rules); err != nil {
 		return nil, err
 	}
-	subjects := parseSubjects(req.GetSubjects(), q.params, g.Labels.Set)
+	subjects := subjectsOf(req.GetSubjects(), q.params, g.Labels.Set)
 	var group errgroup.Group
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
 	for some := range slices.Chunk(subjects, screenBatch) {

@@ -1,0 +1,2 @@
+// Package trace tests trace, path and screen through the real binary.
+package trace
