@@ -49,15 +49,20 @@ func Sort(labels []Label) {
 }
 
 // Conflict says whether the labels of one subject disagree on its category or
-// on its actor. Names are not compared: lists spell one owner in many ways.
+// on its actor. Sanctions agree with any other illicit category. Names are not
+// compared: lists spell one owner in many ways.
 func Conflict(labels []Label) bool {
-	var category Category
-	var actor string
+	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
+	var first Label
+	sanctioned := false
 	for _, l := range labels {
-		category, actor = cmp.Or(category, l.Category), cmp.Or(actor, l.Actor)
-		if l.Category != "" && l.Category != category || l.Actor != "" && l.Actor != actor {
+		if l.Category == Sanctions {
+			sanctioned, l.Category = true, ""
+		}
+		if differ(string(first.Category), string(l.Category)) || differ(first.Actor, l.Actor) {
 			return true
 		}
+		first.Category, first.Actor = cmp.Or(first.Category, l.Category), cmp.Or(first.Actor, l.Actor)
 	}
-	return false
+	return sanctioned && first.Category != "" && !first.Category.Illicit()
 }
