@@ -16,7 +16,7 @@ import (
 )
 
 // suites are what can be named on the command line.
-var suites = map[string]func(*lab) error{"scan": benchScan}
+var suites = map[string]func(*lab) error{"scan": benchScan, "labels": benchLabels}
 
 func main() {
 	log.SetFlags(0)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // sampleRows is how many rows decide the separator.
@@ -17,7 +19,7 @@ func Fold(text string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, text)
+	}, norm.NFKC.String(text))
 }
 
 // match finds the layout's columns in a row. It returns them even with an error.

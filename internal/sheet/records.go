@@ -94,4 +94,7 @@ func unguard(cell string) string {
 	return cell
 }
 
-func (r Row) isComment() bool { return strings.HasPrefix(r.Cells[0], "#") }
+// isComment also takes the fence round a table that was copied from Markdown.
+func (r Row) isComment() bool {
+	return strings.HasPrefix(r.Cells[0], "#") || strings.HasPrefix(r.Cells[0], "```")
+}

@@ -43,7 +43,7 @@ func (f *File) readTable(text string) error {
 		for field := range r {
 			r[field] = cmp.Or(s.Cell(cells, headers[field][0]), r[field])
 		}
-		if !headed && len(s.Titles) == 0 {
+		if !headed {
 			r.fillUnheaded(cells.Cells)
 		}
 		f.add(cells.Line, &r)
@@ -51,24 +51,19 @@ func (f *File) readTable(text string) error {
 	return nil
 }
 
-// fillUnheaded reads the cells beside an address as a label and then a category.
-// A lone category's name is both.
+// fillUnheaded reads the words beside an address: the last that names a category
+// is that, and the first of the others is the label.
 func (r *row) fillUnheaded(cells []string) {
 	words := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool {
 		return cell == r[address] || !strings.ContainsFunc(cell, unicode.IsLetter)
 	})
-	if len(words) == 0 {
-		return
-	}
-	r[label] = words[0]
-	for i, word := range words {
+	for i, word := range slices.Backward(words) {
 		if labels.ParseCategory(word) != "" {
-			if r[category] = word; i == 0 && len(words) > 1 {
-				r[label] = words[1]
-			} else if i > 0 {
-				r[label] = words[0]
-				break
-			}
+			r[category], words = word, slices.Delete(words, i, i+1)
+			break
 		}
+	}
+	if len(words) > 0 {
+		r[label] = words[0]
 	}
 }

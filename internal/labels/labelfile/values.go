@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/sheet"
 )
@@ -68,9 +70,9 @@ func (f *File) confidence(line int, text string) int {
 	if level, named := levels[sheet.Fold(text)]; named {
 		return level
 	}
-	digits, percent := strings.CutSuffix(strings.Replace(text, ",", ".", 1), "%")
+	digits, percent := strings.CutSuffix(strings.Replace(norm.NFKC.String(text), ",", ".", 1), "%")
 	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	if n <= 1 && !percent && strings.Contains(digits, ".") {
+	if !percent && (n < 1 || n == 1 && strings.Contains(digits, ".")) {
 		n *= 100
 	}
 	if err == nil && n >= 0 && n <= 100 {
@@ -87,7 +89,7 @@ var truths = map[string]bool{"true": true, "yes": true, "y": true, "on": true, "
 // wholeEntity is by default true for a service only. A listed criminal's address
 // is often a deposit address, whose entity is an exchange.
 func (f *File) wholeEntity(line int, text string, l labels.Label) bool {
-	whole, known := truths[strings.ToLower(text)]
+	whole, known := truths[sheet.Fold(text)]
 	switch {
 	case text != "":
 		if !known && f.first("whole "+text) {
@@ -97,5 +99,5 @@ func (f *File) wholeEntity(line int, text string, l labels.Label) bool {
 	case f.options.WholeEntity != nil:
 		return *f.options.WholeEntity
 	}
-	return l.Category.Service() || l.Category == "" && strings.EqualFold(l.Origin, walletExplorer)
+	return l.Category.Service() || l.Category == "" && sheet.Fold(l.Origin) == walletExplorer
 }

@@ -1,0 +1,2 @@
+// Package labels tests importing, keeping and showing labels, through the binary.
+package labels
