@@ -84,7 +84,15 @@ func (l *lab) measureLabels(c *chain) error {
 	fmt.Printf("  assay labels import     %.2f s: %.1f times that; again, %.2f s\n", importing.Seconds(), ratio(importing, floor), again.Seconds())
 	fmt.Printf("  assay address           %.3f s: %.1f times its time with no labels\n", with.Seconds(), ratio(with, bare))
 	fmt.Printf("  the same, an exchange's %.3f s: %.1f times\n", withExchange.Seconds(), ratio(withExchange, bareExchange))
-	return nil
+	sample := []string{exchange}
+	for i := 0; i < len(tagged); i += 100 {
+		sample = append(sample, tagged[i])
+	}
+	p50, p99, err := l.servedLabelLookUps(data, sample)
+	if err == nil {
+		fmt.Printf("  served over REST        median %.2f ms, p99 %.2f ms\n", 1e3*p50.Seconds(), 1e3*p99.Seconds())
+	}
+	return err
 }
 
 // writeTagPacks tags addresses from all along a chain. It also gives an exchange's address.
