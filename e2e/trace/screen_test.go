@@ -66,7 +66,7 @@ func TestExposureAndRiskByHand(t *testing.T) {
 	require.EqualValues(t, 3*btc, one("payer").value("sanctions", "sending", 1))
 	require.EqualValues(t, btc, one("second").value("sanctions", "receiving", 2))
 	require.EqualValues(t, 7*btc-546, one("customer").value("exchange", "receiving", 1))
-	require.EqualValues(t, 3*btc/2-409, one("payer").value("exchange", "sending", 2)*3/4)
+	require.EqualValues(t, 2*btc-546, one("payer").value("exchange", "sending", 2))
 	direct := one("payee").Exposure[0]
 	require.Equal(t, []string{paid[0].Hash.String(), address(t, out["listed"])}, []string{direct.Txid, direct.Counterparty})
 
@@ -148,7 +148,7 @@ func TestPayersAndPayeesAreFlaggedButNotAnExchangesCustomers(t *testing.T) {
 
 		// Whoever the exchange paid with those very coins, and anyone but a thief whom it ever paid.
 		var customers []string
-		for _, e := range ends(a, fmt.Sprint(deposit.Txid, ":", deposit.Vout), everyStop, "--hops", "3") {
+		for _, e := range ends(a, fmt.Sprint(deposit.Txid, ":", deposit.Vout), everyStop, "--hops", "12") {
 			customers = append(customers, e.Address)
 		}
 		owners := map[string]uint32{}

@@ -23,7 +23,7 @@ func TestHaircutOnBlockScisChain(t *testing.T) {
 	a := harness.New(t)
 	a.Scan(realdata.Path(t, "chains/regtest-blocksci"))
 	var names map[string]any
-	require.NoError(t, json.Unmarshal(realdata.Read(t, "chains/regtest-blocksci/output.json"), &names))
+	require.NoError(t, json.Unmarshal(realdata.Read(t, realdata.Path(t, "chains/regtest-blocksci/output.json")), &names))
 	all := ends(a, fmt.Sprint(names["taint-fund-tx-1"], ":0"))
 	at := slices.IndexFunc(all, func(e end) bool { return e.outpoint() == fmt.Sprint(names["taint-merge-tx-3"], ":0") })
 	require.GreaterOrEqual(t, at, 0, all)
@@ -128,7 +128,7 @@ func TestLimitsSayHowMuchIsOpen(t *testing.T) {
 		require.Contains(t, a.OK("trace", start, flag, "--json").Stderr, "cut short, and 0.97999800 BTC is still open")
 	}
 	back := ends(a, coin.String(), "--backward")
-	require.Equal(t, []end{{Txid: start[:64], Address: back[0].Address, Reason: "coinbase", Hops: 5, Taint: craft.BTC - 5_000_500}}, back)
+	require.Equal(t, []any{1, start, "coinbase", 5, int64(craft.BTC - 5_000_500)}, []any{len(back), back[0].outpoint(), back[0].Reason, back[0].Hops, back[0].Taint})
 
 	priced := ends(a, start, "--hops=2", "--prices", file(t, "date;price", third.Format(time.DateOnly)+";20.000,00"))
 	require.InDelta(t, 19_599.96, *priced[0].Fiat, 0.001)

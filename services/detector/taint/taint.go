@@ -115,13 +115,14 @@ func (c *Crossing) Cross(p Policy, backward bool) {
 	}
 }
 
-// share rounds running sums, so that the shares add up and none exceeds its coin.
+// share rounds running sums to the nearest, so that the shares add up and none exceeds its coin.
 func share(to *Side, amount, total int64) {
 	var sum, given uint64
 	for i, value := range to.Values {
 		sum += uint64(value)
 		high, low := bits.Mul64(uint64(amount), sum)
-		due, _ := bits.Div64(high, low, uint64(total))
+		low, carry := bits.Add64(low, uint64(total)/2, 0)
+		due, _ := bits.Div64(high+carry, low, uint64(total))
 		to.Stains[i].Amount, given = int64(due-given), due
 	}
 }
