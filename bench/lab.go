@@ -27,6 +27,7 @@ import (
 // lab is the binary, the chains and the scratch space of one run.
 type lab struct {
 	dir   string
+	own   string // a folder in dir for this run alone
 	sizes []int64
 	seed  uint64
 	runs  int
@@ -36,7 +37,7 @@ type lab struct {
 // bytesPerTx is the disk that a chain, its store and the shuffle take together.
 const bytesPerTx = 1200
 
-func (l *lab) binary() string { return filepath.Join(l.dir, "assay") }
+func (l *lab) binary() string { return filepath.Join(l.own, "assay") }
 
 func (l *lab) prepare() error {
 	if l.seed == 0 {

@@ -16,7 +16,7 @@ import (
 )
 
 // suites are what can be named on the command line.
-var suites = map[string]func(*lab) error{"scan": benchScan, "labels": benchLabels}
+var suites = map[string]func(*lab) error{"scan": benchScan, "lookups": benchLookUps, "layers": benchLayers, "labels": benchLabels}
 
 func main() {
 	log.SetFlags(0)
@@ -56,6 +56,14 @@ func run(l *lab, names []string) error {
 		defer os.RemoveAll(dir)
 		l.dir = dir
 	}
+	err := os.MkdirAll(l.dir, 0o750)
+	if err == nil {
+		l.own, err = os.MkdirTemp(l.dir, "run-")
+	}
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(l.own)
 	if err := l.prepare(); err != nil {
 		return err
 	}

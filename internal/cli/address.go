@@ -44,7 +44,9 @@ func (a *app) showAddress(w io.Writer, r *assayv1.Address) {
 		return
 	}
 	fmt.Fprintf(w, "Received\t%s\nSent\t%s\nBalance\t%s\n", btc(r.GetReceivedSat()), btc(r.GetSentSat()), btc(r.GetBalanceSat()))
-	fmt.Fprintf(w, "Entity\t%s, of size %s\nTransactions\t%s\n\n", r.GetEntity(), count(r.GetEntitySize()), count(r.GetTransactions()))
+	fmt.Fprintf(w, "Entity\t%s, of size %s\n", r.GetEntity(), count(r.GetEntitySize()))
+	showLeads(w, r.GetLeads(), r.GetLeadsChecked())
+	fmt.Fprintf(w, "Transactions\t%s\n\n", count(r.GetTransactions()))
 	for _, m := range r.GetHistory() {
 		fmt.Fprintf(w, "  %d\t%s\t%s\t%s\n", m.GetHeight(), when(m.GetTime()), m.GetTxid(), btc(m.GetReceivedSat()-m.GetSentSat()))
 	}

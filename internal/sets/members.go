@@ -50,6 +50,15 @@ func (m *Members) Number(p schema.Pos) uint32 {
 	return c.rank + uint32(bits.OnesCount64(c.bits&(1<<(p&63)-1)))
 }
 
+// Holds reports whether any position is a member.
+func (m *Members) Holds(p schema.Pos) bool {
+	if p>>halfBits >= schema.Pos(len(m.firstCell)) {
+		return false
+	}
+	c := int(m.firstCell[p>>halfBits]) + int(p&(1<<halfBits-1)>>6)
+	return c < len(m.cells) && m.cells[c].half == uint32(p>>halfBits) && m.cells[c].bits>>(p&63)&1 != 0
+}
+
 // Address is the inverse of Number.
 func (m *Members) Address(number uint32) schema.Pos {
 	c := m.hints[number/hintStep]

@@ -17,7 +17,7 @@ func (s *Server) GetAddress(ctx context.Context, req *assayv1.GetAddressRequest)
 		if err != nil {
 			return nil, err
 		}
-		answer := &assayv1.Address{Address: name, Seen: at != 0, PartialHistory: q.Partial()}
+		answer := &assayv1.Address{Address: name, Seen: at != 0, PartialHistory: q.Partial(), LeadsChecked: true}
 		if at == 0 {
 			return answer, q.addLabels(ctx, answer, 0)
 		}
@@ -41,6 +41,9 @@ func (s *Server) GetAddress(ctx context.Context, req *assayv1.GetAddressRequest)
 		}
 		answer.Entity, answer.EntitySize = &names[0], sizes[0]
 		if err := q.addLabels(ctx, answer, entity[0]); err != nil {
+			return nil, err
+		}
+		if answer.Leads, answer.LeadsChecked, err = q.leads(ctx, q.groupings.plain, entity[0], sizes[0]); err != nil {
 			return nil, err
 		}
 		return answer, q.addHistory(ctx, answer, at, req)

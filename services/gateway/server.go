@@ -48,9 +48,10 @@ type pinnedGraph struct {
 
 	// Caches of what is derived from the revision go here, and are freed with
 	// it. Those that read labels have the labels' version in their key.
-	placed  memo.Cache[string, *labels.Placed]
-	found   findingCaches
-	tracing tracing
+	placed    memo.Cache[string, *labels.Placed]
+	found     findingCaches
+	tracing   tracing
+	groupings *groupings
 }
 
 // query is one request: one revision of the graph, and one version of the labels.
@@ -101,6 +102,7 @@ func (s *Server) pin(ctx context.Context, name string) (*query, error) {
 	if q.settings, err = settings.Parse(m.Settings); err != nil {
 		return nil, err
 	}
+	q.openGroupings()
 	s.pinned.Store(q)
 	return &query{pinnedGraph: q, server: s}, nil
 }

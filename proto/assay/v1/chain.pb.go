@@ -1008,6 +1008,9 @@ type Address struct {
 	// The oldest address of its entity. Null if it was never seen.
 	Entity     *string `protobuf:"bytes,8,opt,name=entity,proto3,oneof" json:"entity,omitempty"`
 	EntitySize int64   `protobuf:"varint,9,opt,name=entity_size,json=entitySize,proto3" json:"entity_size,omitempty"`
+	// Those of its entity, as in Entity.
+	Leads        []*Lead `protobuf:"bytes,15,rep,name=leads,proto3" json:"leads,omitempty"`
+	LeadsChecked bool    `protobuf:"varint,16,opt,name=leads_checked,json=leadsChecked,proto3" json:"leads_checked,omitempty"`
 	// Its own, then those that come through its entity.
 	Labels []*Label `protobuf:"bytes,10,rep,name=labels,proto3" json:"labels,omitempty"`
 	// Newest first.
@@ -1112,6 +1115,20 @@ func (x *Address) GetEntitySize() int64 {
 		return x.EntitySize
 	}
 	return 0
+}
+
+func (x *Address) GetLeads() []*Lead {
+	if x != nil {
+		return x.Leads
+	}
+	return nil
+}
+
+func (x *Address) GetLeadsChecked() bool {
+	if x != nil {
+		return x.LeadsChecked
+	}
+	return false
 }
 
 func (x *Address) GetLabels() []*Label {
@@ -1230,7 +1247,7 @@ var File_assay_v1_chain_proto protoreflect.FileDescriptor
 
 const file_assay_v1_chain_proto_rawDesc = "" +
 	"\n" +
-	"\x14assay/v1/chain.proto\x12\bassay.v1\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x1cgoogle/protobuf/struct.proto\"\x12\n" +
+	"\x14assay/v1/chain.proto\x12\bassay.v1\x1a\x17assay/v1/entities.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x1cgoogle/protobuf/struct.proto\"\x12\n" +
 	"\x10GetStatusRequest\"\xc6\x06\n" +
 	"\x06Status\x12\x1d\n" +
 	"\anetwork\x18\x01 \x01(\tH\x00R\anetwork\x88\x01\x01\x12\x17\n" +
@@ -1339,7 +1356,7 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x19\n" +
 	"\x05limit\x18\x02 \x01(\x05H\x00R\x05limit\x88\x01\x01\x12\x12\n" +
 	"\x04page\x18\x03 \x01(\tR\x04pageB\b\n" +
-	"\x06_limit\"\x9b\x04\n" +
+	"\x06_limit\"\xe6\x04\n" +
 	"\aAddress\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x12\n" +
 	"\x04seen\x18\x02 \x01(\bR\x04seen\x12'\n" +
@@ -1351,7 +1368,9 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	"\ftransactions\x18\a \x01(\x03R\ftransactions\x12\x1b\n" +
 	"\x06entity\x18\b \x01(\tH\x00R\x06entity\x88\x01\x01\x12\x1f\n" +
 	"\ventity_size\x18\t \x01(\x03R\n" +
-	"entitySize\x12'\n" +
+	"entitySize\x12$\n" +
+	"\x05leads\x18\x0f \x03(\v2\x0e.assay.v1.LeadR\x05leads\x12#\n" +
+	"\rleads_checked\x18\x10 \x01(\bR\fleadsChecked\x12'\n" +
 	"\x06labels\x18\n" +
 	" \x03(\v2\x0f.assay.v1.LabelR\x06labels\x12,\n" +
 	"\ahistory\x18\v \x03(\v2\x12.assay.v1.MovementR\ahistory\x12 \n" +
@@ -1399,6 +1418,7 @@ var file_assay_v1_chain_proto_goTypes = []any{
 	(*Job)(nil),                   // 13: assay.v1.Job
 	(*Label)(nil),                 // 14: assay.v1.Label
 	(*ChainFeatures)(nil),         // 15: assay.v1.ChainFeatures
+	(*Lead)(nil),                  // 16: assay.v1.Lead
 }
 var file_assay_v1_chain_proto_depIdxs = []int32{
 	2,  // 0: assay.v1.Status.mixer_payouts:type_name -> assay.v1.Flagged
@@ -1409,13 +1429,14 @@ var file_assay_v1_chain_proto_depIdxs = []int32{
 	8,  // 5: assay.v1.Transaction.outputs:type_name -> assay.v1.Output
 	15, // 6: assay.v1.Transaction.chain_features:type_name -> assay.v1.ChainFeatures
 	14, // 7: assay.v1.Transaction.labels:type_name -> assay.v1.Label
-	14, // 8: assay.v1.Address.labels:type_name -> assay.v1.Label
-	11, // 9: assay.v1.Address.history:type_name -> assay.v1.Movement
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	16, // 8: assay.v1.Address.leads:type_name -> assay.v1.Lead
+	14, // 9: assay.v1.Address.labels:type_name -> assay.v1.Label
+	11, // 10: assay.v1.Address.history:type_name -> assay.v1.Movement
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_chain_proto_init() }
@@ -1423,6 +1444,7 @@ func file_assay_v1_chain_proto_init() {
 	if File_assay_v1_chain_proto != nil {
 		return
 	}
+	file_assay_v1_entities_proto_init()
 	file_assay_v1_findings_proto_init()
 	file_assay_v1_jobs_proto_init()
 	file_assay_v1_labels_proto_init()

@@ -9,6 +9,7 @@ package assayv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	structpb "google.golang.org/protobuf/types/known/structpb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -22,8 +23,24 @@ const (
 )
 
 type GetEntityRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Address       string                 `protobuf:"bytes,1,opt,name=address,proto3" json:"address,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Address string                 `protobuf:"bytes,1,opt,name=address,proto3" json:"address,omitempty"`
+	// Another address, to which the answer gives the path.
+	Why string `protobuf:"bytes,2,opt,name=why,proto3" json:"why,omitempty"`
+	// How many members to give: 10 if unset, at most 10,000.
+	Limit *int32 `protobuf:"varint,3,opt,name=limit,proto3,oneof" json:"limit,omitempty"`
+	// The next_page of an earlier answer.
+	Page string `protobuf:"bytes,4,opt,name=page,proto3" json:"page,omitempty"`
+	// Whether to give totals and neighbours. If unset, a small entity has them.
+	Totals *bool `protobuf:"varint,5,opt,name=totals,proto3,oneof" json:"totals,omitempty"`
+	// How many neighbours to give on each side: 10 if unset, at most 1,000.
+	Neighbours *int32 `protobuf:"varint,6,opt,name=neighbours,proto3,oneof" json:"neighbours,omitempty"`
+	// The optional layers to apply, and their settings.
+	Layers        []string `protobuf:"bytes,7,rep,name=layers,proto3" json:"layers,omitempty"`
+	Large         *int64   `protobuf:"varint,8,opt,name=large,proto3,oneof" json:"large,omitempty"`
+	RoundSat      *int64   `protobuf:"varint,9,opt,name=round_sat,json=roundSat,proto3,oneof" json:"round_sat,omitempty"`
+	PeelRatio     *int64   `protobuf:"varint,10,opt,name=peel_ratio,json=peelRatio,proto3,oneof" json:"peel_ratio,omitempty"`
+	PayoutAbove   *int64   `protobuf:"varint,11,opt,name=payout_above,json=payoutAbove,proto3,oneof" json:"payout_above,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -65,8 +82,110 @@ func (x *GetEntityRequest) GetAddress() string {
 	return ""
 }
 
+func (x *GetEntityRequest) GetWhy() string {
+	if x != nil {
+		return x.Why
+	}
+	return ""
+}
+
+func (x *GetEntityRequest) GetLimit() int32 {
+	if x != nil && x.Limit != nil {
+		return *x.Limit
+	}
+	return 0
+}
+
+func (x *GetEntityRequest) GetPage() string {
+	if x != nil {
+		return x.Page
+	}
+	return ""
+}
+
+func (x *GetEntityRequest) GetTotals() bool {
+	if x != nil && x.Totals != nil {
+		return *x.Totals
+	}
+	return false
+}
+
+func (x *GetEntityRequest) GetNeighbours() int32 {
+	if x != nil && x.Neighbours != nil {
+		return *x.Neighbours
+	}
+	return 0
+}
+
+func (x *GetEntityRequest) GetLayers() []string {
+	if x != nil {
+		return x.Layers
+	}
+	return nil
+}
+
+func (x *GetEntityRequest) GetLarge() int64 {
+	if x != nil && x.Large != nil {
+		return *x.Large
+	}
+	return 0
+}
+
+func (x *GetEntityRequest) GetRoundSat() int64 {
+	if x != nil && x.RoundSat != nil {
+		return *x.RoundSat
+	}
+	return 0
+}
+
+func (x *GetEntityRequest) GetPeelRatio() int64 {
+	if x != nil && x.PeelRatio != nil {
+		return *x.PeelRatio
+	}
+	return 0
+}
+
+func (x *GetEntityRequest) GetPayoutAbove() int64 {
+	if x != nil && x.PayoutAbove != nil {
+		return *x.PayoutAbove
+	}
+	return 0
+}
+
+// The addresses that seem to share an owner.
 type Entity struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Address string                 `protobuf:"bytes,1,opt,name=address,proto3" json:"address,omitempty"`
+	// Whether the address appears in the graph.
+	Seen bool `protobuf:"varint,2,opt,name=seen,proto3" json:"seen,omitempty"`
+	// The oldest member. Null if the address was never seen.
+	Id   *string `protobuf:"bytes,3,opt,name=id,proto3,oneof" json:"id,omitempty"`
+	Size int64   `protobuf:"varint,4,opt,name=size,proto3" json:"size,omitempty"`
+	// Those of all its members, each once, and at most 100: the illicit ones first.
+	// One that is not whole_entity speaks only of the address in via.
+	Labels     []*Label `protobuf:"bytes,5,rep,name=labels,proto3" json:"labels,omitempty"`
+	LabelCount int64    `protobuf:"varint,6,opt,name=label_count,json=labelCount,proto3" json:"label_count,omitempty"`
+	// Whether they disagree on the category or on the actor.
+	LabelsConflict bool    `protobuf:"varint,7,opt,name=labels_conflict,json=labelsConflict,proto3" json:"labels_conflict,omitempty"`
+	Leads          []*Lead `protobuf:"bytes,8,rep,name=leads,proto3" json:"leads,omitempty"`
+	// False if the entity and the mixers are both too large to look for leads.
+	LeadsChecked bool     `protobuf:"varint,9,opt,name=leads_checked,json=leadsChecked,proto3" json:"leads_checked,omitempty"`
+	Members      []string `protobuf:"bytes,10,rep,name=members,proto3" json:"members,omitempty"`
+	NextPage     *string  `protobuf:"bytes,11,opt,name=next_page,json=nextPage,proto3,oneof" json:"next_page,omitempty"`
+	// Null if they were declined, or the entity is not small and they were not asked for.
+	Totals *EntityTotals `protobuf:"bytes,12,opt,name=totals,proto3" json:"totals,omitempty"`
+	// With why: whether the other address is in this entity, and the id of its own.
+	Together *bool   `protobuf:"varint,13,opt,name=together,proto3,oneof" json:"together,omitempty"`
+	OtherId  *string `protobuf:"bytes,14,opt,name=other_id,json=otherId,proto3,oneof" json:"other_id,omitempty"`
+	// From address to the other.
+	Path []*JoinStep `protobuf:"bytes,15,rep,name=path,proto3" json:"path,omitempty"`
+	// Null without layers.
+	Layers *AppliedLayers `protobuf:"bytes,16,opt,name=layers,proto3" json:"layers,omitempty"`
+	Height int64          `protobuf:"varint,17,opt,name=height,proto3" json:"height,omitempty"`
+	// Whether the graph lacks earlier blocks, so that members and amounts may be missing.
+	PartialHistory bool `protobuf:"varint,18,opt,name=partial_history,json=partialHistory,proto3" json:"partial_history,omitempty"`
+	// Null if there never were labels.
+	LabelsVersion *string `protobuf:"bytes,19,opt,name=labels_version,json=labelsVersion,proto3,oneof" json:"labels_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -101,14 +220,957 @@ func (*Entity) Descriptor() ([]byte, []int) {
 	return file_assay_v1_entities_proto_rawDescGZIP(), []int{1}
 }
 
+func (x *Entity) GetAddress() string {
+	if x != nil {
+		return x.Address
+	}
+	return ""
+}
+
+func (x *Entity) GetSeen() bool {
+	if x != nil {
+		return x.Seen
+	}
+	return false
+}
+
+func (x *Entity) GetId() string {
+	if x != nil && x.Id != nil {
+		return *x.Id
+	}
+	return ""
+}
+
+func (x *Entity) GetSize() int64 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
+}
+
+func (x *Entity) GetLabels() []*Label {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *Entity) GetLabelCount() int64 {
+	if x != nil {
+		return x.LabelCount
+	}
+	return 0
+}
+
+func (x *Entity) GetLabelsConflict() bool {
+	if x != nil {
+		return x.LabelsConflict
+	}
+	return false
+}
+
+func (x *Entity) GetLeads() []*Lead {
+	if x != nil {
+		return x.Leads
+	}
+	return nil
+}
+
+func (x *Entity) GetLeadsChecked() bool {
+	if x != nil {
+		return x.LeadsChecked
+	}
+	return false
+}
+
+func (x *Entity) GetMembers() []string {
+	if x != nil {
+		return x.Members
+	}
+	return nil
+}
+
+func (x *Entity) GetNextPage() string {
+	if x != nil && x.NextPage != nil {
+		return *x.NextPage
+	}
+	return ""
+}
+
+func (x *Entity) GetTotals() *EntityTotals {
+	if x != nil {
+		return x.Totals
+	}
+	return nil
+}
+
+func (x *Entity) GetTogether() bool {
+	if x != nil && x.Together != nil {
+		return *x.Together
+	}
+	return false
+}
+
+func (x *Entity) GetOtherId() string {
+	if x != nil && x.OtherId != nil {
+		return *x.OtherId
+	}
+	return ""
+}
+
+func (x *Entity) GetPath() []*JoinStep {
+	if x != nil {
+		return x.Path
+	}
+	return nil
+}
+
+func (x *Entity) GetLayers() *AppliedLayers {
+	if x != nil {
+		return x.Layers
+	}
+	return nil
+}
+
+func (x *Entity) GetHeight() int64 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+func (x *Entity) GetPartialHistory() bool {
+	if x != nil {
+		return x.PartialHistory
+	}
+	return false
+}
+
+func (x *Entity) GetLabelsVersion() string {
+	if x != nil && x.LabelsVersion != nil {
+		return *x.LabelsVersion
+	}
+	return ""
+}
+
+// What a rule suggests of an entity, and nobody has confirmed. It is no label, and raises no risk.
+type Lead struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Always mixer-service.
+	Kind       string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	Rule       string `protobuf:"bytes,2,opt,name=rule,proto3" json:"rule,omitempty"`
+	Confidence int32  `protobuf:"varint,3,opt,name=confidence,proto3" json:"confidence,omitempty"`
+	// The first transaction of a mixer's chain, and the member that serves in it.
+	Txid string `protobuf:"bytes,4,opt,name=txid,proto3" json:"txid,omitempty"`
+	Via  string `protobuf:"bytes,5,opt,name=via,proto3" json:"via,omitempty"`
+	// In how many chains members serve.
+	Chains        int64 `protobuf:"varint,6,opt,name=chains,proto3" json:"chains,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Lead) Reset() {
+	*x = Lead{}
+	mi := &file_assay_v1_entities_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Lead) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Lead) ProtoMessage() {}
+
+func (x *Lead) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_entities_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Lead.ProtoReflect.Descriptor instead.
+func (*Lead) Descriptor() ([]byte, []int) {
+	return file_assay_v1_entities_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Lead) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Lead) GetRule() string {
+	if x != nil {
+		return x.Rule
+	}
+	return ""
+}
+
+func (x *Lead) GetConfidence() int32 {
+	if x != nil {
+		return x.Confidence
+	}
+	return 0
+}
+
+func (x *Lead) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *Lead) GetVia() string {
+	if x != nil {
+		return x.Via
+	}
+	return ""
+}
+
+func (x *Lead) GetChains() int64 {
+	if x != nil {
+		return x.Chains
+	}
+	return 0
+}
+
+// Each transaction counts by what it changed the entity's balance, fee included.
+type EntityTotals struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	ReceivedSat int64                  `protobuf:"varint,1,opt,name=received_sat,json=receivedSat,proto3" json:"received_sat,omitempty"`
+	SentSat     int64                  `protobuf:"varint,2,opt,name=sent_sat,json=sentSat,proto3" json:"sent_sat,omitempty"`
+	// The value of its outputs in the graph that are unspent there.
+	BalanceSat    int64       `protobuf:"varint,3,opt,name=balance_sat,json=balanceSat,proto3" json:"balance_sat,omitempty"`
+	Transactions  int64       `protobuf:"varint,4,opt,name=transactions,proto3" json:"transactions,omitempty"`
+	FirstSeen     *Sighting   `protobuf:"bytes,5,opt,name=first_seen,json=firstSeen,proto3" json:"first_seen,omitempty"`
+	LastSeen      *Sighting   `protobuf:"bytes,6,opt,name=last_seen,json=lastSeen,proto3" json:"last_seen,omitempty"`
+	Payers        *Neighbours `protobuf:"bytes,7,opt,name=payers,proto3" json:"payers,omitempty"`
+	Payees        *Neighbours `protobuf:"bytes,8,opt,name=payees,proto3" json:"payees,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EntityTotals) Reset() {
+	*x = EntityTotals{}
+	mi := &file_assay_v1_entities_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EntityTotals) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EntityTotals) ProtoMessage() {}
+
+func (x *EntityTotals) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_entities_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EntityTotals.ProtoReflect.Descriptor instead.
+func (*EntityTotals) Descriptor() ([]byte, []int) {
+	return file_assay_v1_entities_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *EntityTotals) GetReceivedSat() int64 {
+	if x != nil {
+		return x.ReceivedSat
+	}
+	return 0
+}
+
+func (x *EntityTotals) GetSentSat() int64 {
+	if x != nil {
+		return x.SentSat
+	}
+	return 0
+}
+
+func (x *EntityTotals) GetBalanceSat() int64 {
+	if x != nil {
+		return x.BalanceSat
+	}
+	return 0
+}
+
+func (x *EntityTotals) GetTransactions() int64 {
+	if x != nil {
+		return x.Transactions
+	}
+	return 0
+}
+
+func (x *EntityTotals) GetFirstSeen() *Sighting {
+	if x != nil {
+		return x.FirstSeen
+	}
+	return nil
+}
+
+func (x *EntityTotals) GetLastSeen() *Sighting {
+	if x != nil {
+		return x.LastSeen
+	}
+	return nil
+}
+
+func (x *EntityTotals) GetPayers() *Neighbours {
+	if x != nil {
+		return x.Payers
+	}
+	return nil
+}
+
+func (x *EntityTotals) GetPayees() *Neighbours {
+	if x != nil {
+		return x.Payees
+	}
+	return nil
+}
+
+type Sighting struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Txid          string                 `protobuf:"bytes,1,opt,name=txid,proto3" json:"txid,omitempty"`
+	Height        int64                  `protobuf:"varint,2,opt,name=height,proto3" json:"height,omitempty"`
+	Time          int64                  `protobuf:"varint,3,opt,name=time,proto3" json:"time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Sighting) Reset() {
+	*x = Sighting{}
+	mi := &file_assay_v1_entities_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Sighting) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Sighting) ProtoMessage() {}
+
+func (x *Sighting) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_entities_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Sighting.ProtoReflect.Descriptor instead.
+func (*Sighting) Descriptor() ([]byte, []int) {
+	return file_assay_v1_entities_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Sighting) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *Sighting) GetHeight() int64 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+func (x *Sighting) GetTime() int64 {
+	if x != nil {
+		return x.Time
+	}
+	return 0
+}
+
+// The entities on one side.
+type Neighbours struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Count int64                  `protobuf:"varint,1,opt,name=count,proto3" json:"count,omitempty"`
+	// What none of them accounts for: CoinJoins, mining, fees and unknown inputs.
+	UnattributedSat int64 `protobuf:"varint,2,opt,name=unattributed_sat,json=unattributedSat,proto3" json:"unattributed_sat,omitempty"`
+	// The largest by value.
+	Top           []*Neighbour `protobuf:"bytes,3,rep,name=top,proto3" json:"top,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Neighbours) Reset() {
+	*x = Neighbours{}
+	mi := &file_assay_v1_entities_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Neighbours) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Neighbours) ProtoMessage() {}
+
+func (x *Neighbours) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_entities_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Neighbours.ProtoReflect.Descriptor instead.
+func (*Neighbours) Descriptor() ([]byte, []int) {
+	return file_assay_v1_entities_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Neighbours) GetCount() int64 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *Neighbours) GetUnattributedSat() int64 {
+	if x != nil {
+		return x.UnattributedSat
+	}
+	return 0
+}
+
+func (x *Neighbours) GetTop() []*Neighbour {
+	if x != nil {
+		return x.Top
+	}
+	return nil
+}
+
+type Neighbour struct {
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	Id           string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Size         int64                  `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
+	ValueSat     int64                  `protobuf:"varint,3,opt,name=value_sat,json=valueSat,proto3" json:"value_sat,omitempty"`
+	Transactions int64                  `protobuf:"varint,4,opt,name=transactions,proto3" json:"transactions,omitempty"`
+	// As in Entity, but at most 5.
+	Labels         []*Label `protobuf:"bytes,5,rep,name=labels,proto3" json:"labels,omitempty"`
+	LabelCount     int64    `protobuf:"varint,6,opt,name=label_count,json=labelCount,proto3" json:"label_count,omitempty"`
+	LabelsConflict bool     `protobuf:"varint,7,opt,name=labels_conflict,json=labelsConflict,proto3" json:"labels_conflict,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *Neighbour) Reset() {
+	*x = Neighbour{}
+	mi := &file_assay_v1_entities_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Neighbour) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Neighbour) ProtoMessage() {}
+
+func (x *Neighbour) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_entities_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Neighbour.ProtoReflect.Descriptor instead.
+func (*Neighbour) Descriptor() ([]byte, []int) {
+	return file_assay_v1_entities_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Neighbour) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Neighbour) GetSize() int64 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
+}
+
+func (x *Neighbour) GetValueSat() int64 {
+	if x != nil {
+		return x.ValueSat
+	}
+	return 0
+}
+
+func (x *Neighbour) GetTransactions() int64 {
+	if x != nil {
+		return x.Transactions
+	}
+	return 0
+}
+
+func (x *Neighbour) GetLabels() []*Label {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *Neighbour) GetLabelCount() int64 {
+	if x != nil {
+		return x.LabelCount
+	}
+	return 0
+}
+
+func (x *Neighbour) GetLabelsConflict() bool {
+	if x != nil {
+		return x.LabelsConflict
+	}
+	return false
+}
+
+// A transaction by which a rule joins two addresses.
+type JoinStep struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Txid          string                 `protobuf:"bytes,1,opt,name=txid,proto3" json:"txid,omitempty"`
+	Rule          string                 `protobuf:"bytes,2,opt,name=rule,proto3" json:"rule,omitempty"`
+	Height        int64                  `protobuf:"varint,3,opt,name=height,proto3" json:"height,omitempty"`
+	From          string                 `protobuf:"bytes,4,opt,name=from,proto3" json:"from,omitempty"`
+	To            string                 `protobuf:"bytes,5,opt,name=to,proto3" json:"to,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *JoinStep) Reset() {
+	*x = JoinStep{}
+	mi := &file_assay_v1_entities_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *JoinStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*JoinStep) ProtoMessage() {}
+
+func (x *JoinStep) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_entities_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use JoinStep.ProtoReflect.Descriptor instead.
+func (*JoinStep) Descriptor() ([]byte, []int) {
+	return file_assay_v1_entities_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *JoinStep) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *JoinStep) GetRule() string {
+	if x != nil {
+		return x.Rule
+	}
+	return ""
+}
+
+func (x *JoinStep) GetHeight() int64 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+func (x *JoinStep) GetFrom() string {
+	if x != nil {
+		return x.From
+	}
+	return ""
+}
+
+func (x *JoinStep) GetTo() string {
+	if x != nil {
+		return x.To
+	}
+	return ""
+}
+
+// What the optional layers did to the whole graph, and refused to do to this entity.
+type AppliedLayers struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Applied  []*AppliedLayer        `protobuf:"bytes,1,rep,name=applied,proto3" json:"applied,omitempty"`
+	Version  int32                  `protobuf:"varint,2,opt,name=version,proto3" json:"version,omitempty"`
+	Settings *structpb.Struct       `protobuf:"bytes,3,opt,name=settings,proto3" json:"settings,omitempty"`
+	Entities int64                  `protobuf:"varint,4,opt,name=entities,proto3" json:"entities,omitempty"`
+	// Transactions left alone because change tests named different outputs.
+	Disputed int64 `protobuf:"varint,5,opt,name=disputed,proto3" json:"disputed,omitempty"`
+	// How many entities the guard kept apart from this one, and the first 100.
+	KeptApart     int64           `protobuf:"varint,6,opt,name=kept_apart,json=keptApart,proto3" json:"kept_apart,omitempty"`
+	Refusals      []*RefusedMerge `protobuf:"bytes,7,rep,name=refusals,proto3" json:"refusals,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AppliedLayers) Reset() {
+	*x = AppliedLayers{}
+	mi := &file_assay_v1_entities_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AppliedLayers) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AppliedLayers) ProtoMessage() {}
+
+func (x *AppliedLayers) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_entities_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AppliedLayers.ProtoReflect.Descriptor instead.
+func (*AppliedLayers) Descriptor() ([]byte, []int) {
+	return file_assay_v1_entities_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *AppliedLayers) GetApplied() []*AppliedLayer {
+	if x != nil {
+		return x.Applied
+	}
+	return nil
+}
+
+func (x *AppliedLayers) GetVersion() int32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *AppliedLayers) GetSettings() *structpb.Struct {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
+}
+
+func (x *AppliedLayers) GetEntities() int64 {
+	if x != nil {
+		return x.Entities
+	}
+	return 0
+}
+
+func (x *AppliedLayers) GetDisputed() int64 {
+	if x != nil {
+		return x.Disputed
+	}
+	return 0
+}
+
+func (x *AppliedLayers) GetKeptApart() int64 {
+	if x != nil {
+		return x.KeptApart
+	}
+	return 0
+}
+
+func (x *AppliedLayers) GetRefusals() []*RefusedMerge {
+	if x != nil {
+		return x.Refusals
+	}
+	return nil
+}
+
+type AppliedLayer struct {
+	state                  protoimpl.MessageState `protogen:"open.v1"`
+	Name                   string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Merges                 int64                  `protobuf:"varint,2,opt,name=merges,proto3" json:"merges,omitempty"`
+	RefusedBothLarge       int64                  `protobuf:"varint,3,opt,name=refused_both_large,json=refusedBothLarge,proto3" json:"refused_both_large,omitempty"`
+	RefusedDifferentLabels int64                  `protobuf:"varint,4,opt,name=refused_different_labels,json=refusedDifferentLabels,proto3" json:"refused_different_labels,omitempty"`
+	unknownFields          protoimpl.UnknownFields
+	sizeCache              protoimpl.SizeCache
+}
+
+func (x *AppliedLayer) Reset() {
+	*x = AppliedLayer{}
+	mi := &file_assay_v1_entities_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AppliedLayer) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AppliedLayer) ProtoMessage() {}
+
+func (x *AppliedLayer) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_entities_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AppliedLayer.ProtoReflect.Descriptor instead.
+func (*AppliedLayer) Descriptor() ([]byte, []int) {
+	return file_assay_v1_entities_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *AppliedLayer) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *AppliedLayer) GetMerges() int64 {
+	if x != nil {
+		return x.Merges
+	}
+	return 0
+}
+
+func (x *AppliedLayer) GetRefusedBothLarge() int64 {
+	if x != nil {
+		return x.RefusedBothLarge
+	}
+	return 0
+}
+
+func (x *AppliedLayer) GetRefusedDifferentLabels() int64 {
+	if x != nil {
+		return x.RefusedDifferentLabels
+	}
+	return 0
+}
+
+type RefusedMerge struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From a member of this entity.
+	Step *JoinStep `protobuf:"bytes,1,opt,name=step,proto3" json:"step,omitempty"`
+	// both-large or different-labels.
+	Reason        string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RefusedMerge) Reset() {
+	*x = RefusedMerge{}
+	mi := &file_assay_v1_entities_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RefusedMerge) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RefusedMerge) ProtoMessage() {}
+
+func (x *RefusedMerge) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_entities_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RefusedMerge.ProtoReflect.Descriptor instead.
+func (*RefusedMerge) Descriptor() ([]byte, []int) {
+	return file_assay_v1_entities_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *RefusedMerge) GetStep() *JoinStep {
+	if x != nil {
+		return x.Step
+	}
+	return nil
+}
+
+func (x *RefusedMerge) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 var File_assay_v1_entities_proto protoreflect.FileDescriptor
 
 const file_assay_v1_entities_proto_rawDesc = "" +
 	"\n" +
-	"\x17assay/v1/entities.proto\x12\bassay.v1\",\n" +
+	"\x17assay/v1/entities.proto\x12\bassay.v1\x1a\x15assay/v1/labels.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xac\x03\n" +
 	"\x10GetEntityRequest\x12\x18\n" +
-	"\aaddress\x18\x01 \x01(\tR\aaddress\"\b\n" +
-	"\x06EntityB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x10\n" +
+	"\x03why\x18\x02 \x01(\tR\x03why\x12\x19\n" +
+	"\x05limit\x18\x03 \x01(\x05H\x00R\x05limit\x88\x01\x01\x12\x12\n" +
+	"\x04page\x18\x04 \x01(\tR\x04page\x12\x1b\n" +
+	"\x06totals\x18\x05 \x01(\bH\x01R\x06totals\x88\x01\x01\x12#\n" +
+	"\n" +
+	"neighbours\x18\x06 \x01(\x05H\x02R\n" +
+	"neighbours\x88\x01\x01\x12\x16\n" +
+	"\x06layers\x18\a \x03(\tR\x06layers\x12\x19\n" +
+	"\x05large\x18\b \x01(\x03H\x03R\x05large\x88\x01\x01\x12 \n" +
+	"\tround_sat\x18\t \x01(\x03H\x04R\broundSat\x88\x01\x01\x12\"\n" +
+	"\n" +
+	"peel_ratio\x18\n" +
+	" \x01(\x03H\x05R\tpeelRatio\x88\x01\x01\x12&\n" +
+	"\fpayout_above\x18\v \x01(\x03H\x06R\vpayoutAbove\x88\x01\x01B\b\n" +
+	"\x06_limitB\t\n" +
+	"\a_totalsB\r\n" +
+	"\v_neighboursB\b\n" +
+	"\x06_largeB\f\n" +
+	"\n" +
+	"_round_satB\r\n" +
+	"\v_peel_ratioB\x0f\n" +
+	"\r_payout_above\"\xd2\x05\n" +
+	"\x06Entity\x12\x18\n" +
+	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x12\n" +
+	"\x04seen\x18\x02 \x01(\bR\x04seen\x12\x13\n" +
+	"\x02id\x18\x03 \x01(\tH\x00R\x02id\x88\x01\x01\x12\x12\n" +
+	"\x04size\x18\x04 \x01(\x03R\x04size\x12'\n" +
+	"\x06labels\x18\x05 \x03(\v2\x0f.assay.v1.LabelR\x06labels\x12\x1f\n" +
+	"\vlabel_count\x18\x06 \x01(\x03R\n" +
+	"labelCount\x12'\n" +
+	"\x0flabels_conflict\x18\a \x01(\bR\x0elabelsConflict\x12$\n" +
+	"\x05leads\x18\b \x03(\v2\x0e.assay.v1.LeadR\x05leads\x12#\n" +
+	"\rleads_checked\x18\t \x01(\bR\fleadsChecked\x12\x18\n" +
+	"\amembers\x18\n" +
+	" \x03(\tR\amembers\x12 \n" +
+	"\tnext_page\x18\v \x01(\tH\x01R\bnextPage\x88\x01\x01\x12.\n" +
+	"\x06totals\x18\f \x01(\v2\x16.assay.v1.EntityTotalsR\x06totals\x12\x1f\n" +
+	"\btogether\x18\r \x01(\bH\x02R\btogether\x88\x01\x01\x12\x1e\n" +
+	"\bother_id\x18\x0e \x01(\tH\x03R\aotherId\x88\x01\x01\x12&\n" +
+	"\x04path\x18\x0f \x03(\v2\x12.assay.v1.JoinStepR\x04path\x12/\n" +
+	"\x06layers\x18\x10 \x01(\v2\x17.assay.v1.AppliedLayersR\x06layers\x12\x16\n" +
+	"\x06height\x18\x11 \x01(\x03R\x06height\x12'\n" +
+	"\x0fpartial_history\x18\x12 \x01(\bR\x0epartialHistory\x12*\n" +
+	"\x0elabels_version\x18\x13 \x01(\tH\x04R\rlabelsVersion\x88\x01\x01B\x05\n" +
+	"\x03_idB\f\n" +
+	"\n" +
+	"_next_pageB\v\n" +
+	"\t_togetherB\v\n" +
+	"\t_other_idB\x11\n" +
+	"\x0f_labels_version\"\x8c\x01\n" +
+	"\x04Lead\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
+	"\x04rule\x18\x02 \x01(\tR\x04rule\x12\x1e\n" +
+	"\n" +
+	"confidence\x18\x03 \x01(\x05R\n" +
+	"confidence\x12\x12\n" +
+	"\x04txid\x18\x04 \x01(\tR\x04txid\x12\x10\n" +
+	"\x03via\x18\x05 \x01(\tR\x03via\x12\x16\n" +
+	"\x06chains\x18\x06 \x01(\x03R\x06chains\"\xd1\x02\n" +
+	"\fEntityTotals\x12!\n" +
+	"\freceived_sat\x18\x01 \x01(\x03R\vreceivedSat\x12\x19\n" +
+	"\bsent_sat\x18\x02 \x01(\x03R\asentSat\x12\x1f\n" +
+	"\vbalance_sat\x18\x03 \x01(\x03R\n" +
+	"balanceSat\x12\"\n" +
+	"\ftransactions\x18\x04 \x01(\x03R\ftransactions\x121\n" +
+	"\n" +
+	"first_seen\x18\x05 \x01(\v2\x12.assay.v1.SightingR\tfirstSeen\x12/\n" +
+	"\tlast_seen\x18\x06 \x01(\v2\x12.assay.v1.SightingR\blastSeen\x12,\n" +
+	"\x06payers\x18\a \x01(\v2\x14.assay.v1.NeighboursR\x06payers\x12,\n" +
+	"\x06payees\x18\b \x01(\v2\x14.assay.v1.NeighboursR\x06payees\"J\n" +
+	"\bSighting\x12\x12\n" +
+	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x16\n" +
+	"\x06height\x18\x02 \x01(\x03R\x06height\x12\x12\n" +
+	"\x04time\x18\x03 \x01(\x03R\x04time\"t\n" +
+	"\n" +
+	"Neighbours\x12\x14\n" +
+	"\x05count\x18\x01 \x01(\x03R\x05count\x12)\n" +
+	"\x10unattributed_sat\x18\x02 \x01(\x03R\x0funattributedSat\x12%\n" +
+	"\x03top\x18\x03 \x03(\v2\x13.assay.v1.NeighbourR\x03top\"\xe3\x01\n" +
+	"\tNeighbour\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04size\x18\x02 \x01(\x03R\x04size\x12\x1b\n" +
+	"\tvalue_sat\x18\x03 \x01(\x03R\bvalueSat\x12\"\n" +
+	"\ftransactions\x18\x04 \x01(\x03R\ftransactions\x12'\n" +
+	"\x06labels\x18\x05 \x03(\v2\x0f.assay.v1.LabelR\x06labels\x12\x1f\n" +
+	"\vlabel_count\x18\x06 \x01(\x03R\n" +
+	"labelCount\x12'\n" +
+	"\x0flabels_conflict\x18\a \x01(\bR\x0elabelsConflict\"n\n" +
+	"\bJoinStep\x12\x12\n" +
+	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x12\n" +
+	"\x04rule\x18\x02 \x01(\tR\x04rule\x12\x16\n" +
+	"\x06height\x18\x03 \x01(\x03R\x06height\x12\x12\n" +
+	"\x04from\x18\x04 \x01(\tR\x04from\x12\x0e\n" +
+	"\x02to\x18\x05 \x01(\tR\x02to\"\x9b\x02\n" +
+	"\rAppliedLayers\x120\n" +
+	"\aapplied\x18\x01 \x03(\v2\x16.assay.v1.AppliedLayerR\aapplied\x12\x18\n" +
+	"\aversion\x18\x02 \x01(\x05R\aversion\x123\n" +
+	"\bsettings\x18\x03 \x01(\v2\x17.google.protobuf.StructR\bsettings\x12\x1a\n" +
+	"\bentities\x18\x04 \x01(\x03R\bentities\x12\x1a\n" +
+	"\bdisputed\x18\x05 \x01(\x03R\bdisputed\x12\x1d\n" +
+	"\n" +
+	"kept_apart\x18\x06 \x01(\x03R\tkeptApart\x122\n" +
+	"\brefusals\x18\a \x03(\v2\x16.assay.v1.RefusedMergeR\brefusals\"\xa2\x01\n" +
+	"\fAppliedLayer\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
+	"\x06merges\x18\x02 \x01(\x03R\x06merges\x12,\n" +
+	"\x12refused_both_large\x18\x03 \x01(\x03R\x10refusedBothLarge\x128\n" +
+	"\x18refused_different_labels\x18\x04 \x01(\x03R\x16refusedDifferentLabels\"N\n" +
+	"\fRefusedMerge\x12&\n" +
+	"\x04step\x18\x01 \x01(\v2\x12.assay.v1.JoinStepR\x04step\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reasonB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_entities_proto_rawDescOnce sync.Once
@@ -122,17 +1184,43 @@ func file_assay_v1_entities_proto_rawDescGZIP() []byte {
 	return file_assay_v1_entities_proto_rawDescData
 }
 
-var file_assay_v1_entities_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_assay_v1_entities_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_assay_v1_entities_proto_goTypes = []any{
 	(*GetEntityRequest)(nil), // 0: assay.v1.GetEntityRequest
 	(*Entity)(nil),           // 1: assay.v1.Entity
+	(*Lead)(nil),             // 2: assay.v1.Lead
+	(*EntityTotals)(nil),     // 3: assay.v1.EntityTotals
+	(*Sighting)(nil),         // 4: assay.v1.Sighting
+	(*Neighbours)(nil),       // 5: assay.v1.Neighbours
+	(*Neighbour)(nil),        // 6: assay.v1.Neighbour
+	(*JoinStep)(nil),         // 7: assay.v1.JoinStep
+	(*AppliedLayers)(nil),    // 8: assay.v1.AppliedLayers
+	(*AppliedLayer)(nil),     // 9: assay.v1.AppliedLayer
+	(*RefusedMerge)(nil),     // 10: assay.v1.RefusedMerge
+	(*Label)(nil),            // 11: assay.v1.Label
+	(*structpb.Struct)(nil),  // 12: google.protobuf.Struct
 }
 var file_assay_v1_entities_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	11, // 0: assay.v1.Entity.labels:type_name -> assay.v1.Label
+	2,  // 1: assay.v1.Entity.leads:type_name -> assay.v1.Lead
+	3,  // 2: assay.v1.Entity.totals:type_name -> assay.v1.EntityTotals
+	7,  // 3: assay.v1.Entity.path:type_name -> assay.v1.JoinStep
+	8,  // 4: assay.v1.Entity.layers:type_name -> assay.v1.AppliedLayers
+	4,  // 5: assay.v1.EntityTotals.first_seen:type_name -> assay.v1.Sighting
+	4,  // 6: assay.v1.EntityTotals.last_seen:type_name -> assay.v1.Sighting
+	5,  // 7: assay.v1.EntityTotals.payers:type_name -> assay.v1.Neighbours
+	5,  // 8: assay.v1.EntityTotals.payees:type_name -> assay.v1.Neighbours
+	6,  // 9: assay.v1.Neighbours.top:type_name -> assay.v1.Neighbour
+	11, // 10: assay.v1.Neighbour.labels:type_name -> assay.v1.Label
+	9,  // 11: assay.v1.AppliedLayers.applied:type_name -> assay.v1.AppliedLayer
+	12, // 12: assay.v1.AppliedLayers.settings:type_name -> google.protobuf.Struct
+	10, // 13: assay.v1.AppliedLayers.refusals:type_name -> assay.v1.RefusedMerge
+	7,  // 14: assay.v1.RefusedMerge.step:type_name -> assay.v1.JoinStep
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_entities_proto_init() }
@@ -140,13 +1228,16 @@ func file_assay_v1_entities_proto_init() {
 	if File_assay_v1_entities_proto != nil {
 		return
 	}
+	file_assay_v1_labels_proto_init()
+	file_assay_v1_entities_proto_msgTypes[0].OneofWrappers = []any{}
+	file_assay_v1_entities_proto_msgTypes[1].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_entities_proto_rawDesc), len(file_assay_v1_entities_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

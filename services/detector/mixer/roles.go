@@ -25,32 +25,23 @@ func RolesOf(ctx context.Context, v *graph.View, c *Chain) (*Roles, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := new(Roles)
+	r := &Roles{Service: c.service(txs)}
 	for i := range txs {
-		// An anomaly's other inputs and outputs may be anyone's.
-		r.Service = append(r.Service, txs[i].Largest().Address)
 		if c.Steps[i].Payout == 1 {
 			payout := Payout(&txs[i])
-			r.Service, r.Recipients, r.Paid = append(r.Service, txs[i].In[0].Address), append(r.Recipients, payout.Address), r.Paid+payout.Value
+			r.Recipients, r.Paid = append(r.Recipients, payout.Address), r.Paid+payout.Value
 		}
 	}
 	if c.Sweeper != nil {
 		err = r.addSweeper(ctx, v, c.Sweeper)
 	}
-	r.Service = distinct(r.Service)
 	isService := func(a schema.Pos) bool { _, found := slices.BinarySearch(r.Service, a); return found }
 	r.Recipients, r.Depositors = distinct(r.Recipients), slices.DeleteFunc(distinct(r.Depositors), isService)
 	return r, err
 }
 
 func (r *Roles) addSweeper(ctx context.Context, v *graph.View, sweeper *schema.Transaction) error {
-	var prevs []schema.Pos
-	for _, in := range sweeper.In {
-		r.Service, prevs = append(r.Service, in.Address), append(prevs, in.Prev)
-	}
-	for _, out := range sweeper.Out {
-		r.Service = append(r.Service, out.Address)
-	}
+	prevs := graph.Column(sweeper.In, func(in *schema.Input) schema.Pos { return in.Prev })
 	paid, err := graph.Get(ctx, v, schema.Outputs, distinct(prevs))
 	if err != nil {
 		return err

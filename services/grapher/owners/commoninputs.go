@@ -2,10 +2,8 @@
 package owners
 
 import (
-	"github.com/assay-btc/assay/internal/block"
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/schema"
-	"github.com/assay-btc/assay/internal/script"
 )
 
 // CommonInputs names the default rule in evidence.
@@ -22,15 +20,18 @@ type Settings struct {
 // the whole transaction. One signed ANYONECANPAY is not, since anyone may add
 // it to theirs; nor is a script that anyone might be able to spend.
 func Proves(in *schema.Input, signing *schema.Signing) bool {
-	kind := in.Type()
-	return in.Address != 0 && kind != script.Anchor && kind != script.NonStandard &&
-		block.Sighash(signing.Sighash)&block.SighashAnyoneCanPay == 0
+	return owned(&in.Coin) && !anyoneCanPay(*signing)
+}
+
+// Shared reports whether SharedAbove leaves a transaction alone.
+func (s Settings) Shared(tx *schema.Transaction) bool {
+	return s.SharedAbove > 0 && min(len(tx.In), len(tx.Out)) > s.SharedAbove
 }
 
 // AppendEdges applies the common-inputs rule to a transaction that is no
 // CoinJoin: it joins each input that Proves to the first such.
 func (s Settings) AppendEdges(edges []build.Edge, tx *schema.Transaction, signings []schema.Signing) []build.Edge {
-	if s.SharedAbove > 0 && min(len(tx.In), len(tx.Out)) > s.SharedAbove {
+	if s.Shared(tx) {
 		return edges
 	}
 	var first, last *schema.Input

@@ -1,0 +1,145 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"google.golang.org/grpc"
+
+	"github.com/assay-btc/assay/internal/rpc"
+	"github.com/assay-btc/assay/internal/simulate"
+	"github.com/assay-btc/assay/internal/simulate/truth"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+)
+
+// served is `assay serve` on a scanned chain with its labels, and a gRPC client of it.
+type served struct {
+	assayv1.GatewayServiceClient
+	*chain
+	truth *truth.Truth
+	data  string
+
+	address, token string
+	conn           *grpc.ClientConn
+	process        *exec.Cmd
+}
+
+// scanned gives a chain's store with its labels, made once a run.
+func (l *lab) scanned(c *chain) (string, error) {
+	data := filepath.Join(l.own, fmt.Sprint("data-", c.txs))
+	if _, err := os.Stat(data); err == nil {
+		return data, nil
+	}
+	if _, err := l.assay("--data", data, "scan", c.path); err != nil {
+		return "", err
+	}
+	syscall.Sync()
+	_, err := l.assay("--data", data, "labels", "import", filepath.Join(c.path, "labels.csv"))
+	return data, err
+}
+
+// eachServed runs a suite on each size of chain.
+func (l *lab) eachServed(suite func(*served) error) error {
+	for _, txs := range l.sizes {
+		s, err := l.serve(txs)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(suite(s), s.stop()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var listening = regexp.MustCompile(`listening.*?(127\.0\.0\.1:\d+)`)
+
+func (l *lab) serve(txs int64) (s *served, err error) {
+	s = new(served)
+	if s.chain, err = l.chain(txs); err != nil {
+		return nil, err
+	}
+	if s.truth, err = simulate.ReadTruth(s.path); err != nil {
+		return nil, err
+	}
+	if s.data, err = l.scanned(s.chain); err != nil {
+		return nil, err
+	}
+	s.process = exec.Command(l.binary(), "--data", s.data, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "0")
+	log, err := s.process.StderrPipe()
+	if err = errors.Join(err, s.process.Start()); err != nil {
+		return nil, err
+	}
+	var said strings.Builder
+	for lines := bufio.NewScanner(io.TeeReader(log, &said)); s.address == "" && lines.Scan(); {
+		if match := listening.FindStringSubmatch(lines.Text()); match != nil {
+			s.address = match[1]
+		}
+	}
+	go func() { _, _ = io.Copy(io.Discard, log) }()
+	token, err := os.ReadFile(filepath.Join(s.data, "token"))
+	if s.token = string(bytes.TrimSpace(token)); err == nil && s.address != "" {
+		s.conn, err = rpc.Dial(s.address, s.token, rpc.TLSFiles{}, 1)
+	}
+	if s.conn == nil {
+		return nil, errors.Join(fmt.Errorf("assay serve did not start:\n%s", &said), err, s.stop())
+	}
+	s.GatewayServiceClient = assayv1.NewGatewayServiceClient(s.conn)
+	return s, nil
+}
+
+// stop may be called again.
+func (s *served) stop() error {
+	if s.process.ProcessState != nil {
+		return nil
+	}
+	if s.conn != nil {
+		s.conn.Close()
+	}
+	return errors.Join(s.process.Process.Signal(syscall.SIGTERM), s.process.Wait())
+}
+
+// rest makes one call, and reads the whole answer.
+func (s *served) rest(method, path string, body io.Reader) ([]byte, error) {
+	req, err := http.NewRequest(method, "http://"+s.address+path, body)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Authorization", "Bearer "+s.token)
+	res, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	defer res.Body.Close()
+	answer, err := io.ReadAll(res.Body)
+	if res.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s %s: %s: %s", method, path, res.Status, answer)
+	}
+	return answer, err
+}
+
+// randomAddresses draws about n of the chain's addresses, in random order.
+func (s *served) randomAddresses(n int) (addresses []string, err error) {
+	random := rand.New(rand.NewPCG(s.truth.Seed, 0))
+	err = s.truth.EachHolding(func(h truth.Holding) error {
+		if random.Int64N(s.truth.Totals.Addresses) < int64(n) && h.Address() != "" {
+			addresses = append(addresses, h.Address())
+		}
+		return nil
+	})
+	random.Shuffle(len(addresses), func(i, j int) { addresses[i], addresses[j] = addresses[j], addresses[i] })
+	return addresses, err
+}
