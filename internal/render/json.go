@@ -38,7 +38,7 @@ func appendKey(dst []byte, key string) []byte {
 	if dst[len(dst)-1] != '{' {
 		dst = append(dst, ',')
 	}
-	return append(appendPlain(dst, key), ':')
+	return append(appendString(dst, key), ':')
 }
 
 func appendField(dst []byte, m protoreflect.Message, f protoreflect.FieldDescriptor) []byte {
@@ -73,9 +73,25 @@ func appendValue(dst []byte, v protoreflect.Value) []byte {
 		return appendMessage(dst, value)
 	case int64:
 		return strconv.AppendInt(dst, value, 10)
+	case int32:
+		return strconv.AppendInt(dst, int64(value), 10)
+	case bool:
+		return strconv.AppendBool(dst, value)
+	case string:
+		return appendString(dst, value)
 	default:
 		return appendPlain(dst, value)
 	}
+}
+
+// appendString spares the encoder the texts that need no escapes: names, txids and addresses.
+func appendString(dst []byte, text string) []byte {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<' || c == '>' || c == '&' {
+			return appendPlain(dst, text)
+		}
+	}
+	return append(append(append(dst, '"'), text...), '"')
 }
 
 func appendPlain(dst []byte, value any) []byte {

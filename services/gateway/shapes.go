@@ -2,7 +2,11 @@ package gateway
 
 import (
 	"context"
+	"maps"
 	"sort"
+	"strings"
+
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/memo"
@@ -56,6 +60,14 @@ func pageThrough[T any](q *query, from schema.Pos, limit int, of func(segment in
 	return page, schema.End, nil
 }
 
+// settingsOf keeps one rule's settings, since each finding repeats them.
+func settingsOf(rule shape.Shape, s shape.Settings) (*structpb.Struct, error) {
+	prefix := map[shape.Shape]string{shape.PeelStep: "peel_", shape.Sweep: "sweep_", shape.BatchPayout: "batch_", shape.MarketTrade: "trade_"}[rule]
+	all, err := asStruct(s)
+	maps.DeleteFunc(all.GetFields(), func(name string, _ *structpb.Value) bool { return !strings.HasPrefix(name, prefix) })
+	return all, err
+}
+
 // shapes lists the transactions of one shape.
 func shapes(want shape.Shape, s shape.Settings) lister {
 	return func(q *query, ctx context.Context, from schema.Pos, limit int) ([]*assayv1.Finding, schema.Pos, error) {
@@ -70,7 +82,7 @@ func shapes(want shape.Shape, s shape.Settings) lister {
 		if err != nil {
 			return nil, 0, err
 		}
-		used, err := asStruct(s)
+		used, err := settingsOf(want, s)
 		findings := make([]*assayv1.Finding, len(page))
 		for i := range page {
 			m := &page[i]
@@ -101,7 +113,7 @@ func peelChains(s shape.Settings) lister {
 		if err != nil {
 			return nil, 0, err
 		}
-		used, err := asStruct(s)
+		used, err := settingsOf(shape.PeelStep, s)
 		findings := make([]*assayv1.Finding, len(page))
 		for i, c := range page {
 			e := &assayv1.PeelChainEvidence{
