@@ -23,7 +23,7 @@ func (t *text) read() {
 	for !t.stopped {
 		first, err := t.skip(func(c byte) bool { return separators[c] && c != ']' })
 		switch {
-		case err == io.EOF && t.arrays > 0:
+		case errors.Is(err, io.EOF) && t.arrays > 0:
 			t.report(&BadRecord{t.line, errors.New("the file ends inside an array; it may be cut short")})
 			return
 		case err != nil:
@@ -47,7 +47,7 @@ func (t *text) report(err error) { t.stopped = t.stopped || !t.yield(nil, err) }
 
 // fail ends the reading with the source's error, if that is more than its end.
 func (t *text) fail(err error) {
-	if err != io.EOF {
+	if !errors.Is(err, io.EOF) {
 		t.report(fmt.Errorf("line %d: %w", t.line, err))
 	}
 	t.stopped = true

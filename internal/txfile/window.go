@@ -2,6 +2,7 @@ package txfile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -90,7 +91,7 @@ func (w *window) word() (int, error) {
 				return at, nil
 			}
 		}
-		if err := w.more(); err == io.EOF {
+		if err := w.more(); errors.Is(err, io.EOF) {
 			return at, nil
 		} else if err != nil {
 			return 0, err
