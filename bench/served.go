@@ -65,7 +65,7 @@ func (l *lab) eachServed(suite func(*served) error) error {
 	return nil
 }
 
-var listening = regexp.MustCompile(`listening.*?(127\.0\.0\.1:\d+)`)
+var ready = regexp.MustCompile(`"ready".*"address":"(.+?)"`)
 
 func (l *lab) serve(txs int64) (s *served, err error) {
 	s = new(served)
@@ -85,7 +85,7 @@ func (l *lab) serve(txs int64) (s *served, err error) {
 	}
 	var said strings.Builder
 	for lines := bufio.NewScanner(io.TeeReader(log, &said)); s.address == "" && lines.Scan(); {
-		if match := listening.FindStringSubmatch(lines.Text()); match != nil {
+		if match := ready.FindStringSubmatch(lines.Text()); match != nil {
 			s.address = match[1]
 		}
 	}

@@ -88,7 +88,7 @@ func (a *app) serveFolder(ctx context.Context, p *process) error {
 	if err := node.Publish(ctx, listener, rpc.Config{Tokens: p.Tokens, Log: p.Log, RateLimit: p.RateLimit}, p.Paths); err != nil {
 		return err
 	}
-	p.Log.Info("ready")
+	p.Log.Info("ready", "address", listener.Addr().String())
 	<-ctx.Done()
 	return nil
 }
