@@ -15,7 +15,7 @@ import (
 )
 
 // servedLabelLookUps gives the median and the 99th percentile of REST look-ups,
-// one at a time, after one of the first address has warmed the server.
+// one at a time, after two of the first address have warmed the server.
 func (l *lab) servedLabelLookUps(data string, addresses []string) (p50, p99 time.Duration, err error) {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -48,6 +48,9 @@ func (l *lab) servedLabelLookUps(data string, addresses []string) (p50, p99 time
 		} else if time.Since(start) > time.Minute {
 			return 0, 0, err
 		}
+	}
+	if err := get(addresses[0]); err != nil { // the second large entity places the labels
+		return 0, 0, err
 	}
 	times := make([]time.Duration, len(addresses))
 	for i, address := range addresses {

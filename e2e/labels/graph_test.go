@@ -43,7 +43,9 @@ func TestLabelsPrecedeTheChainAndOutliveRescanAndRestore(t *testing.T) {
 		addressOf(small[1], &chaincfg.MainNetParams)+",Mainnet,sanctions", txid+",Heist,theft"))
 	check := func(a *harness.Assay) {
 		t.Helper()
-		of := func(text, category, via string) label { return label{Label: text, Source: "l", Category: category, Via: via} }
+		of := func(text, category, via string) label {
+			return label{Label: text, Source: "l", Category: category, Via: via}
+		}
 		require.Equal(t, [][]label{
 			{of("Small", "exchange", "")},
 			{of("Small", "exchange", name(small[0]))},

@@ -78,7 +78,9 @@ func TestMergingTwiceChangesNothingAndLosesNoCategory(t *testing.T) {
 }
 
 func TestConflict(t *testing.T) {
-	of := func(a, b Category) bool { return Conflict([]Label{{Label: "A", Category: a}, {Label: "B", Category: b}}) }
+	of := func(a, b Category) bool {
+		return Conflict([]Label{{Label: "A", Category: a}, {Label: "B", Category: b}})
+	}
 	require.True(t, of(Exchange, Scam))
 	require.True(t, of(Exchange, Sanctions))
 	require.False(t, of(Sanctions, DarkMarket))

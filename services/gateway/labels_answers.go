@@ -10,9 +10,10 @@ import (
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
-// smallEntity is the size up to which reading an entity's addresses is quicker
-// than placing every label, for a process that answers once.
-const smallEntity = 50
+// An entity's labels come from reading its addresses, or from placing every
+// label, which costs more once and nothing after. So small entities are always
+// read, and so is the first larger one: it may be all that this process is asked.
+const smallEntity, readableEntity = 50, 100_000
 
 // addLabels gives an address its own labels and those of its entity, which is 0
 // for an address that was never seen.
@@ -44,7 +45,7 @@ func (q *query) addLabels(ctx context.Context, answer *assayv1.Address, entity s
 
 // entityLabels gives the WholeEntity labels of an entity of some size.
 func (q *query) entityLabels(ctx context.Context, set *labels.Set, entity schema.Pos, size int64) ([]labels.Label, error) {
-	if size > smallEntity {
+	if size > readableEntity || size > smallEntity && q.readLargeEntity.Swap(true) {
 		placed, err := q.placedLabels(ctx)
 		if err != nil {
 			return nil, err

@@ -48,10 +48,11 @@ type pinnedGraph struct {
 
 	// Caches of what is derived from the revision go here, and are freed with
 	// it. Those that read labels have the labels' version in their key.
-	placed    memo.Cache[string, *labels.Placed]
-	found     findingCaches
-	tracing   tracing
-	groupings *groupings
+	readLargeEntity atomic.Bool
+	placed          memo.Cache[string, *labels.Placed]
+	found           findingCaches
+	tracing         tracing
+	groupings       *groupings
 }
 
 // query is one request: one revision of the graph, and one version of the labels.
