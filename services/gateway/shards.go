@@ -32,7 +32,7 @@ const (
 // ListShards implements the RPC.
 func (s *Server) ListShards(ctx context.Context, _ *assayv1.ListShardsRequest) (*assayv1.ShardsResponse, error) {
 	answer, err := read(ctx, s, func(q *query) (*assayv1.ShardsResponse, error) {
-		answer := &assayv1.ShardsResponse{Shards: make([]*assayv1.Shard, q.Manifest.Shards)}
+		answer := &assayv1.ShardsResponse{Shards: make([]*assayv1.Shard, q.Shards)}
 		var group errgroup.Group
 		for n := range answer.Shards {
 			group.Go(func() error { answer.Shards[n] = q.probe(ctx, n); return nil })
@@ -84,7 +84,7 @@ func (s *Server) VerifyShards(ctx context.Context, req *assayv1.VerifyShardsRequ
 		}
 		answer, sound := new(assayv1.ShardsResponse), 0
 		var digest schema.Digest
-		for n := range q.Manifest.Shards {
+		for n := range q.Shards {
 			if req.Shard != nil && int(req.GetShard()) != n {
 				continue
 			}
@@ -94,7 +94,7 @@ func (s *Server) VerifyShards(ctx context.Context, req *assayv1.VerifyShardsRequ
 				digest.Join(verdict.Digest)
 			}
 		}
-		if sound == q.Manifest.Shards {
+		if sound == q.Shards {
 			answer.Digest = new(digest.String())
 			if want := q.Counts().Digest; digest != want {
 				return nil, fmt.Errorf("every page is sound, but they give the digest %s and not %s; run `assay scan --rescan`", digest, want)
@@ -124,8 +124,8 @@ func (q *query) verify(ctx context.Context, n int) (*assayv1.Shard, graph.Verdic
 }
 
 func (q *query) hasShard(n int32) error {
-	if int(n) >= q.Manifest.Shards {
-		return invalid(fmt.Errorf("the graph has shards 0 to %d", q.Manifest.Shards-1))
+	if int(n) >= q.Shards {
+		return invalid(fmt.Errorf("the graph has shards 0 to %d", q.Shards-1))
 	}
 	return nil
 }
