@@ -23,15 +23,18 @@ func Backup(ctx workflow.Context, req *assayv1.BackupRequest) error {
 	})
 }
 
-// Restore puts a backup's data back and, if it brings its graph, replays each shard.
+// Restore puts a backup's data back and, if it brings its graph, replays all its shards.
 func Restore(ctx workflow.Context, req *assayv1.RestoreRequest) error {
 	return asWriter(ctx, func(ctx workflow.Context, job string) error {
 		var count int32
-		err := workflow.ExecuteActivity(ctx, activities.ReadBackup, job, req).Get(ctx, &count)
-		for shard := int32(0); shard < count && err == nil; shard++ {
-			err = replay(ctx, job, &assayv1.ReplayRequest{Shard: shard, Backup: req.GetBackup()})
+		if err := workflow.ExecuteActivity(ctx, activities.ReadBackup, job, req).Get(ctx, &count); err != nil || count == 0 {
+			return err
 		}
-		return err
+		all := &assayv1.ReplayRequest{Backup: req.GetBackup()}
+		for shard := range count - 1 {
+			all.Others = append(all.Others, shard+1)
+		}
+		return replay(ctx, job, all)
 	})
 }
 
@@ -45,13 +48,13 @@ func (a *Activities) WriteBackup(ctx context.Context, job string, req *assayv1.B
 	if err := to.Claim(); err != nil {
 		return err
 	}
-	if old, err := to.Index(); err == nil && old.Shards && !req.GetShards() {
-		return failed(fmt.Sprintf("%s has shards, which this backup would drop; add --shards, or name another folder", to))
-	}
 	if !m.Empty() {
 		index.Graph, index.Shards = m, req.GetShards()
 	}
 	if index.Buckets, err = to.SaveBuckets(ctx, a.Catalog); err != nil {
+		return err
+	}
+	if err := to.MayReplace(index); err != nil {
 		return err
 	}
 	if index.Shards {
@@ -83,10 +86,6 @@ func (a *Activities) ReadBackup(ctx context.Context, job string, req *assayv1.Re
 	if err != nil {
 		return 0, err
 	}
-	left, err := from.RestoreBuckets(ctx, a.Catalog, index, req.GetReplace())
-	if err != nil {
-		return 0, err
-	}
 	state, m, err := a.Catalog.Current(ctx)
 	if err != nil {
 		return 0, err
@@ -94,6 +93,18 @@ func (a *Activities) ReadBackup(ctx context.Context, job string, req *assayv1.Re
 	// A graph that is there gives way only to one whose tables are at hand.
 	same := index.Graph != nil && index.Graph.ID == m.ID && index.Graph.Counts() == m.Counts()
 	take := index.Graph != nil && !same && (m.Empty() || req.GetReplace() && index.Shards)
+	if take && index.Graph.Shards > a.Shards.Max {
+		return 0, failed(fmt.Sprintf("the backup's graph has %d shards, and this cluster has %d", index.Graph.Shards, a.Shards.Max))
+	}
+	if take && !m.Empty() {
+		if err := from.CheckTables(index.Graph); err != nil {
+			return 0, err
+		}
+	}
+	left, err := from.RestoreBuckets(ctx, a.Catalog, index, req.GetReplace())
+	if err != nil {
+		return 0, err
+	}
 	err = a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) {
 		if left > 0 {
 			warn(j, fmt.Sprintf("%d entries differ from the backup's and stay as they are; --replace takes the backup's", left))

@@ -3,6 +3,7 @@ package workflows
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -66,7 +67,10 @@ func (j *Jobs) Submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, erro
 		ID: id, TaskQueue: OrchestratorQueue, WorkflowTaskTimeout: heartbeatTimeout,
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
 	}, run, request)
-	return job, err
+	if err != nil {
+		return nil, fmt.Errorf("start the job in Temporal: %w", err)
+	}
+	return job, nil
 }
 
 // Cancel asks a job's workflow to stop.

@@ -2,20 +2,17 @@ package workflows
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
 	"go.temporal.io/sdk/workflow"
 
-	"github.com/assay-btc/assay/internal/backup"
 	"github.com/assay-btc/assay/internal/build"
-	"github.com/assay-btc/assay/internal/shards"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/parser/plan"
 )
 
-// Replay rebuilds one shard, and writes no table on any other.
+// Replay rebuilds some shards, and writes no table on any other.
 func Replay(ctx workflow.Context, req *assayv1.ReplayRequest) error {
 	return asWriter(ctx, func(ctx workflow.Context, job string) error { return replay(ctx, job, req) })
 }
@@ -46,64 +43,10 @@ func replay(ctx workflow.Context, job string, req *assayv1.ReplayRequest) error 
 				return err
 			}
 		}
-		if id == "" {
-			return nil
+		if id == "" { // with nothing pending, this only frees what is unused
+			return workflow.ExecuteActivity(ctx, activities.Abandon, job, "").Get(ctx, nil)
 		}
 		return publish(ctx, job, id)
-	})
-}
-
-// Recover gives a shard all the tables that need no rebuilding: its own that
-// are whole, and a backup's. It returns what is still lost.
-func (a *Activities) Recover(ctx context.Context, job string, req *assayv1.ReplayRequest) (loss build.Loss, err error) {
-	state, m, err := a.Catalog.Current(ctx)
-	if err != nil {
-		return loss, err
-	}
-	n := int(req.GetShard())
-	if n >= m.Shards {
-		return loss, failed(fmt.Sprintf("the graph has no shard %d", n))
-	}
-	from := backup.Folder(req.GetBackup())
-	if from != "" {
-		if _, err := from.Index(); err != nil {
-			return loss, err
-		}
-	} else {
-		from = backup.Folder(state.Backup)
-	}
-	// The shard's share of a pending build goes with the rest of what it cannot vouch for.
-	if state.Pending != "" {
-		if err := a.Abandon(ctx, job, ""); err != nil {
-			return loss, err
-		}
-	}
-	id, shard := build.NewID(), a.Shards.Set(n)
-	if _, err := shard.Begin(ctx, id, state.Epoch); err != nil {
-		return loss, shards.Blame(n, err)
-	}
-	progress := a.meter(ctx, job, "recover", "tables")
-	progress(0, 1)
-	missing, err := shard.Salvage(ctx, id, m.ID, m.Tables(n))
-	var still []string
-	for i := 0; i < len(missing) && err == nil; i++ {
-		progress(i, len(missing))
-		if parts, problem := from.Table(missing[i]); from == "" || problem != nil {
-			still = append(still, missing[i])
-		} else {
-			err = shard.Put(ctx, id, missing[i], parts)
-		}
-	}
-	if err == nil {
-		err = shard.Sync(ctx, m.ID)
-	}
-	if err != nil {
-		return loss, shards.Blame(n, err)
-	}
-	progress(max(len(missing), 1), max(len(missing), 1))
-	return build.LossOf(m, n, still), a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) {
-		j.Notes = append(j.Notes, fmt.Sprintf("Shard %d: %d tables were whole, %d came from a backup, and %d had to be made again.",
-			n, len(m.Tables(n))-len(missing), len(missing)-len(still), len(still)))
 	})
 }
 

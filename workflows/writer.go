@@ -24,7 +24,11 @@ func (a *Activities) Acquire(ctx context.Context, job string) error {
 			return nil
 		})
 		if err == nil {
-			return a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) { j.State = catalog.Running })
+			return a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) {
+				if catalog.Unfinished(j) { // this may be an attempt that woke late
+					j.State = catalog.Running
+				}
+			})
 		}
 		if !errors.Is(err, errTaken) {
 			return err

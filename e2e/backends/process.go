@@ -73,6 +73,25 @@ func (s *Server) start() {
 	}()
 }
 
+// Revive starts a server again that has been killed or stopped.
+func (s *Server) Revive() {
+	s.tb.Helper()
+	<-s.ended
+	s.start()
+}
+
+// PID is that of the latest start.
+func (s *Server) PID() int { return s.cmd.Process.Pid }
+
+// Log is all that the server has printed, in all its starts.
+func (s *Server) Log() string {
+	log, err := os.ReadFile(filepath.Join(s.home, "log"))
+	if err != nil {
+		return err.Error()
+	}
+	return string(log)
+}
+
 // Kill ends the server as kill -9 does, if it still runs.
 func (s *Server) Kill() {
 	_ = s.cmd.Process.Kill() // it may have ended
@@ -114,10 +133,6 @@ func (s *Server) Await(check func() error) {
 }
 
 func (s *Server) tail() string {
-	log, err := os.ReadFile(filepath.Join(s.home, "log"))
-	if err != nil {
-		return err.Error()
-	}
-	lines := strings.SplitAfter(string(log), "\n")
-	return strings.Join(lines[max(0, len(lines)-15):], "")
+	lines := strings.SplitAfter(s.Log(), "\n")
+	return strings.Join(lines[max(0, len(lines)-6):], "")
 }

@@ -2,43 +2,20 @@ package scan
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/assay-btc/assay/e2e/harness"
-	"github.com/assay-btc/assay/internal/disk"
 	"github.com/assay-btc/assay/internal/simulate"
 )
 
-// onSmallDisk returns a store on a file system of its own, and a function that
-// fills that up to some free bytes and returns one that undoes it.
 func onSmallDisk(t *testing.T) (*harness.Assay, func(leave uint64) func()) {
-	dir := t.TempDir()
-	if out, err := exec.Command("mount", "-t", "tmpfs", "-o", "size=128m", "tmpfs", dir).CombinedOutput(); err != nil {
-		t.Skipf("this test needs to mount a tmpfs: %v: %s", err, out)
-	}
-	t.Cleanup(func() { require.NoError(t, exec.Command("umount", dir).Run()) })
+	dir, fill := harness.SmallDisk(t)
 	a := harness.New(t)
 	a.Data = filepath.Join(dir, "data")
-	return a, func(leave uint64) func() {
-		ballast, err := os.Create(filepath.Join(dir, "ballast"))
-		require.NoError(t, err)
-		defer ballast.Close()
-		for chunk := make([]byte, 1<<20); err == nil; {
-			free, freeErr := disk.Free(dir)
-			if require.NoError(t, freeErr); free <= leave {
-				break
-			}
-			if _, err = ballast.Write(chunk); err != nil {
-				require.ErrorIs(t, err, syscall.ENOSPC)
-			}
-		}
-		return func() { require.NoError(t, os.Remove(ballast.Name())) }
-	}
+	return a, fill
 }
 
 func TestADiskTooSmall(t *testing.T) {

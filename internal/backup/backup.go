@@ -10,16 +10,12 @@
 package backup
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
-
-	"github.com/assay-btc/assay/internal/graph"
 )
 
 // Format numbers the layout of the folder.
@@ -34,40 +30,10 @@ const (
 // ErrUnusable is a folder that cannot be used as asked. Trying again cannot help.
 var ErrUnusable = errors.New("cannot use the backup")
 
-// Index says what a backup holds.
-type Index struct {
-	Format int       `json:"format"`
-	Time   time.Time `json:"time"`
-	// Graph is nil if there was none. Shards says whether its tables are here.
-	Graph  *graph.Manifest `json:"graph"`
-	Shards bool            `json:"shards"`
-	// Buckets maps each stream's name to its keys, and those to their values' hashes.
-	Buckets map[string]map[string]string `json:"buckets"`
-}
-
 // Folder is the path of a backup.
 type Folder string
 
 func (f Folder) unusable(err error) error { return fmt.Errorf("%w in %s: %w", ErrUnusable, f, err) }
-
-// Index reads the index.
-func (f Folder) Index() (*Index, error) {
-	text, err := os.ReadFile(filepath.Join(string(f), indexFile))
-	if err != nil {
-		return nil, f.unusable(err)
-	}
-	index := new(Index)
-	err = json.Unmarshal(text, index)
-	if index.Format > Format || index.Graph != nil && index.Graph.Format > graph.Format {
-		err = errors.New("a newer Assay wrote it; upgrade Assay")
-	} else if err == nil && index.Format < 1 {
-		err = fmt.Errorf("%s is not Assay's", indexFile)
-	}
-	if err != nil {
-		return nil, f.unusable(err)
-	}
-	return index, nil
-}
 
 // Claim makes the folder, and refuses one that holds anything but a backup.
 func (f Folder) Claim() error {
@@ -101,17 +67,16 @@ func (f Folder) write(name string, data []byte) error {
 	if err != nil {
 		return f.unusable(err)
 	}
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = dir.Sync() // Windows cannot
+		dir.Close()
+	}
 	return nil
 }
 
 // Finish writes the index, and then removes the files that it does not name.
 func (f Folder) Finish(index *Index) error {
-	index.Format, index.Time = Format, time.Now().UTC()
-	text, err := json.Marshal(index)
-	if err != nil {
-		return err
-	}
-	if err := f.write(indexFile, text); err != nil {
+	if err := f.writeIndex(index); err != nil {
 		return err
 	}
 	used := map[string]bool{}

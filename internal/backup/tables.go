@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/table"
 )
@@ -31,10 +32,20 @@ func (f Folder) SaveTable(ctx context.Context, shard shards.Shard, name string) 
 	return f.write(tableFile(name), data)
 }
 
+// CheckTables fails unless every table of a graph is here and whole.
+func (f Folder) CheckTables(m *graph.Manifest) error {
+	for _, name := range m.Tables(-1) {
+		if _, err := f.Table(name); err != nil {
+			return f.unusable(fmt.Errorf("%s: %w", tableFile(name), err))
+		}
+	}
+	return nil
+}
+
 // Table returns a table's parts, once it has checked them.
 func (f Folder) Table(name string) (parts [][]byte, err error) {
-	if !filepath.IsLocal(name) {
-		return nil, fmt.Errorf("%q is not a table's name", name)
+	if f == "" || !filepath.IsLocal(name) {
+		return nil, fmt.Errorf("no backup has a table %q", name)
 	}
 	data, err := os.ReadFile(filepath.Join(string(f), tableFile(name)))
 	if err != nil {

@@ -17,12 +17,12 @@ type Loss struct {
 }
 
 // LossOf says which places of a graph have any of these tables.
-func LossOf(m *graph.Manifest, shard int, tables []string) Loss {
+func LossOf(m *graph.Manifest, tables []string) Loss {
 	loss, lost := Loss{Partitions: map[int][]int{}}, map[string]bool{}
 	for _, name := range tables {
 		lost[name] = true
 	}
-	for _, place := range m.Places(shard) { // segments come first
+	for _, place := range m.Places(-1) { // segments come first
 		if !slices.ContainsFunc(place.Tables, func(name string) bool { return lost[name] }) {
 			continue
 		}

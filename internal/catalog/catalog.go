@@ -12,9 +12,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"sync/atomic"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/assay-btc/assay/internal/build"
@@ -148,6 +150,14 @@ func Entries(ctx context.Context, kv jetstream.KeyValue, pattern string, use fun
 const readTimeout = 20 * time.Second
 
 var errWatchEnded = errors.New("the catalog stopped answering")
+
+// Unreachable reports whether an error is one that JetStream gives while it
+// elects a leader. It may also leave a request to time out.
+func Unreachable(err error) bool {
+	refusal := new(jetstream.APIError)
+	return errors.As(err, &refusal) && refusal.Code == http.StatusServiceUnavailable ||
+		errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrNoStreamResponse) || errors.Is(err, nats.ErrTimeout) || errors.Is(err, errWatchEnded)
+}
 
 // stop also drains the watcher, whose sender would otherwise block for ever.
 func stop(w jetstream.KeyWatcher) {

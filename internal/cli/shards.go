@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -54,12 +55,17 @@ func (a *app) verify(c call) error {
 		return asUsage(err)
 	}
 	err = a.showShards(list)
+	var damaged string
 	for _, s := range list.GetShards() {
-		if s.GetState() == gateway.ShardDamaged {
-			err = errors.Join(err, fmt.Errorf("shard %d is damaged; run `%s`", s.GetShard(), a.command(fmt.Sprint("shards replay ", s.GetShard()))))
-		} else if s.GetState() != gateway.ShardOK {
+		if s.GetState() != gateway.ShardOK {
 			err = errors.Join(err, fmt.Errorf("shard %d is %s", s.GetShard(), s.GetState()))
 		}
+		if s.GetState() == gateway.ShardDamaged {
+			damaged += fmt.Sprint(" ", s.GetShard())
+		}
+	}
+	if damaged != "" {
+		err = fmt.Errorf("%w; run `%s`", err, a.command("shards replay"+damaged))
 	}
 	if list.Digest != nil && a.forPeople() {
 		fmt.Fprintf(a.out, "\nWhat is stored gives the graph's digest, %s.\n", list.GetDigest())
@@ -90,14 +96,18 @@ func (a *app) showShards(list *assayv1.ShardsResponse) error {
 func (a *app) replay() *cobra.Command {
 	var source, backup string
 	cmd := &cobra.Command{
-		Use: "replay N", Short: "Rebuild one shard", Example: "  assay shards replay 2", Args: cobra.ExactArgs(1),
-		Long: "Rebuild one shard, and leave the others alone. It keeps what is whole, takes what a backup has,\nand makes the rest again from the blocks.",
+		Use: "replay N...", Short: "Rebuild a damaged shard", Example: "  assay shards replay 2", Args: cobra.MinimumNArgs(1),
+		Long: "Rebuild a shard, and leave the others alone. It keeps what is whole, takes what a backup has,\nand makes the rest again from the blocks. Name all the damaged shards in one replay.",
 		RunE: a.submitting(func(c call) (err error) {
 			var errs [3]error
 			req := new(assayv1.ReplayRequest)
 			req.Shard, errs[0] = shardNumber(c.args[0])
 			req.Source, errs[1] = a.place(source)
 			req.Backup, errs[2] = a.place(backup)
+			for _, arg := range c.args[1:] {
+				n, err := shardNumber(arg)
+				req.Others, errs[0] = append(req.Others, n), cmp.Or(errs[0], err)
+			}
 			if err := errors.Join(errs[:]...); err != nil {
 				return err
 			}

@@ -43,7 +43,7 @@ func (p *process) patiently(ctx context.Context, what string, step func() error)
 		}
 		p.Log.Warn("waiting to "+what, "error", err)
 		select {
-		case <-time.After(time.Second):
+		case <-time.After(250 * time.Millisecond):
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -106,7 +106,12 @@ func (p *process) connectNATS(ctx context.Context) error {
 			replicas = 3
 		}
 	}
+	var wait time.Duration
 	return p.patiently(ctx, "open JetStream", func() (err error) {
+		// A stream that another process is creating leaves a request unanswered.
+		wait += time.Second
+		ctx, cancel := context.WithTimeout(ctx, wait)
+		defer cancel()
 		if p.backends.Catalog, err = catalog.Open(ctx, js, replicas); err == nil {
 			p.backends.Queue, err = queue.Open(ctx, js, replicas, p.TaskDeadline)
 		}

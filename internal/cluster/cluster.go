@@ -120,7 +120,7 @@ func (p *process) start(ctx context.Context, listener net.Listener) error {
 		return err
 	}
 	if p.role == Gateway {
-		config.Audit = p.Audit
+		config.Audit = rpc.NewAudit(p.Audit)
 		g := &gateway.Server{Catalog: b.Catalog, Shards: b.Shards, Paths: p.Paths, Jobs: &workflows.Jobs{Catalog: b.Catalog, Temporal: b.Temporal}}
 		stop, err := b.ServeGateway(ctx, g, config, listener)
 		if err == nil {
@@ -165,18 +165,20 @@ func (p *process) ready(ctx context.Context) error {
 }
 
 func (p *process) startShard(config rpc.Config, listener net.Listener) error {
-	if err := datadir.Prepare(p.Data); err != nil {
+	release, err := datadir.OwnShard(p.Data, p.Shard)
+	if err != nil {
 		return err
 	}
+	p.closers.Add(release)
 	s := store.New(store.Dir(p.Data, p.Shard), store.Options{Cache: store.NewCache(directoryCache)})
 	p.closers.Add(s.Close)
 	config.Guard = shard.Guard(p.Shard)
 	served := &port.Port{
 		GRPC: rpc.NewServer(config, grpc.ForceServerCodecV2(shard.Codec)),
 		// A shard that is damaged or full is still ready: a replay has to reach it.
-		Ready: func(ctx context.Context) error { _, err := s.Inspect(ctx, false); return err },
+		Ready: func(ctx context.Context) error { _, err := s.Inspect(ctx); return err },
 		Metrics: []prometheus.Collector{telemetry.Gauges(func(ctx context.Context, report telemetry.Report) {
-			if info, err := s.Inspect(ctx, false); err == nil {
+			if info, err := s.Inspect(ctx); err == nil {
 				report("assay_shard_free_bytes", "Disk space that the shard may still take.", float64(max(info.Free, 0)))
 				report("assay_shard_used_bytes", "Disk space that the shard takes.", float64(info.Used))
 			}

@@ -32,6 +32,9 @@ func TryOwn(dir string) (*Owner, error) {
 	if err := Check(dir); err != nil && !errors.Is(err, ErrEmpty) {
 		return nil, err
 	}
+	if err := refuseCluster(dir); err != nil {
+		return nil, err
+	}
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, fmt.Errorf("find the data folder: %w", err)

@@ -13,7 +13,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"io"
+	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -68,7 +68,7 @@ type Node struct {
 	js       jetstream.JetStream
 	gateway  *gateway.Server
 	backends roles.Backends
-	audit    io.Writer
+	audit    *rpc.Audit
 	closers  roles.Closers
 	fault    atomic.Pointer[error]
 
@@ -102,7 +102,7 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger) (_ *Nod
 	if err != nil {
 		return nil, err
 	}
-	n.audit = audit
+	n.audit = rpc.NewAudit(audit)
 	n.closers.Add(audit.Close)
 	if err := n.openCatalog(ctx); err != nil {
 		return nil, err
@@ -120,7 +120,7 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger) (_ *Nod
 	if err != nil {
 		return nil, err
 	}
-	server := rpc.NewServer(rpc.Config{Tokens: tokens, Log: log, Audit: audit})
+	server := rpc.NewServer(rpc.Config{Tokens: tokens, Log: log, Audit: n.audit})
 	assayv1.RegisterGatewayServiceServer(server, n.gateway)
 	assayv1.RegisterDetectorServiceServer(server, detector.New(n.gateway.Catalog, n.shard))
 	// A call of another command that is cut off opens the folder itself.
@@ -139,7 +139,11 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger) (_ *Nod
 }
 
 func (n *Node) openCatalog(ctx context.Context) error {
-	server, err := natsd.Start(filepath.Join(n.dir, "catalog"))
+	dir := filepath.Join(n.dir, datadir.CatalogName)
+	server, err := natsd.Start(dir)
+	if errors.Is(err, natsd.ErrDamaged) {
+		return fmt.Errorf("%w; move %s elsewhere, and then run `assay restore BACKUP` or scan again", err, dir)
+	}
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 
 // Verdict is what reading all of a shard showed.
 type Verdict struct {
-	// Problems has a line for each segment or partition that is damaged.
+	// Problems has a line for each file, segment or partition that is damaged.
 	Problems []string
 	// Digest is that of the records on the shard, if it has no problems.
 	Digest schema.Digest
@@ -26,10 +26,15 @@ type Verdict struct {
 // Verify reads every page on a shard from its disk, and hashes its records
 // again. An error means that the shard could not be asked.
 func (v *View) Verify(ctx context.Context, shard int) (verdict Verdict, err error) {
-	if _, err := v.Set(shard).Inspect(ctx, true); err != nil {
+	places := v.Places(shard)
+	if len(places) == 0 {
+		return verdict, nil
+	}
+	if err := v.Set(shard).Check(ctx, v.ID); errors.Is(err, table.ErrDamaged) {
+		verdict.Problems = []string{err.Error()}
+	} else if err != nil {
 		return verdict, shards.Blame(shard, err)
 	}
-	places := v.Places(shard)
 	problems := make([]error, len(places))
 	contents := sync.Pool{New: func() any { return new(Contents) }}
 	var mu sync.Mutex

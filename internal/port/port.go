@@ -32,6 +32,7 @@ type Port struct {
 	GRPC   *grpc.Server
 	Tokens rpc.Tokens
 	Log    *slog.Logger
+	Audit  *rpc.Audit
 	// Ready says why the process cannot do its work, or returns nil.
 	Ready   func(context.Context) error
 	Metrics []prometheus.Collector
@@ -105,7 +106,7 @@ func (p *Port) routes() http.Handler {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		if _, err := p.Tokens.Authenticate(r.Header.Get("Authorization")); err != nil { // before any body is read
-			p.Log.Warn("refused a request without a known token", "peer", r.RemoteAddr, "path", r.URL.Path)
+			rpc.Stranger(p.Log, p.Audit, r.RemoteAddr, r.Method+" "+r.URL.Path)
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			http.Error(w, rpc.Message(err), http.StatusUnauthorized)
 			return

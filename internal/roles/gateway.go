@@ -15,7 +15,7 @@ import (
 // ServeGateway serves the public API on a listener, as gRPC and as REST.
 func (b *Backends) ServeGateway(ctx context.Context, g *gateway.Server, config rpc.Config, listener net.Listener) (stop func() error, err error) {
 	p := &port.Port{
-		GRPC: rpc.NewServer(config), Tokens: config.Tokens, Log: b.Log, Metrics: []prometheus.Collector{g.Metrics(b.Queue)},
+		GRPC: rpc.NewServer(config), Tokens: config.Tokens, Log: b.Log, Audit: config.Audit, Metrics: []prometheus.Collector{g.Metrics(b.Queue)},
 		// Look-ups go on while Temporal is away, so only the catalog counts.
 		Ready: func(ctx context.Context) error { _, err := b.Catalog.State(ctx); return err },
 	}

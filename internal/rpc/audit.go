@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log/slog"
 	"path"
 	"strings"
 	"sync"
@@ -35,22 +36,39 @@ type auditLine struct {
 	Code    string          `json:"code"`
 }
 
-// auditor writes one line for each call of the public API, refused ones too.
-type auditor struct {
-	tokens Tokens
-	mu     sync.Mutex
-	out    io.Writer
+// Audit is a log with a line for each call of the public API, refused ones too.
+type Audit struct {
+	mu  sync.Mutex
+	out io.Writer
 }
 
-func (a *auditor) intercept(ctx context.Context, req any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
-	if a.out == nil || !isPublic(info.FullMethod) {
+// NewAudit returns a log that writes JSON Lines.
+func NewAudit(out io.Writer) *Audit { return &Audit{out: out} }
+
+func (a *Audit) write(line auditLine) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return json.NewEncoder(a.out).Encode(line)
+}
+
+// Stranger records the refusal of a request without a known token. The audit log may be nil.
+func Stranger(log *slog.Logger, audit *Audit, peer, method string) {
+	method = fmt.Sprintf("%.100s", method)
+	log.Warn("refused a request without a known token", "peer", peer, "method", method)
+	if audit != nil { // the answer is the same if the log is full
+		_ = audit.write(auditLine{Time: time.Now().UTC(), Role: Role(0).String(), Peer: peer, Method: method, Code: codes.Unauthenticated.String()})
+	}
+}
+
+func (c *Config) audit(ctx context.Context, req any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+	if c.Audit == nil || !isPublic(info.FullMethod) {
 		return handle(ctx, req)
 	}
-	caller, unknown := a.tokens.Authenticate(authorization(ctx))
+	caller, _ := c.Tokens.Authenticate(authorization(ctx)) // screen has refused strangers
 	line := auditLine{Time: time.Now().UTC(), Caller: caller.Name, Role: caller.Role.String(), Peer: peerOf(ctx), Method: path.Base(info.FullMethod)}
-	if m := req.(proto.Message); unknown == nil && proto.Size(m) <= maxAudited {
+	if m := req.(proto.Message); proto.Size(m) <= maxAudited {
 		line.Request = render.JSON(nil, m) // before a handler changes it
-	} else if unknown == nil {
+	} else {
 		wire, _ := proto.MarshalOptions{Deterministic: true}.Marshal(m)
 		line.Request = fmt.Appendf(nil, `{"bytes":%d,"sha256":"%x"}`, len(wire), sha256.Sum256(wire))
 	}
@@ -59,10 +77,8 @@ func (a *auditor) intercept(ctx context.Context, req any, info *grpc.UnaryServer
 		return answer, nil // a progress bar asks five times a second
 	}
 	line.Code = status.Code(err).String()
-	a.mu.Lock()
-	defer a.mu.Unlock()
 	// A command on the data folder could as well edit the log, and must work on a full disk.
-	if problem := json.NewEncoder(a.out).Encode(line); problem != nil && !caller.Local {
+	if problem := c.Audit.write(line); problem != nil && !caller.Local {
 		return nil, status.Error(codes.Internal, "the audit log cannot be written, so the answer is withheld")
 	}
 	return answer, err

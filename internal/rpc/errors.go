@@ -28,7 +28,10 @@ var kinds = []struct {
 }
 
 // toStatus gives an error of a handler its code.
-func toStatus(err error) error {
+func toStatus(ctx context.Context, err error) error {
+	if catalog.Unreachable(err) || errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return status.Error(codes.Unavailable, "NATS or Temporal did not answer; try again: "+err.Error())
+	}
 	for _, kind := range kinds {
 		if errors.Is(err, kind.err) {
 			return status.Error(kind.code, err.Error())

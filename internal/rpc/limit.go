@@ -2,9 +2,11 @@ package rpc
 
 import (
 	"context"
-	"fmt"
 
 	"golang.org/x/time/rate"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 )
 
 // limiter gives each person's token a rate of its own. The map never changes.
@@ -20,10 +22,9 @@ func newLimiter(tokens Tokens, perSecond int) limiter {
 	return l
 }
 
-// Limit implements ratelimit.Limiter.
-func (l limiter) Limit(ctx context.Context) error {
+func (l limiter) intercept(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
 	if bucket := l[CallerOf(ctx).Name]; bucket != nil && !bucket.Allow() {
-		return fmt.Errorf("the limit is %v requests a second for each token", bucket.Limit())
+		return nil, status.Errorf(codes.ResourceExhausted, "the limit is %v requests a second for each token", bucket.Limit())
 	}
-	return nil
+	return handle(ctx, req)
 }

@@ -4,15 +4,14 @@ package rpc
 
 import (
 	"context"
-	"io"
 	"log/slog"
+	"path"
 	"runtime/debug"
 	"strings"
 	"time"
 
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/logging"
-	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/ratelimit"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/recovery"
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/validator"
 	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc"
@@ -21,6 +20,7 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
+	"google.golang.org/grpc/tap"
 
 	"github.com/assay-btc/assay/internal/telemetry"
 )
@@ -41,7 +41,7 @@ type Config struct {
 	Tokens Tokens
 	Log    *slog.Logger
 	// Audit, if set, gets a line for each call of the public API.
-	Audit io.Writer
+	Audit *Audit
 	// RateLimit is requests a second for each person's token; 0 for no limit.
 	RateLimit int
 	// Guard, if set, may refuse a call that is authorised.
@@ -64,6 +64,15 @@ func (c *Config) admit(ctx context.Context) (context.Context, error) {
 	return context.WithValue(ctx, callerKey{}, caller), err
 }
 
+// screen refuses a stranger before any of the request is read.
+func (c *Config) screen(ctx context.Context, info *tap.Info) (context.Context, error) {
+	_, err := c.Tokens.Authenticate(strings.Join(info.Header.Get("authorization"), " "))
+	if err != nil {
+		Stranger(c.Log, c.Audit, peerOf(ctx), path.Base(info.FullMethodName))
+	}
+	return ctx, err
+}
+
 // NewServer returns a server with no services yet.
 func NewServer(c Config, more ...grpc.ServerOption) *grpc.Server {
 	log := logging.LoggerFunc(func(ctx context.Context, level logging.Level, message string, fields ...any) {
@@ -84,18 +93,18 @@ func NewServer(c Config, more ...grpc.ServerOption) *grpc.Server {
 		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(4*window), grpc.ReadBufferSize(bufferSize), grpc.WriteBufferSize(bufferSize),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: pingEvery / 2}),
 		grpc.KeepaliveParams(keepalive.ServerParameters{Time: 6 * pingEvery}),
-		grpc.StatsHandler(otelgrpc.NewServerHandler()),
+		grpc.InTapHandle(c.screen), grpc.StatsHandler(otelgrpc.NewServerHandler()),
 		grpc.ChainUnaryInterceptor(
 			telemetry.GRPCServer.UnaryServerInterceptor(),
 			logging.UnaryServerInterceptor(log, logged...),
-			(&auditor{tokens: c.Tokens, out: c.Audit}).intercept,
+			c.audit,
 			recovery.UnaryServerInterceptor(recovered),
 			auth.UnaryServerInterceptor(c.admit),
-			ratelimit.UnaryServerInterceptor(newLimiter(c.Tokens, c.RateLimit)),
+			newLimiter(c.Tokens, c.RateLimit).intercept,
 			validator.UnaryServerInterceptor(),
 			func(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
 				answer, err := handle(ctx, req)
-				return answer, toStatus(err)
+				return answer, toStatus(ctx, err)
 			}),
 		grpc.ChainStreamInterceptor(
 			telemetry.GRPCServer.StreamServerInterceptor(),
@@ -103,7 +112,7 @@ func NewServer(c Config, more ...grpc.ServerOption) *grpc.Server {
 			recovery.StreamServerInterceptor(recovered),
 			auth.StreamServerInterceptor(c.admit),
 			func(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
-				return toStatus(handle(server, stream))
+				return toStatus(stream.Context(), handle(server, stream))
 			}))...)
 }
 

@@ -45,11 +45,13 @@ type Shard interface {
 	// begun at a later epoch, so a caller that wakes late frees nothing newer.
 	Retain(ctx context.Context, attempts []string, epoch int64) error
 
-	// Inspect reports on the shard's disk. With reopen, the shard first lets go
-	// of its files, so that what is read next is what the disk holds.
-	Inspect(ctx context.Context, reopen bool) (Info, error)
+	// Inspect reports on the shard's disk.
+	Inspect(ctx context.Context) (Info, error)
+	// Check opens a generation anew, so that what is read next is what the disk
+	// holds, and checks what its files have around the tables.
+	Check(ctx context.Context, generation string) error
 	// Salvage starts a generation afresh with those of these tables that are
-	// whole, and returns the names of the others.
+	// whole, and returns the names of the others. It closes every other build.
 	Salvage(ctx context.Context, build, generation string, names []string) ([]string, error)
 }
 

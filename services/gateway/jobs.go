@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -51,7 +52,7 @@ func (s *Server) SubmitReplay(ctx context.Context, req *assayv1.ReplayRequest) (
 	if req.Backup, err = s.Paths.backup(ctx, req.GetBackup()); err != nil {
 		return nil, err
 	}
-	if _, err := read(ctx, s, func(q *query) (any, error) { return nil, q.hasShard(req.GetShard()) }); err != nil {
+	if _, err := read(ctx, s, func(q *query) (any, error) { return nil, q.hasShard(slices.Max(req.Shards())) }); err != nil {
 		return nil, err
 	}
 	return s.submit(ctx, &assayv1.Job{Request: &assayv1.Job_Replay{Replay: req}})

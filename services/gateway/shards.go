@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -43,8 +44,10 @@ func (s *Server) ListShards(ctx context.Context, _ *assayv1.ListShardsRequest) (
 		return nil, err
 	}
 	job, err := s.writer(ctx)
-	if replay := job.GetReplay(); catalog.Unfinished(job) && replay != nil && int(replay.GetShard()) < len(answer.Shards) {
-		answer.Shards[replay.GetShard()].State = ShardReplaying
+	for _, shard := range answer.GetShards() {
+		if replay := job.GetReplay(); catalog.Unfinished(job) && replay != nil && slices.Contains(replay.Shards(), shard.GetShard()) {
+			shard.State = ShardReplaying
+		}
 	}
 	return answer, err
 }
@@ -61,7 +64,7 @@ func (q *query) probe(ctx context.Context, n int) *assayv1.Shard {
 			shard.Partitions++
 		}
 	}
-	info, err := q.Set(n).Inspect(ctx, false)
+	info, err := q.Set(n).Inspect(ctx)
 	if err == nil {
 		shard.UsedBytes, shard.FreeBytes = &info.Used, new(max(info.Free, 0))
 	}

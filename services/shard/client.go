@@ -54,8 +54,13 @@ func (c Client) Begin(ctx context.Context, build string, epoch int64) (shards.In
 }
 
 // Inspect implements shards.Shard.
-func (c Client) Inspect(ctx context.Context, reopen bool) (shards.Info, error) {
-	return info(c.rpc.Inspect(ctx, &assayv1.InspectRequest{Reopen: reopen}))
+func (c Client) Inspect(ctx context.Context) (shards.Info, error) {
+	return info(c.rpc.Inspect(ctx, &assayv1.InspectRequest{}))
+}
+
+// Check implements shards.Shard.
+func (c Client) Check(ctx context.Context, generation string) error {
+	return done(c.rpc.Check(ctx, &assayv1.CheckRequest{Generation: generation}))
 }
 
 type uploader = func(context.Context, ...grpc.CallOption) (grpc.ClientStreamingClient[assayv1.Pieces, assayv1.Done], error)

@@ -52,8 +52,13 @@ func (s *Server) Begin(ctx context.Context, req *assayv1.BeginRequest) (*assayv1
 }
 
 // Inspect implements the RPC.
-func (s *Server) Inspect(ctx context.Context, req *assayv1.InspectRequest) (*assayv1.ShardInfo, error) {
-	return infoOf(s.Store.Inspect(ctx, req.GetReopen()))
+func (s *Server) Inspect(ctx context.Context, _ *assayv1.InspectRequest) (*assayv1.ShardInfo, error) {
+	return infoOf(s.Store.Inspect(ctx))
+}
+
+// Check implements the RPC.
+func (s *Server) Check(ctx context.Context, req *assayv1.CheckRequest) (*assayv1.Done, error) {
+	return &assayv1.Done{}, s.Store.Check(ctx, req.GetGeneration())
 }
 
 type upload = grpc.ClientStreamingServer[assayv1.Pieces, assayv1.Done]

@@ -20,6 +20,8 @@ const noQuota = 1 << 60
 type Server struct {
 	nats *server.Server
 	log  *fatalLog
+	// sound is the folder, from a good start until Close.
+	sound string
 }
 
 // Start opens the store in dir, creating it if needed, and returns once clients can connect.
@@ -28,6 +30,9 @@ func Start(dir string) (*Server, error) {
 	if dir == "" {
 		// The server would fall back to a shared temporary folder.
 		return nil, errors.New("start JetStream: no folder given")
+	}
+	if err := unseal(dir); err != nil {
+		return nil, err
 	}
 	ns, err := server.NewServer(&server.Options{
 		ServerName:         "assay",
@@ -52,6 +57,11 @@ func Start(dir string) (*Server, error) {
 		s.Close()
 		return nil, fmt.Errorf("start JetStream in %s: %w", dir, err)
 	}
+	if err := checkStreams(ns, dir); err != nil {
+		s.Close()
+		return nil, err
+	}
+	s.sound = dir
 	return s, nil
 }
 
@@ -84,4 +94,8 @@ func (s *Server) Close() {
 	_ = s.nats.ShutdownJetStream()
 	s.nats.Shutdown()
 	s.nats.WaitForShutdown()
+	if s.sound != "" && s.WriteError() == nil {
+		_ = seal(s.sound) // without one, the next start is as after a kill
+	}
+	s.sound = ""
 }

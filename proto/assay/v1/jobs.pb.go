@@ -144,7 +144,10 @@ type ReplayRequest struct {
 	// Where the blocks are now, named as in a scan. The graph's own source if empty.
 	Source string `protobuf:"bytes,2,opt,name=source,proto3" json:"source,omitempty"`
 	// The backup to restore from first. The latest with shards if empty.
-	Backup        string `protobuf:"bytes,3,opt,name=backup,proto3" json:"backup,omitempty"`
+	Backup string `protobuf:"bytes,3,opt,name=backup,proto3" json:"backup,omitempty"`
+	// Further shards to rebuild. Those that are damaged together need one replay,
+	// since each is derived from the others.
+	Others        []int32 `protobuf:"varint,4,rep,packed,name=others,proto3" json:"others,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -198,6 +201,13 @@ func (x *ReplayRequest) GetBackup() string {
 		return x.Backup
 	}
 	return ""
+}
+
+func (x *ReplayRequest) GetOthers() []int32 {
+	if x != nil {
+		return x.Others
+	}
+	return nil
 }
 
 type BackupRequest struct {
@@ -877,11 +887,12 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +
 	"\x05_fromB\x05\n" +
-	"\x03_to\"U\n" +
+	"\x03_to\"m\n" +
 	"\rReplayRequest\x12\x14\n" +
 	"\x05shard\x18\x01 \x01(\x05R\x05shard\x12\x16\n" +
 	"\x06source\x18\x02 \x01(\tR\x06source\x12\x16\n" +
-	"\x06backup\x18\x03 \x01(\tR\x06backup\"?\n" +
+	"\x06backup\x18\x03 \x01(\tR\x06backup\x12\x16\n" +
+	"\x06others\x18\x04 \x03(\x05R\x06others\"?\n" +
 	"\rBackupRequest\x12\x16\n" +
 	"\x06backup\x18\x01 \x01(\tR\x06backup\x12\x16\n" +
 	"\x06shards\x18\x02 \x01(\bR\x06shards\"B\n" +

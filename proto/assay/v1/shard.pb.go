@@ -111,7 +111,6 @@ func (x *BeginRequest) GetEpoch() int64 {
 
 type InspectRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Reopen        bool                   `protobuf:"varint,1,opt,name=reopen,proto3" json:"reopen,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -146,11 +145,48 @@ func (*InspectRequest) Descriptor() ([]byte, []int) {
 	return file_assay_v1_shard_proto_rawDescGZIP(), []int{2}
 }
 
-func (x *InspectRequest) GetReopen() bool {
+type CheckRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Generation    string                 `protobuf:"bytes,1,opt,name=generation,proto3" json:"generation,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CheckRequest) Reset() {
+	*x = CheckRequest{}
+	mi := &file_assay_v1_shard_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CheckRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CheckRequest) ProtoMessage() {}
+
+func (x *CheckRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_shard_proto_msgTypes[3]
 	if x != nil {
-		return x.Reopen
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
 	}
-	return false
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CheckRequest.ProtoReflect.Descriptor instead.
+func (*CheckRequest) Descriptor() ([]byte, []int) {
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *CheckRequest) GetGeneration() string {
+	if x != nil {
+		return x.Generation
+	}
+	return ""
 }
 
 type ShardInfo struct {
@@ -164,7 +200,7 @@ type ShardInfo struct {
 
 func (x *ShardInfo) Reset() {
 	*x = ShardInfo{}
-	mi := &file_assay_v1_shard_proto_msgTypes[3]
+	mi := &file_assay_v1_shard_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -176,7 +212,7 @@ func (x *ShardInfo) String() string {
 func (*ShardInfo) ProtoMessage() {}
 
 func (x *ShardInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[3]
+	mi := &file_assay_v1_shard_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -189,7 +225,7 @@ func (x *ShardInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShardInfo.ProtoReflect.Descriptor instead.
 func (*ShardInfo) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{3}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ShardInfo) GetIncarnation() string {
@@ -228,7 +264,7 @@ type Pieces struct {
 
 func (x *Pieces) Reset() {
 	*x = Pieces{}
-	mi := &file_assay_v1_shard_proto_msgTypes[4]
+	mi := &file_assay_v1_shard_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -240,7 +276,7 @@ func (x *Pieces) String() string {
 func (*Pieces) ProtoMessage() {}
 
 func (x *Pieces) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[4]
+	mi := &file_assay_v1_shard_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -253,7 +289,7 @@ func (x *Pieces) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pieces.ProtoReflect.Descriptor instead.
 func (*Pieces) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{4}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Pieces) GetData() []byte {
@@ -300,7 +336,7 @@ type SyncRequest struct {
 
 func (x *SyncRequest) Reset() {
 	*x = SyncRequest{}
-	mi := &file_assay_v1_shard_proto_msgTypes[5]
+	mi := &file_assay_v1_shard_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -312,7 +348,7 @@ func (x *SyncRequest) String() string {
 func (*SyncRequest) ProtoMessage() {}
 
 func (x *SyncRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[5]
+	mi := &file_assay_v1_shard_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -325,7 +361,7 @@ func (x *SyncRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SyncRequest.ProtoReflect.Descriptor instead.
 func (*SyncRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{5}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *SyncRequest) GetGeneration() string {
@@ -344,7 +380,7 @@ type ReadRequest struct {
 
 func (x *ReadRequest) Reset() {
 	*x = ReadRequest{}
-	mi := &file_assay_v1_shard_proto_msgTypes[6]
+	mi := &file_assay_v1_shard_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -356,7 +392,7 @@ func (x *ReadRequest) String() string {
 func (*ReadRequest) ProtoMessage() {}
 
 func (x *ReadRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[6]
+	mi := &file_assay_v1_shard_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -369,7 +405,7 @@ func (x *ReadRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadRequest.ProtoReflect.Descriptor instead.
 func (*ReadRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{6}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ReadRequest) GetTable() string {
@@ -388,7 +424,7 @@ type SeekRequest struct {
 
 func (x *SeekRequest) Reset() {
 	*x = SeekRequest{}
-	mi := &file_assay_v1_shard_proto_msgTypes[7]
+	mi := &file_assay_v1_shard_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -400,7 +436,7 @@ func (x *SeekRequest) String() string {
 func (*SeekRequest) ProtoMessage() {}
 
 func (x *SeekRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[7]
+	mi := &file_assay_v1_shard_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -413,7 +449,7 @@ func (x *SeekRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SeekRequest.ProtoReflect.Descriptor instead.
 func (*SeekRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{7}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *SeekRequest) GetQueries() []*TableQuery {
@@ -436,7 +472,7 @@ type TableQuery struct {
 
 func (x *TableQuery) Reset() {
 	*x = TableQuery{}
-	mi := &file_assay_v1_shard_proto_msgTypes[8]
+	mi := &file_assay_v1_shard_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -448,7 +484,7 @@ func (x *TableQuery) String() string {
 func (*TableQuery) ProtoMessage() {}
 
 func (x *TableQuery) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[8]
+	mi := &file_assay_v1_shard_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -461,7 +497,7 @@ func (x *TableQuery) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TableQuery.ProtoReflect.Descriptor instead.
 func (*TableQuery) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{8}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *TableQuery) GetTable() string {
@@ -501,7 +537,7 @@ type SeekResponse struct {
 
 func (x *SeekResponse) Reset() {
 	*x = SeekResponse{}
-	mi := &file_assay_v1_shard_proto_msgTypes[9]
+	mi := &file_assay_v1_shard_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -513,7 +549,7 @@ func (x *SeekResponse) String() string {
 func (*SeekResponse) ProtoMessage() {}
 
 func (x *SeekResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[9]
+	mi := &file_assay_v1_shard_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -526,7 +562,7 @@ func (x *SeekResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SeekResponse.ProtoReflect.Descriptor instead.
 func (*SeekResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{9}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SeekResponse) GetAnswers() []*TableAnswer {
@@ -548,7 +584,7 @@ type TableAnswer struct {
 
 func (x *TableAnswer) Reset() {
 	*x = TableAnswer{}
-	mi := &file_assay_v1_shard_proto_msgTypes[10]
+	mi := &file_assay_v1_shard_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -560,7 +596,7 @@ func (x *TableAnswer) String() string {
 func (*TableAnswer) ProtoMessage() {}
 
 func (x *TableAnswer) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[10]
+	mi := &file_assay_v1_shard_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -573,7 +609,7 @@ func (x *TableAnswer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TableAnswer.ProtoReflect.Descriptor instead.
 func (*TableAnswer) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{10}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *TableAnswer) GetWidth() int32 {
@@ -609,7 +645,7 @@ type GatherRequest struct {
 
 func (x *GatherRequest) Reset() {
 	*x = GatherRequest{}
-	mi := &file_assay_v1_shard_proto_msgTypes[11]
+	mi := &file_assay_v1_shard_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -621,7 +657,7 @@ func (x *GatherRequest) String() string {
 func (*GatherRequest) ProtoMessage() {}
 
 func (x *GatherRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[11]
+	mi := &file_assay_v1_shard_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -634,7 +670,7 @@ func (x *GatherRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GatherRequest.ProtoReflect.Descriptor instead.
 func (*GatherRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{11}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *GatherRequest) GetBuild() string {
@@ -675,7 +711,7 @@ type DropRequest struct {
 
 func (x *DropRequest) Reset() {
 	*x = DropRequest{}
-	mi := &file_assay_v1_shard_proto_msgTypes[12]
+	mi := &file_assay_v1_shard_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -687,7 +723,7 @@ func (x *DropRequest) String() string {
 func (*DropRequest) ProtoMessage() {}
 
 func (x *DropRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[12]
+	mi := &file_assay_v1_shard_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -700,7 +736,7 @@ func (x *DropRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DropRequest.ProtoReflect.Descriptor instead.
 func (*DropRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{12}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *DropRequest) GetBuild() string {
@@ -727,7 +763,7 @@ type RetainRequest struct {
 
 func (x *RetainRequest) Reset() {
 	*x = RetainRequest{}
-	mi := &file_assay_v1_shard_proto_msgTypes[13]
+	mi := &file_assay_v1_shard_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -739,7 +775,7 @@ func (x *RetainRequest) String() string {
 func (*RetainRequest) ProtoMessage() {}
 
 func (x *RetainRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[13]
+	mi := &file_assay_v1_shard_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -752,7 +788,7 @@ func (x *RetainRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetainRequest.ProtoReflect.Descriptor instead.
 func (*RetainRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{13}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *RetainRequest) GetAttempts() []string {
@@ -780,7 +816,7 @@ type SalvageRequest struct {
 
 func (x *SalvageRequest) Reset() {
 	*x = SalvageRequest{}
-	mi := &file_assay_v1_shard_proto_msgTypes[14]
+	mi := &file_assay_v1_shard_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -792,7 +828,7 @@ func (x *SalvageRequest) String() string {
 func (*SalvageRequest) ProtoMessage() {}
 
 func (x *SalvageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[14]
+	mi := &file_assay_v1_shard_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -805,7 +841,7 @@ func (x *SalvageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SalvageRequest.ProtoReflect.Descriptor instead.
 func (*SalvageRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{14}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *SalvageRequest) GetBuild() string {
@@ -838,7 +874,7 @@ type SalvageResponse struct {
 
 func (x *SalvageResponse) Reset() {
 	*x = SalvageResponse{}
-	mi := &file_assay_v1_shard_proto_msgTypes[15]
+	mi := &file_assay_v1_shard_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -850,7 +886,7 @@ func (x *SalvageResponse) String() string {
 func (*SalvageResponse) ProtoMessage() {}
 
 func (x *SalvageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_shard_proto_msgTypes[15]
+	mi := &file_assay_v1_shard_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -863,7 +899,7 @@ func (x *SalvageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SalvageResponse.ProtoReflect.Descriptor instead.
 func (*SalvageResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_shard_proto_rawDescGZIP(), []int{15}
+	return file_assay_v1_shard_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *SalvageResponse) GetLost() []string {
@@ -881,9 +917,12 @@ const file_assay_v1_shard_proto_rawDesc = "" +
 	"\x04Done\":\n" +
 	"\fBeginRequest\x12\x14\n" +
 	"\x05build\x18\x01 \x01(\tR\x05build\x12\x14\n" +
-	"\x05epoch\x18\x02 \x01(\x03R\x05epoch\"(\n" +
-	"\x0eInspectRequest\x12\x16\n" +
-	"\x06reopen\x18\x01 \x01(\bR\x06reopen\"U\n" +
+	"\x05epoch\x18\x02 \x01(\x03R\x05epoch\"\x10\n" +
+	"\x0eInspectRequest\".\n" +
+	"\fCheckRequest\x12\x1e\n" +
+	"\n" +
+	"generation\x18\x01 \x01(\tR\n" +
+	"generation\"U\n" +
 	"\tShardInfo\x12 \n" +
 	"\vincarnation\x18\x01 \x01(\tR\vincarnation\x12\x12\n" +
 	"\x04free\x18\x02 \x01(\x03R\x04free\x12\x12\n" +
@@ -932,10 +971,11 @@ const file_assay_v1_shard_proto_rawDesc = "" +
 	"generation\x12\x16\n" +
 	"\x06tables\x18\x03 \x03(\tR\x06tables\"%\n" +
 	"\x0fSalvageResponse\x12\x12\n" +
-	"\x04lost\x18\x01 \x03(\tR\x04lost2\xc8\x04\n" +
+	"\x04lost\x18\x01 \x03(\tR\x04lost2\xf9\x04\n" +
 	"\fShardService\x124\n" +
 	"\x05Begin\x12\x16.assay.v1.BeginRequest\x1a\x13.assay.v1.ShardInfo\x128\n" +
-	"\aInspect\x12\x18.assay.v1.InspectRequest\x1a\x13.assay.v1.ShardInfo\x12)\n" +
+	"\aInspect\x12\x18.assay.v1.InspectRequest\x1a\x13.assay.v1.ShardInfo\x12/\n" +
+	"\x05Check\x12\x16.assay.v1.CheckRequest\x1a\x0e.assay.v1.Done\x12)\n" +
 	"\x03Put\x12\x10.assay.v1.Pieces\x1a\x0e.assay.v1.Done(\x01\x12-\n" +
 	"\x04Sync\x12\x15.assay.v1.SyncRequest\x1a\x0e.assay.v1.Done\x121\n" +
 	"\x04Read\x12\x15.assay.v1.ReadRequest\x1a\x10.assay.v1.Pieces0\x01\x125\n" +
@@ -958,52 +998,55 @@ func file_assay_v1_shard_proto_rawDescGZIP() []byte {
 	return file_assay_v1_shard_proto_rawDescData
 }
 
-var file_assay_v1_shard_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_assay_v1_shard_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_assay_v1_shard_proto_goTypes = []any{
 	(*Done)(nil),            // 0: assay.v1.Done
 	(*BeginRequest)(nil),    // 1: assay.v1.BeginRequest
 	(*InspectRequest)(nil),  // 2: assay.v1.InspectRequest
-	(*ShardInfo)(nil),       // 3: assay.v1.ShardInfo
-	(*Pieces)(nil),          // 4: assay.v1.Pieces
-	(*SyncRequest)(nil),     // 5: assay.v1.SyncRequest
-	(*ReadRequest)(nil),     // 6: assay.v1.ReadRequest
-	(*SeekRequest)(nil),     // 7: assay.v1.SeekRequest
-	(*TableQuery)(nil),      // 8: assay.v1.TableQuery
-	(*SeekResponse)(nil),    // 9: assay.v1.SeekResponse
-	(*TableAnswer)(nil),     // 10: assay.v1.TableAnswer
-	(*GatherRequest)(nil),   // 11: assay.v1.GatherRequest
-	(*DropRequest)(nil),     // 12: assay.v1.DropRequest
-	(*RetainRequest)(nil),   // 13: assay.v1.RetainRequest
-	(*SalvageRequest)(nil),  // 14: assay.v1.SalvageRequest
-	(*SalvageResponse)(nil), // 15: assay.v1.SalvageResponse
+	(*CheckRequest)(nil),    // 3: assay.v1.CheckRequest
+	(*ShardInfo)(nil),       // 4: assay.v1.ShardInfo
+	(*Pieces)(nil),          // 5: assay.v1.Pieces
+	(*SyncRequest)(nil),     // 6: assay.v1.SyncRequest
+	(*ReadRequest)(nil),     // 7: assay.v1.ReadRequest
+	(*SeekRequest)(nil),     // 8: assay.v1.SeekRequest
+	(*TableQuery)(nil),      // 9: assay.v1.TableQuery
+	(*SeekResponse)(nil),    // 10: assay.v1.SeekResponse
+	(*TableAnswer)(nil),     // 11: assay.v1.TableAnswer
+	(*GatherRequest)(nil),   // 12: assay.v1.GatherRequest
+	(*DropRequest)(nil),     // 13: assay.v1.DropRequest
+	(*RetainRequest)(nil),   // 14: assay.v1.RetainRequest
+	(*SalvageRequest)(nil),  // 15: assay.v1.SalvageRequest
+	(*SalvageResponse)(nil), // 16: assay.v1.SalvageResponse
 }
 var file_assay_v1_shard_proto_depIdxs = []int32{
-	8,  // 0: assay.v1.SeekRequest.queries:type_name -> assay.v1.TableQuery
-	10, // 1: assay.v1.SeekResponse.answers:type_name -> assay.v1.TableAnswer
+	9,  // 0: assay.v1.SeekRequest.queries:type_name -> assay.v1.TableQuery
+	11, // 1: assay.v1.SeekResponse.answers:type_name -> assay.v1.TableAnswer
 	1,  // 2: assay.v1.ShardService.Begin:input_type -> assay.v1.BeginRequest
 	2,  // 3: assay.v1.ShardService.Inspect:input_type -> assay.v1.InspectRequest
-	4,  // 4: assay.v1.ShardService.Put:input_type -> assay.v1.Pieces
-	5,  // 5: assay.v1.ShardService.Sync:input_type -> assay.v1.SyncRequest
-	6,  // 6: assay.v1.ShardService.Read:input_type -> assay.v1.ReadRequest
-	7,  // 7: assay.v1.ShardService.Seek:input_type -> assay.v1.SeekRequest
-	4,  // 8: assay.v1.ShardService.Spill:input_type -> assay.v1.Pieces
-	11, // 9: assay.v1.ShardService.Gather:input_type -> assay.v1.GatherRequest
-	12, // 10: assay.v1.ShardService.Drop:input_type -> assay.v1.DropRequest
-	13, // 11: assay.v1.ShardService.Retain:input_type -> assay.v1.RetainRequest
-	14, // 12: assay.v1.ShardService.Salvage:input_type -> assay.v1.SalvageRequest
-	3,  // 13: assay.v1.ShardService.Begin:output_type -> assay.v1.ShardInfo
-	3,  // 14: assay.v1.ShardService.Inspect:output_type -> assay.v1.ShardInfo
-	0,  // 15: assay.v1.ShardService.Put:output_type -> assay.v1.Done
-	0,  // 16: assay.v1.ShardService.Sync:output_type -> assay.v1.Done
-	4,  // 17: assay.v1.ShardService.Read:output_type -> assay.v1.Pieces
-	9,  // 18: assay.v1.ShardService.Seek:output_type -> assay.v1.SeekResponse
-	0,  // 19: assay.v1.ShardService.Spill:output_type -> assay.v1.Done
-	4,  // 20: assay.v1.ShardService.Gather:output_type -> assay.v1.Pieces
-	0,  // 21: assay.v1.ShardService.Drop:output_type -> assay.v1.Done
-	0,  // 22: assay.v1.ShardService.Retain:output_type -> assay.v1.Done
-	15, // 23: assay.v1.ShardService.Salvage:output_type -> assay.v1.SalvageResponse
-	13, // [13:24] is the sub-list for method output_type
-	2,  // [2:13] is the sub-list for method input_type
+	3,  // 4: assay.v1.ShardService.Check:input_type -> assay.v1.CheckRequest
+	5,  // 5: assay.v1.ShardService.Put:input_type -> assay.v1.Pieces
+	6,  // 6: assay.v1.ShardService.Sync:input_type -> assay.v1.SyncRequest
+	7,  // 7: assay.v1.ShardService.Read:input_type -> assay.v1.ReadRequest
+	8,  // 8: assay.v1.ShardService.Seek:input_type -> assay.v1.SeekRequest
+	5,  // 9: assay.v1.ShardService.Spill:input_type -> assay.v1.Pieces
+	12, // 10: assay.v1.ShardService.Gather:input_type -> assay.v1.GatherRequest
+	13, // 11: assay.v1.ShardService.Drop:input_type -> assay.v1.DropRequest
+	14, // 12: assay.v1.ShardService.Retain:input_type -> assay.v1.RetainRequest
+	15, // 13: assay.v1.ShardService.Salvage:input_type -> assay.v1.SalvageRequest
+	4,  // 14: assay.v1.ShardService.Begin:output_type -> assay.v1.ShardInfo
+	4,  // 15: assay.v1.ShardService.Inspect:output_type -> assay.v1.ShardInfo
+	0,  // 16: assay.v1.ShardService.Check:output_type -> assay.v1.Done
+	0,  // 17: assay.v1.ShardService.Put:output_type -> assay.v1.Done
+	0,  // 18: assay.v1.ShardService.Sync:output_type -> assay.v1.Done
+	5,  // 19: assay.v1.ShardService.Read:output_type -> assay.v1.Pieces
+	10, // 20: assay.v1.ShardService.Seek:output_type -> assay.v1.SeekResponse
+	0,  // 21: assay.v1.ShardService.Spill:output_type -> assay.v1.Done
+	5,  // 22: assay.v1.ShardService.Gather:output_type -> assay.v1.Pieces
+	0,  // 23: assay.v1.ShardService.Drop:output_type -> assay.v1.Done
+	0,  // 24: assay.v1.ShardService.Retain:output_type -> assay.v1.Done
+	16, // 25: assay.v1.ShardService.Salvage:output_type -> assay.v1.SalvageResponse
+	14, // [14:26] is the sub-list for method output_type
+	2,  // [2:14] is the sub-list for method input_type
 	2,  // [2:2] is the sub-list for extension type_name
 	2,  // [2:2] is the sub-list for extension extendee
 	0,  // [0:2] is the sub-list for field type_name
@@ -1020,7 +1063,7 @@ func file_assay_v1_shard_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_shard_proto_rawDesc), len(file_assay_v1_shard_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   16,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

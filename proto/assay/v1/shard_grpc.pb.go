@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	ShardService_Begin_FullMethodName   = "/assay.v1.ShardService/Begin"
 	ShardService_Inspect_FullMethodName = "/assay.v1.ShardService/Inspect"
+	ShardService_Check_FullMethodName   = "/assay.v1.ShardService/Check"
 	ShardService_Put_FullMethodName     = "/assay.v1.ShardService/Put"
 	ShardService_Sync_FullMethodName    = "/assay.v1.ShardService/Sync"
 	ShardService_Read_FullMethodName    = "/assay.v1.ShardService/Read"
@@ -41,6 +42,7 @@ const (
 type ShardServiceClient interface {
 	Begin(ctx context.Context, in *BeginRequest, opts ...grpc.CallOption) (*ShardInfo, error)
 	Inspect(ctx context.Context, in *InspectRequest, opts ...grpc.CallOption) (*ShardInfo, error)
+	Check(ctx context.Context, in *CheckRequest, opts ...grpc.CallOption) (*Done, error)
 	Put(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[Pieces, Done], error)
 	Sync(ctx context.Context, in *SyncRequest, opts ...grpc.CallOption) (*Done, error)
 	Read(ctx context.Context, in *ReadRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[Pieces], error)
@@ -74,6 +76,16 @@ func (c *shardServiceClient) Inspect(ctx context.Context, in *InspectRequest, op
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ShardInfo)
 	err := c.cc.Invoke(ctx, ShardService_Inspect_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *shardServiceClient) Check(ctx context.Context, in *CheckRequest, opts ...grpc.CallOption) (*Done, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Done)
+	err := c.cc.Invoke(ctx, ShardService_Check_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -203,6 +215,7 @@ func (c *shardServiceClient) Salvage(ctx context.Context, in *SalvageRequest, op
 type ShardServiceServer interface {
 	Begin(context.Context, *BeginRequest) (*ShardInfo, error)
 	Inspect(context.Context, *InspectRequest) (*ShardInfo, error)
+	Check(context.Context, *CheckRequest) (*Done, error)
 	Put(grpc.ClientStreamingServer[Pieces, Done]) error
 	Sync(context.Context, *SyncRequest) (*Done, error)
 	Read(*ReadRequest, grpc.ServerStreamingServer[Pieces]) error
@@ -227,6 +240,9 @@ func (UnimplementedShardServiceServer) Begin(context.Context, *BeginRequest) (*S
 }
 func (UnimplementedShardServiceServer) Inspect(context.Context, *InspectRequest) (*ShardInfo, error) {
 	return nil, status.Error(codes.Unimplemented, "method Inspect not implemented")
+}
+func (UnimplementedShardServiceServer) Check(context.Context, *CheckRequest) (*Done, error) {
+	return nil, status.Error(codes.Unimplemented, "method Check not implemented")
 }
 func (UnimplementedShardServiceServer) Put(grpc.ClientStreamingServer[Pieces, Done]) error {
 	return status.Error(codes.Unimplemented, "method Put not implemented")
@@ -308,6 +324,24 @@ func _ShardService_Inspect_Handler(srv interface{}, ctx context.Context, dec fun
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(ShardServiceServer).Inspect(ctx, req.(*InspectRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _ShardService_Check_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CheckRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(ShardServiceServer).Check(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: ShardService_Check_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(ShardServiceServer).Check(ctx, req.(*CheckRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -452,6 +486,10 @@ var ShardService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Inspect",
 			Handler:    _ShardService_Inspect_Handler,
+		},
+		{
+			MethodName: "Check",
+			Handler:    _ShardService_Check_Handler,
 		},
 		{
 			MethodName: "Sync",

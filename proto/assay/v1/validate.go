@@ -3,6 +3,7 @@
 package assayv1
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -59,7 +60,15 @@ func (r *ListFindingsRequest) Validate() error {
 }
 
 // Validate checks the request's limits.
-func (r *ReplayRequest) Validate() error { return within("the shard", r.GetShard(), 0, MaxShards-1) }
+func (r *ReplayRequest) Validate() error {
+	all := r.Shards()
+	return cmp.Or(within("a shard", all[0], 0, MaxShards-1), within("a shard", all[len(all)-1], 0, MaxShards-1))
+}
+
+// Shards lists those that the request names, in order and each once.
+func (r *ReplayRequest) Shards() []int32 {
+	return slices.Compact(slices.Sorted(slices.Values(append([]int32{r.GetShard()}, r.GetOthers()...))))
+}
 
 // Validate checks the request's limits.
 func (r *VerifyShardsRequest) Validate() error {

@@ -51,7 +51,7 @@ type Plan struct {
 // earlier job left, was making the start of the same thing, it goes on.
 func Make(ctx context.Context, req Request, v *graph.View, pending *build.Build, progress func(done, total int64)) (*Plan, error) {
 	if len(req.Lost) > 0 {
-		return replay(ctx, req, v.Manifest, progress)
+		return replay(ctx, req, v, progress)
 	}
 	if !v.Empty() && req.Source != v.Source.Path {
 		if req.Disposable && !v.Source.Disposable {

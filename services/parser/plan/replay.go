@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/services/parser/source"
 )
 
@@ -19,7 +21,8 @@ var ErrBlocksGone = errors.New("restore the shard from a backup, name another so
 const maxNamed = 200
 
 // replay finds the blocks of lost segments.
-func replay(ctx context.Context, req Request, m *graph.Manifest, progress func(done, total int64)) (*Plan, error) {
+func replay(ctx context.Context, req Request, v *graph.View, progress func(done, total int64)) (*Plan, error) {
+	m := v.Manifest
 	ask := source.Request{Path: cmp.Or(req.Source, m.Source.Path), From: m.From(), To: m.Height(), Network: m.Network, Progress: progress}
 	survey, err := source.Survey(ctx, ask, nil)
 	if errors.Is(err, source.ErrBadInput) { // it may have been pruned since, and still have what is needed
@@ -49,5 +52,25 @@ func replay(ctx context.Context, req Request, m *graph.Manifest, progress func(d
 	if len(gone) > 0 {
 		return nil, fmt.Errorf("the replay needs blocks %s, but %s; %w", strings.Join(gone, ", "), reason, ErrBlocksGone)
 	}
-	return p, nil
+	return p, sameChain(ctx, v, b, p.Blocks)
+}
+
+// sameChain fails if a surviving segment is not built on the blocks that the
+// source has just below it. Nothing would fit them. A fork above all survivors
+// is left for the digest to show.
+func sameChain(ctx context.Context, v *graph.View, b *build.Build, blocks [][]source.Location) error {
+	var above []graph.Range
+	var below []source.Location
+	for r := 1; r < len(b.Ranges); r++ {
+		if from := b.Ranges[r].From; b.Stored(r) && !b.Stored(r-1) && from == b.Ranges[r-1].To+1 {
+			above, below = append(above, graph.Heights(from, from)), append(below, blocks[r-1][len(blocks[r-1])-1])
+		}
+	}
+	var changed error
+	err := graph.Scan(ctx, v, schema.Blocks, above, func(i int, _ *schema.Block, header []byte) {
+		if parent := header[4:36]; changed == nil && !bytes.Equal(parent, below[i].Hash[:]) {
+			changed = fmt.Errorf("the source has another block %d than the graph; %w", below[i].Height, ErrBlocksGone)
+		}
+	})
+	return cmp.Or(err, changed)
 }

@@ -16,8 +16,19 @@ import (
 // graph is the Badger instance of one generation.
 type graph struct {
 	*badger.DB
-	// witness is a file that lasts as long as the instance does.
-	witness string
+	// witness is a file that the instance keeps open.
+	witness os.FileInfo
+}
+
+func witness(dir string) (os.FileInfo, error) {
+	return os.Stat(filepath.Join(dir, badger.KeyRegistryFileName))
+}
+
+// displaced reports whether the folder was deleted or replaced under Badger,
+// which would go on with files that are gone.
+func (g *graph) displaced() bool {
+	now, err := witness(g.Opts().Dir)
+	return g.witness != nil && (err != nil || !os.SameFile(now, g.witness))
 }
 
 var errClosed = errors.New("the shard is shutting down")
@@ -30,8 +41,8 @@ func (s *Store) graph(generation string, create bool) (*graph, error) {
 		return nil, errClosed
 	}
 	if g := s.graphs[generation]; g != nil {
-		if _, err := os.Stat(g.witness); err != nil { // Badger would go on with files that are gone
-			return nil, fmt.Errorf("%w: %w", table.ErrDamaged, err)
+		if g.displaced() {
+			return nil, fmt.Errorf("%w: %s was deleted or replaced", table.ErrDamaged, g.Opts().Dir)
 		}
 		return g, nil
 	}
@@ -55,7 +66,8 @@ func (s *Store) graph(generation string, create bool) (*graph, error) {
 			return nil, fmt.Errorf("%w: %s does not open: %w", table.ErrDamaged, dir, err)
 		}
 	}
-	s.graphs[generation] = &graph{db, filepath.Join(dir, badger.KeyRegistryFileName)}
+	seen, _ := witness(dir) // a reader does without the file
+	s.graphs[generation] = &graph{db, seen}
 	return s.graphs[generation], nil
 }
 
@@ -68,7 +80,26 @@ func (s *Store) close(g *graph) error {
 	if !g.Opts().ReadOnly && errors.Is(s.room(flushBytes), shards.ErrNoSpace) {
 		return nil
 	}
+	if g.displaced() && !g.Opts().ReadOnly {
+		return g.closeAside()
+	}
 	return g.Close()
+}
+
+// closeAside gives a displaced instance an empty folder for its last writes.
+// Badger retries those for ever if it has none, and would spoil another's.
+func (g *graph) closeAside() error {
+	dir := g.Opts().Dir
+	moved := os.Rename(dir, dir+".old") == nil
+	err := os.MkdirAll(dir, 0o700)
+	if err == nil {
+		_ = g.Close() // it cannot find its own files
+		err = os.RemoveAll(dir)
+	}
+	if moved {
+		err = errors.Join(err, os.Rename(dir+".old", dir))
+	}
+	return err
 }
 
 func openBadger(opts badger.Options) (db *badger.DB, err error) {

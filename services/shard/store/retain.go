@@ -32,6 +32,7 @@ func (s *Store) Retain(_ context.Context, attempts []string, epoch int64) error 
 	if err := os.RemoveAll(filepath.Join(s.dir, "builds")); err != nil {
 		return err
 	}
+	s.closeUnless(live)
 	entries, err := os.ReadDir(filepath.Join(s.dir, "graphs"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -40,17 +41,22 @@ func (s *Store) Retain(_ context.Context, attempts []string, epoch int64) error 
 		if kept := live[entry.Name()]; kept != nil {
 			err = errors.Join(err, s.freeAttempts(entry.Name(), kept))
 		} else {
-			err = errors.Join(err, s.freeGeneration(entry.Name()))
+			err = errors.Join(err, os.RemoveAll(filepath.Join(s.dir, "graphs", entry.Name())))
 		}
 	}
 	return err
 }
 
-func (s *Store) freeGeneration(generation string) error {
+// closeUnless also covers generations whose folders are gone, and whose open
+// files still take space.
+func (s *Store) closeUnless(live map[string]map[string]bool) {
 	s.life.Lock()
-	s.closeGraph(generation)
-	s.life.Unlock()
-	return os.RemoveAll(filepath.Join(s.dir, "graphs", generation))
+	defer s.life.Unlock()
+	for generation := range s.graphs {
+		if live[generation] == nil {
+			s.closeGraph(generation)
+		}
+	}
 }
 
 func (s *Store) freeAttempts(generation string, live map[string]bool) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/assay-btc/assay/internal/shards"
@@ -20,9 +21,12 @@ func (s *Store) Salvage(ctx context.Context, build, generation string, names []s
 	s.fence.Lock()
 	defer s.fence.Unlock()
 	fresh, old := dir+".fresh", dir+".old"
-	if _, err := s.Inspect(ctx, true); err != nil {
+	if err := s.closeOthers(build); err != nil {
 		return nil, err
 	}
+	s.life.Lock()
+	s.closeGraph(generation)
+	s.life.Unlock()
 	if _, err := os.Stat(dir); err != nil {
 		_ = os.Rename(old, dir) // it is there only after a crash between the renames below
 	}
@@ -46,6 +50,21 @@ func (s *Store) Salvage(ctx context.Context, build, generation string, names []s
 	s.closeGraph(generation)
 	_ = os.Rename(dir, old) // it may be gone
 	return lost, errors.Join(os.Rename(fresh, dir), os.RemoveAll(old))
+}
+
+// closeOthers fails unless a build is open, and closes the rest, whose tables
+// a salvage drops.
+func (s *Store) closeOthers(build string) error {
+	if err := s.admit(build, nil); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(filepath.Join(s.dir, "builds"))
+	for _, entry := range entries {
+		if entry.Name() != build {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(s.dir, "builds", entry.Name())))
+		}
+	}
+	return err
 }
 
 func (s *Store) copyWhole(ctx context.Context, to *graph, build, generation string, names []string) (lost []string, err error) {

@@ -1,6 +1,6 @@
 // Package store keeps one shard in a folder:
 //
-//	epoch                       the latest at which a build began
+//	epoch                       the latest at which a build began, and its complement
 //	graphs/GENERATION/          a Badger instance with that generation's tables
 //	builds/BUILD/incarnation    present while the build may write
 //	builds/BUILD/CHANNEL/NAME   its shuffle files
@@ -99,7 +99,7 @@ func (s *Store) Begin(_ context.Context, build string, epoch int64) (shards.Info
 		}
 	}
 	if err == nil && epoch > s.epoch() {
-		err = os.WriteFile(filepath.Join(s.dir, "epoch"), strconv.AppendInt(nil, epoch, 10), 0o600)
+		err = os.WriteFile(filepath.Join(s.dir, "epoch"), fmt.Appendln(nil, epoch, ^epoch), 0o600)
 	}
 	if err != nil {
 		return shards.Info{}, noSpace(err)
@@ -109,14 +109,7 @@ func (s *Store) Begin(_ context.Context, build string, epoch int64) (shards.Info
 }
 
 // Inspect implements shards.Shard.
-func (s *Store) Inspect(_ context.Context, reopen bool) (shards.Info, error) {
-	if reopen {
-		s.life.Lock()
-		for generation := range s.graphs {
-			s.closeGraph(generation)
-		}
-		s.life.Unlock()
-	}
+func (s *Store) Inspect(context.Context) (shards.Info, error) {
 	dir := s.dir
 	free, err := disk.Free(dir)
 	for errors.Is(err, fs.ErrNotExist) && dir != filepath.Dir(dir) { // the folder is made on first use
@@ -126,10 +119,14 @@ func (s *Store) Inspect(_ context.Context, reopen bool) (shards.Info, error) {
 	return shards.Info{Free: int64(free) - reserve, Used: disk.Used(s.dir), Disk: s.opts.Disk}, err
 }
 
-// epoch is 0 if no build has begun here.
-func (s *Store) epoch() int64 {
+// epoch is 0 if no build has begun here, or the file is damaged: a wrong one
+// could keep the shard from ever freeing anything.
+func (s *Store) epoch() (epoch int64) {
 	text, _ := os.ReadFile(filepath.Join(s.dir, "epoch"))
-	epoch, _ := strconv.ParseInt(string(text), 10, 64)
+	var complement int64
+	if _, err := fmt.Sscan(string(text), &epoch, &complement); err != nil || complement != ^epoch {
+		return 0
+	}
 	return epoch
 }
 

@@ -1,0 +1,3 @@
+// Package operate tests the operator's commands on the embedded store: verify,
+// replay, backup, restore and jobs.
+package operate
