@@ -106,7 +106,7 @@ func (c *Cluster) makeTokens() (file string) {
 	var lines []byte
 	for _, role := range []string{"reader", "analyst", "operator"} {
 		c.Tokens[role] = rand.Text()
-		lines = fmt.Appendf(lines, "an-%s %[1]s %s\n", role, c.Tokens[role])
+		lines = fmt.Appendf(lines, "%s-1 %[1]s %s\n", role, c.Tokens[role])
 	}
 	require.NoError(c.TB, os.WriteFile(file, lines, 0o600))
 	return file

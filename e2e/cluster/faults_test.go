@@ -6,7 +6,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -65,7 +64,7 @@ func TestWorkersComeAndGo(t *testing.T) {
 		job := r.midScan("parse", func(job string) {
 			held := holding(r.Parsers[0], job)
 			for _, p := range slices.Concat(r.Parsers, r.Graphers) {
-				require.Zero(r.t, p.Stop(10*time.Second))
+				require.Zero(r.t, p.Stop(grace))
 			}
 			require.Subset(r.t, r.logged(job, "task handed back", ""), held)
 			added = []*Process{r.Add("parser"), r.Add("grapher"), r.Add("grapher")}
@@ -90,6 +89,7 @@ func TestServicesDie(t *testing.T) {
 			r.Shards[1].Restart()
 		})
 		require.Contains(r.t, strings.Join(job.Warnings, "\n"), "starting the build again: shard 1")
+		r.keepHistory("scan-restarted", job.ID)
 	})
 	r.step("the disk of a running shard", func(r rig, _ *harness.Assay) {
 		r.midScan("link", func(string) { require.NoError(r.t, os.RemoveAll(r.Shards[0].Dir)) })

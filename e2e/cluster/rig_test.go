@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 	"syscall"
 	"testing"
@@ -16,6 +17,9 @@ import (
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
+// grace is how long a process has to stop.
+const grace = 10 * time.Second
+
 // rig is a cluster whose source "chain" is simulated, with the embedded scan's answer.
 type rig struct {
 	*Cluster
@@ -24,12 +28,13 @@ type rig struct {
 	want   harness.Answer
 	// rescans makes each a job of its own.
 	rescans *int
+	web     *http.Client
 }
 
 func newRig(t *testing.T, o Options) rig {
 	source, _ := harness.Simulate(t, simulate.Options{Seed: 3, FileSize: 512 << 10})
 	o.Sources = map[string]string{"chain": source}
-	return rig{Start(t, o), t, source, harness.Fresh(t, source), new(int)}
+	return rig{Cluster: Start(t, o), t: t, source: source, want: harness.Fresh(t, source), rescans: new(int)}
 }
 
 // step runs a subtest, and ends the test if that leaves the cluster in doubt.

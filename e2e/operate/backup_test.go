@@ -100,6 +100,9 @@ func TestADamagedBackup(t *testing.T) {
 	empty.OK("restore", dir) // the blocks make up for it
 	sound(empty, old)
 	require.NoError(t, os.RemoveAll(n.Dir))
+	for path := range files(t, dir, "blocks") {
+		require.NoError(t, os.Truncate(path, 10))
+	}
 	harness.New(t).Run("restore", dir).Expect(t, 1, "needs blocks")
 
 	a.OK("backup", dir, "--shards") // which mends it

@@ -36,7 +36,7 @@ func TestAFlippedByteInAShard(t *testing.T) {
 					damaged(a, 1)
 					replay(a, "1")
 				} else {
-					a.Scan(n.Dir, "--rescan")
+					a.Scan(n.Dir, "--rescan", "--range-size", "10KB")
 					generations, err := os.ReadDir(filepath.Join(shardDir(a, 1), "graphs"))
 					require.NoError(t, err)
 					require.Len(t, generations, 1, "the old one is freed")

@@ -1,8 +1,11 @@
 package gateway
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
@@ -45,10 +48,20 @@ func REST(ctx context.Context, conn grpc.ClientConnInterface) (http.Handler, err
 		Err:        status.Error(codes.ResourceExhausted, fmt.Sprintf("a request may take at most %d MiB", rpc.MaxRequest>>20)),
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.ContentLength > rpc.MaxRequest {
+		var body []byte
+		var err error
+		if r.ContentLength <= rpc.MaxRequest { // or is not given
+			body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, rpc.MaxRequest))
+		}
+		if r.ContentLength > rpc.MaxRequest || errors.As(err, new(*http.MaxBytesError)) {
 			runtime.HTTPError(r.Context(), routes, new(marshaler), w, r, tooLarge)
 			return
 		}
-		http.MaxBytesHandler(routes, rpc.MaxRequest).ServeHTTP(w, r)
+		if err != nil {
+			runtime.HTTPError(r.Context(), routes, new(marshaler), w, r, invalid(err))
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		routes.ServeHTTP(w, r)
 	}), assayv1.RegisterGatewayServiceHandlerClient(ctx, routes, assayv1.NewGatewayServiceClient(conn))
 }

@@ -102,15 +102,6 @@ func (g *graph) closeAside() error {
 	return err
 }
 
-func openBadger(opts badger.Options) (db *badger.DB, err error) {
-	defer func() {
-		if p := recover(); p != nil { // as it does on some damage
-			err = fmt.Errorf("%v", p)
-		}
-	}()
-	return badger.Open(opts)
-}
-
 // closeGraph lets go of a generation, if it is open. The caller holds life for writing.
 func (s *Store) closeGraph(generation string) {
 	if g := s.graphs[generation]; g != nil {
@@ -135,8 +126,7 @@ func badgerOptions(dir string) badger.Options {
 		WithNumMemtables(3).
 		WithNumCompactors(2).
 		WithCompression(options.None).
-		WithBlockCacheSize(0).
-		WithChecksumVerificationMode(options.OnTableRead)
+		WithBlockCacheSize(0)
 }
 
 // removeEmptyLogs undoes a crash between Badger's creating a log file and

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -49,7 +50,7 @@ func (s shard) begin(build string, epoch int64) shards.Info {
 }
 
 func (s shard) put(attempt string) error {
-	return s.Put(s.t.Context(), attempt+"/0/t", new(table.Encoder).Encode(attempt+"/0/t", rows.Raw()))
+	return s.Put(s.t.Context(), strings.Split(attempt, "/")[1], attempt+"/0/t", new(table.Encoder).Encode(attempt+"/0/t", rows.Raw()))
 }
 
 // read fails the test if it gets other rows than were put.
