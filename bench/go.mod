@@ -9,6 +9,13 @@ require (
 )
 
 require (
+	github.com/gofrs/flock v0.13.2 // indirect
+	github.com/stretchr/testify v1.12.1 // indirect
+	go.yaml.in/yaml/v3 v3.0.5 // indirect
+)
+
+require (
+	github.com/assay-btc/assay/e2e v0.0.0
 	github.com/btcsuite/btcd/address/v2 v2.0.0 // indirect
 	github.com/btcsuite/btcd/btcec/v2 v2.5.0 // indirect
 	github.com/btcsuite/btcd/chaincfg/v2 v2.0.0 // indirect
@@ -23,3 +30,5 @@ require (
 )
 
 replace github.com/assay-btc/assay => ../
+
+replace github.com/assay-btc/assay/e2e => ../e2e

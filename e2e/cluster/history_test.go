@@ -18,9 +18,6 @@ import (
 	"google.golang.org/protobuf/reflect/protopath"
 	"google.golang.org/protobuf/reflect/protorange"
 	"google.golang.org/protobuf/reflect/protoreflect"
-
-	"github.com/assay-btc/assay/e2e/harness"
-	st "github.com/assay-btc/assay/services/parser/source/sourcetest"
 )
 
 var record = flag.String("record", "", "save workflow histories in workflows/testdata, with names that end in this")
@@ -77,10 +74,8 @@ func anonymise(m protoreflect.Message) {
 
 func TestFiveThousandRangesFitOneHistory(t *testing.T) {
 	t.Parallel()
-	blocks := st.NewFolder(t, 0)
-	blocks.Add(0, st.Chain(4999, 1)...)
-	r := rig{Cluster: Start(t, Options{Sources: map[string]string{"long": blocks.Dir}}), t: t, want: harness.Fresh(t, blocks.Dir)}
-	job := r.right(r.Detach("scan", "long", "--range-size", "1").ID)
+	r := rigOn(t, blocks(t, 4999), Options{})
+	job := r.right(r.Detach("scan", "chain", "--range-size", "1").ID)
 	require.Equal(t, 5000, job.Stage("parse").Tasks)
 
 	// Temporal warns from 10,240 events or 10 MiB, and refuses five times that.

@@ -21,7 +21,7 @@ func generations(t *testing.T, shard *Process) int {
 
 func TestJobs(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, Options{Env: []string{"ASSAY_TRIES=2", "ASSAY_SLOTS=1", "ASSAY_RATE_LIMIT=0"}})
+	r := newRig(t, Options{Env: []string{"ASSAY_TRIES=3", "ASSAY_SLOTS=1", "ASSAY_RATE_LIMIT=0"}})
 	r.step("equal scans are one job, and others queue", func(r rig, a *harness.Assay) {
 		first, thaw := r.midTask(r.Parsers[0], "parse")
 		*r.rescans--
@@ -57,16 +57,15 @@ func TestJobs(t *testing.T) {
 		require.Equal(r.t, parse.Tasks, parse.Done+len(parse.Failures))
 		require.Greater(r.t, parse.Done, parse.Tasks/2, "the others finish")
 		for _, f := range parse.Failures {
-			require.Equal(r.t, 2, f.Tries)
+			require.Equal(r.t, 3, f.Tries)
 			require.Contains(r.t, f.Error, "shard 1")
 		}
-		require.Contains(r.t, a.OK("jobs", "show", job).Stdout, "parked at try 2: shard 1")
+		require.Contains(r.t, a.OK("jobs", "show", job).Stdout, "parked at try 3: shard 1")
 
-		parked, before := r.logged(job, "task parked", "parse"), len(r.logged(job, "task started", "parse"))
+		parked, done := r.logged(job, "task parked", "parse"), r.logged(job, "task done", "parse")
 		r.Shards[1].Restart()
 		a.OK("jobs", "retry", job)
-		require.Len(r.t, r.logged(job, "task started", "parse"), before+len(parked))
-		require.Subset(r.t, r.logged(job, "task done", "parse"), parked)
+		require.ElementsMatch(r.t, slices.Concat(done, parked), r.logged(job, "task done", "parse"), "each task is done once")
 		require.Empty(r.t, r.right(job).Stage("parse").Failures)
 	})
 	r.step("a rescan switches at once under queries", rescanUnderQueries)

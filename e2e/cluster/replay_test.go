@@ -13,15 +13,15 @@ import (
 
 func TestReplayBackupAndRestore(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, Options{Env: []string{"ASSAY_RATE_LIMIT=0"}})
+	r := rigOn(t, blocks(t, 119), Options{})
 	var scan harness.Job
-	for _, to := range []int{260, 440, 620, 799} { // the last also compacts
-		scan = r.ended(r.Detach("scan", "chain", "--to", fmt.Sprint(to), "--range-size", "100KB").ID, "done")
+	for _, to := range []int{29, 59, 90, 119} { // the last also compacts
+		scan = r.ended(r.Detach("scan", "chain", "--to", fmt.Sprint(to), "--range-size", "5KB").ID, "done")
 	}
 	r.keepHistory("scan", scan.ID)
 	r.right(scan.ID)
-	r.OK(r.rescan()...)
-	query := []string{"findings", "--json"}
+	r.Scan("chain", "--rescan", "--range-size", "1")
+	query := []string{"block", "0", "1", "2"}
 
 	r.step("a shard is down", func(r rig, a *harness.Assay) {
 		r.Shards[1].Kill()

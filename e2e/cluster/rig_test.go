@@ -15,6 +15,7 @@ import (
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/simulate"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/parser/source/sourcetest"
 )
 
 // grace is how long a process has to stop.
@@ -33,6 +34,17 @@ type rig struct {
 
 func newRig(t *testing.T, o Options) rig {
 	source, _ := harness.Simulate(t, simulate.Options{Seed: 3, FileSize: 512 << 10})
+	return rigOn(t, source, o)
+}
+
+// blocks writes a chain with few transactions.
+func blocks(t *testing.T, height int) (source string) {
+	folder := sourcetest.NewFolder(t, 0)
+	folder.Add(0, sourcetest.Chain(height, 1)...)
+	return folder.Dir
+}
+
+func rigOn(t *testing.T, source string, o Options) rig {
 	o.Sources = map[string]string{"chain": source}
 	return rig{Cluster: Start(t, o), t: t, source: source, want: harness.Fresh(t, source), rescans: new(int)}
 }

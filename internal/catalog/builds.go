@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -137,16 +136,16 @@ func (c *Catalog) Watch(ctx context.Context, id string, stage build.Stage) (map[
 		return nil, nil, err
 	}
 	results := map[int]*build.Result{}
-	stalled := time.AfterFunc(readTimeout, func() { _ = watcher.Stop() })
-	for entry := range watcher.Updates() {
-		if entry == nil {
-			break
-		}
+	err = initial(watcher, func(entry jetstream.KeyValueEntry) error {
 		if e, err := parseEvent(entry); err == nil && e.Result != nil {
 			results[e.Task] = e.Result
 		}
+		return nil
+	})
+	if err != nil {
+		stop(watcher)
+		return nil, nil, err
 	}
-	stalled.Stop()
 	events := make(chan Event)
 	go func() {
 		defer close(events)

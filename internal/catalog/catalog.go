@@ -128,22 +128,30 @@ func conflict(err error) bool {
 
 // Entries calls use with each entry whose key matches a pattern.
 func Entries(ctx context.Context, kv jetstream.KeyValue, pattern string, use func(jetstream.KeyValueEntry) error) error {
-	ctx, cancel := context.WithTimeout(ctx, readTimeout)
-	defer cancel()
 	watcher, err := kv.Watch(ctx, pattern, jetstream.IgnoreDeletes())
 	if err != nil {
 		return err
 	}
 	defer stop(watcher)
-	for entry := range watcher.Updates() {
-		if entry == nil {
-			return nil
-		}
-		if err := use(entry); err != nil {
-			return err
+	return initial(watcher, use)
+}
+
+// initial calls use with the entries that were there when a watch began.
+func initial(watcher jetstream.KeyWatcher, use func(jetstream.KeyValueEntry) error) error {
+	for {
+		select {
+		case entry, open := <-watcher.Updates():
+			if !open {
+				return errWatchEnded
+			} else if entry == nil {
+				return nil
+			} else if err := use(entry); err != nil {
+				return err
+			}
+		case <-time.After(readTimeout):
+			return errWatchEnded
 		}
 	}
-	return errWatchEnded
 }
 
 // readTimeout ends a read of many messages whose server has died under it.

@@ -22,8 +22,8 @@ func newLimiter(tokens Tokens, perSecond int) limiter {
 	return l
 }
 
-func (l limiter) intercept(ctx context.Context, req any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
-	if bucket := l[CallerOf(ctx).Name]; bucket != nil && !bucket.Allow() {
+func (l limiter) intercept(ctx context.Context, req any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+	if bucket := l[CallerOf(ctx).Name]; bucket != nil && isPublic(info.FullMethod) && !bucket.Allow() {
 		return nil, status.Errorf(codes.ResourceExhausted, "the limit is %v requests a second for each token", bucket.Limit())
 	}
 	return handle(ctx, req)
