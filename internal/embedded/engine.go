@@ -22,6 +22,9 @@ const taskDeadline = 5 * time.Minute
 
 // startEngine starts what runs jobs: Temporal, the queue and every role's workers.
 func (n *Node) startEngine(ctx context.Context, mode Mode, server *grpc.Server, serviceToken string) error {
+	if err := n.diskFault(nil); err != nil { // Temporal would say so in a page of its own words
+		return err
+	}
 	b := &n.backends
 	temporal, err := temporald.Start(ctx, filepath.Join(n.dir, "temporal"), b.Log)
 	if err != nil {

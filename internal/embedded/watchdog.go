@@ -49,7 +49,7 @@ func (n *Node) watchDisk(server *natsd.Server, conn *nats.Conn) {
 func (n *Node) diskFault(write error) error {
 	free, err := disk.Free(n.dir)
 	if err == nil && free < lastBytes || write != nil && strings.Contains(write.Error(), syscall.ENOSPC.Error()) {
-		return fmt.Errorf("%w in %s; make room and run the same command, which goes on from here", shards.ErrNoSpace, n.dir)
+		return fmt.Errorf("%w: no space left in %s; make room and run the same command, which goes on from here", shards.ErrNoSpace, n.dir)
 	}
 	if write != nil {
 		return fmt.Errorf("cannot write to %s: %w", n.dir, write)
