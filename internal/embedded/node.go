@@ -120,7 +120,7 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger) (_ *Nod
 	if err != nil {
 		return nil, err
 	}
-	server := rpc.NewServer(rpc.Config{Tokens: tokens, Log: log, Audit: n.audit})
+	server := rpc.NewServer(rpc.Config{Tokens: tokens, Log: log, Audit: n.audit, Private: true})
 	assayv1.RegisterGatewayServiceServer(server, n.gateway)
 	assayv1.RegisterDetectorServiceServer(server, detector.New(n.gateway.Catalog, n.shard))
 	// A call of another command that is cut off opens the folder itself.

@@ -42,6 +42,9 @@ type Config struct {
 	Log    *slog.Logger
 	// Audit, if set, gets a line for each call of the public API.
 	Audit *Audit
+	// Private says that only commands on the data folder call. They report their
+	// own errors, and must not wait for the reader of this process's log.
+	Private bool
 	// RateLimit is requests a second for each person's token; 0 for no limit.
 	RateLimit int
 	// Guard, if set, may refuse a call that is authorised.
@@ -79,7 +82,7 @@ func NewServer(c Config, more ...grpc.ServerOption) *grpc.Server {
 		c.Log.Log(ctx, slog.Level(level), message, fields...)
 	})
 	logged := []logging.Option{logging.WithLogOnEvents(logging.FinishCall), logging.WithLevels(func(code codes.Code) logging.Level {
-		if code == codes.OK {
+		if code == codes.OK || c.Private {
 			return logging.LevelDebug
 		}
 		return logging.DefaultServerCodeToLevel(code)
