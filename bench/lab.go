@@ -97,14 +97,15 @@ func (l *lab) settle(c *chain) error {
 
 // measured is one run of a process.
 type measured struct {
-	wall, cpu time.Duration
-	anonymous int64 // peak resident anonymous memory, sampled every 20 ms
-	stdout    []byte
+	wall, cpu      time.Duration
+	anonymous      int64 // peak resident anonymous memory, sampled every 20 ms
+	written        int64 // by write calls, so without Badger's mapped files; sampled too
+	stdout, stderr []byte
 }
 
 func (m measured) decode(into any) error { return json.Unmarshal(m.stdout, into) }
 
-var rssAnon = regexp.MustCompile(`RssAnon:\s*(\d+)`)
+var rssAnon, wchar = regexp.MustCompile(`RssAnon:\s*(\d+)`), regexp.MustCompile(`wchar:\s*(\d+)`)
 
 func (l *lab) assay(args ...string) (m measured, err error) {
 	var stdout, stderr bytes.Buffer
@@ -124,7 +125,12 @@ func (l *lab) assay(args ...string) (m measured, err error) {
 				kib, _ := strconv.ParseInt(string(match[1]), 10, 64)
 				m.anonymous = max(m.anonymous, kib<<10)
 			}
+			io, _ := os.ReadFile(fmt.Sprintf("/proc/%d/io", cmd.Process.Pid))
+			if match := wchar.FindSubmatch(io); match != nil {
+				m.written, _ = strconv.ParseInt(string(match[1]), 10, 64)
+			}
 		case err := <-ended:
+			m.stderr = stderr.Bytes()
 			m.wall, m.cpu, m.stdout = time.Since(start), cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime(), stdout.Bytes()
 			if err != nil {
 				err = fmt.Errorf("assay %v: %w\n%s", args, err, &stderr)

@@ -1,11 +1,11 @@
 package graph
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"sort"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -41,16 +41,18 @@ type probe struct {
 // maxProbes bounds one round of calls, and so the size of a message.
 const maxProbes = 1 << 17
 
+// Fewer than parallelProbes are done sooner than goroutines would start.
+const parallelProbes = 24
+
+var sorters = sync.Pool{New: func() any { return new(table.Sorter) }}
+
 // seek runs the probes in order of place and key, and hands each row to each.
 func seek[T any](ctx context.Context, v *View, probes []probe, q table.Query,
 	locate func(place int) (shard int, name string), each func(item int, row *T, blob []byte),
 ) error {
-	slices.SortFunc(probes, func(a, b probe) int {
-		if a.Place != b.Place {
-			return cmp.Compare(a.Place, b.Place)
-		}
-		return cmp.Compare(a.Key, b.Key)
-	})
+	sorter := sorters.Get().(*table.Sorter)
+	table.Sort(sorter, probes)
+	sorters.Put(sorter)
 	for round := range slices.Chunk(probes, maxProbes) {
 		type group struct {
 			probes    []probe
@@ -68,7 +70,7 @@ func seek[T any](ctx context.Context, v *View, probes []probe, q table.Query,
 			groups = append(groups, group{round[from:to], shard, len(seeks[shard])})
 			seeks[shard] = append(seeks[shard], shards.Seek{Table: name, Query: q})
 		}
-		answers, err := v.ask(ctx, seeks, len(groups) > 1)
+		answers, err := v.ask(ctx, seeks, len(groups) > 1 && len(round) >= parallelProbes)
 		if err != nil {
 			return err
 		}
@@ -102,7 +104,9 @@ func (v *View) ask(ctx context.Context, seeks [][]shards.Seek, parallel bool) ([
 		case parallel:
 			group.Go(call)
 		default:
-			return answers, call()
+			if err := call(); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return answers, group.Wait()

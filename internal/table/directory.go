@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"fmt"
+	"sort"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
@@ -57,6 +58,17 @@ func (d *Directory) word(page, word int) uint64 {
 }
 
 func (d *Directory) first(page int) Key { return Key{d.word(page, 0), d.word(page, 1)} }
+
+// pageOf finds the last page that starts at or below a key, or -1.
+func (d *Directory) pageOf(k Key) int {
+	keys := func(group int) *keyColumns { return (*keyColumns)(d.groups[group][:]) }
+	group := sort.Search((d.pages()+pageRows-1)/pageRows, func(g int) bool { return keys(g).above(0, k) }) - 1
+	if group < 0 {
+		return -1
+	}
+	first := group * pageRows
+	return first + above(keys(group), min(pageRows, d.pages()-first), k) - 1
+}
 
 func (d *Directory) row(page int) int { return int(d.word(page, fenceRow)) }
 

@@ -78,11 +78,11 @@ func (p *page) parseColumns(body []byte) bool {
 	return ok
 }
 
-func (p *page) key(row int) Key {
+func (p *page) keys() *keyColumns {
 	if p.width == 1 {
-		return Key{p.columns[0].at(row)}
+		return &keyColumns{p.columns[0]}
 	}
-	return Key{p.columns[0].at(row), p.columns[1].at(row)}
+	return (*keyColumns)(p.columns[:])
 }
 
 // copyTo appends rows from to to, exclusive.

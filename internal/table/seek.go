@@ -37,11 +37,11 @@ func (d *Directory) Seek(q Query, read PartReader) (Answer, error) {
 	defer cursors.Put(c)
 	c.dir, c.read, c.number = d, read, -1
 	for i, span := range q.Spans {
-		from, err := c.search(func(k Key) bool { return !k.Less(span.From) })
+		from, err := c.start(span.From)
 		if err != nil {
 			return a, err
 		}
-		to, err := c.advance(from, span.To.Less)
+		to, err := c.advance(from, span.To)
 		if err != nil {
 			return a, err
 		}
@@ -72,29 +72,68 @@ type cursor struct {
 	buf         []byte
 }
 
-// search finds the first row whose key passes a test that is monotonic in key order.
-func (c *cursor) search(passes func(Key) bool) (int, error) {
-	if n := c.number; n < 0 || passes(c.first) || n+1 < c.dir.pages() && !passes(c.next) {
-		if n = sort.Search(c.dir.pages(), func(i int) bool { return passes(c.dir.first(i)) }) - 1; n < 0 {
+// search finds the first row whose key is above k.
+func (c *cursor) search(k Key) (int, error) {
+	if n := c.number; n < 0 || k.Less(c.first) || n+1 < c.dir.pages() && !k.Less(c.next) {
+		if n = c.dir.pageOf(k); n < 0 {
 			return 0, nil
 		}
 		if err := c.load(n); err != nil {
 			return 0, err
 		}
 	}
-	return c.row + sort.Search(c.page.rows, func(i int) bool { return passes(c.page.key(i)) }), nil
+	return c.row + above(c.page.keys(), c.page.rows, k), nil
+}
+
+// start finds the first row whose key is not below k.
+func (c *cursor) start(k Key) (int, error) {
+	switch {
+	case k == Key{}:
+		return 0, nil
+	case k[1] == 0:
+		k[0]--
+	}
+	k[1]--
+	return c.search(k)
 }
 
 // advance is search from a row on, for the usual span of a few rows.
-func (c *cursor) advance(from int, passes func(Key) bool) (int, error) {
+func (c *cursor) advance(from int, k Key) (int, error) {
 	if at := from - c.row; c.number >= 0 && at >= 0 {
-		for end := min(at+4, c.page.rows); at < end; at++ {
-			if passes(c.page.key(at)) {
+		for end := min(at+3, c.page.rows); at < end; at++ {
+			if c.page.keys().above(at, k) {
 				return c.row + at, nil
 			}
 		}
 	}
-	return c.search(passes)
+	return c.search(k)
+}
+
+// keyColumns is the first two columns of a page. One that a page lacks is all 0.
+type keyColumns [2]column
+
+func (c *keyColumns) above(row int, k Key) bool {
+	first := c[0].at(row)
+	return first > k[0] || first == k[0] && c[1].at(row) > k[1]
+}
+
+// above finds the first of n rows whose key is above k.
+func above(c *keyColumns, n int, k Key) int {
+	low := 0
+	if c[0].width == 0 && c[0].step == 1 { // positions in a row need no search
+		if low = int(min(k[0]-min(k[0], c[0].base), uint64(n-1))); c.above(low, k) {
+			return low
+		}
+		return low + 1
+	}
+	for high := n; low < high; {
+		if middle := int(uint(low+high) >> 1); c.above(middle, k) {
+			high = middle
+		} else {
+			low = middle + 1
+		}
+	}
+	return low
 }
 
 func (c *cursor) copyTo(r *Raw, from, to int) error {

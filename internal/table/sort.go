@@ -6,7 +6,11 @@ import (
 	"slices"
 )
 
-const radixBits = 12
+const (
+	radixBits = 12
+	// Fewer than radixRows sort sooner than a pass clears its counts.
+	radixRows = 600
+)
 
 // Sorter sorts rows by Key, reusing its memory.
 type Sorter struct{ order, spare, words []uint64 }
@@ -18,36 +22,38 @@ func Sort[T any](s *Sorter, rows []T) {
 		return
 	}
 	r := Raw{Width: width[T](), Words: Words(rows)}
-	order := s.byFirstWord(&r)
-	s.words = append(Grow(s.words[:0], len(r.Words)), r.Words...)
-	source := Typed[T](Raw{Words: s.words}).Rows
-	for i, from := range order {
-		rows[i] = source[from]
+	gather := func(rows []T, order []uint64) {
+		s.words = append(Grow(s.words[:0], len(rows)*r.Width), Words(rows)...)
+		source := Typed[T](Raw{Words: s.words}).Rows
+		for i, from := range order {
+			rows[i] = source[from]
+		}
 	}
+	gather(rows, s.byWord(r.Words, r.Width))
 	for from := 0; from < len(rows); {
 		to, sorted := from+1, true
 		for ; to < len(rows) && r.Words[to*r.Width] == r.Words[from*r.Width]; to++ {
 			sorted = sorted && r.Words[to*r.Width+1] >= r.Words[(to-1)*r.Width+1]
 		}
 		if !sorted {
-			slices.SortStableFunc(rows[from:to], func(a, b T) int { return cmp.Compare(Words([]T{a})[1], Words([]T{b})[1]) })
+			gather(rows[from:to], s.byWord(r.Words[from*r.Width+1:to*r.Width], r.Width))
 		}
 		from = to
 	}
 }
 
-// byFirstWord returns row indexes in a stable order of the rows' first words.
-func (s *Sorter) byFirstWord(r *Raw) []uint64 {
-	n := r.Len()
+// byWord returns indexes in a stable order of words[0], words[stride], and so on.
+func (s *Sorter) byWord(words []uint64, stride int) []uint64 {
+	n := (len(words) + stride - 1) / stride
 	s.order, s.spare = Grow(s.order[:0], n)[:n], Grow(s.spare[:0], n)[:n]
 	order, spare := s.order, s.spare
-	low, high := r.Words[0], r.Words[0]
+	low, high := words[0], words[0]
 	for i := range order {
-		order[i] = r.Words[i*r.Width]
+		order[i] = words[i*stride]
 		low, high = min(low, order[i]), max(high, order[i])
 	}
 	keyBits, indexBits := bits.Len64(high-low), bits.Len(uint(n))
-	if keyBits+indexBits > 64 || n < 256 {
+	if keyBits+indexBits > 64 {
 		for i := range spare {
 			spare[i] = uint64(i)
 		}
@@ -57,7 +63,10 @@ func (s *Sorter) byFirstWord(r *Raw) []uint64 {
 	for i, key := range order {
 		order[i] = (key-low)<<indexBits | uint64(i)
 	}
-	for shift := indexBits; shift < indexBits+keyBits; shift += radixBits {
+	if n < radixRows {
+		slices.Sort(order)
+	}
+	for shift := indexBits; n >= radixRows && shift < indexBits+keyBits; shift += radixBits {
 		radixPass(spare, order, uint(shift))
 		order, spare = spare, order
 	}

@@ -58,6 +58,7 @@ func service(all []labels.Label) *labels.Label {
 
 // Owner is what is known of an address's owner.
 type Owner struct {
+	// Entity is 0 unless the entity has labels.
 	Entity schema.Pos
 	// Stop is Service, UnnamedService or 0.
 	Stop Reason
@@ -66,13 +67,17 @@ type Owner struct {
 // Owners looks owners up in batches, and remembers them. It serves one request.
 type Owners struct {
 	*Ground
-	known map[schema.Pos]Owner
+	cells map[schema.Pos]cell // by position over 64, since neighbours are asked for together
+	named map[schema.Pos]schema.Pos
 	large map[schema.Pos]bool // by entity
 }
 
+// cell has a bit in each word for each of 64 positions.
+type cell struct{ known, named, service, unnamed uint64 }
+
 // NewOwners returns a memory with no owner in it.
 func (g *Ground) NewOwners() *Owners {
-	return &Owners{g, map[schema.Pos]Owner{0: {}}, map[schema.Pos]bool{}}
+	return &Owners{g, map[schema.Pos]cell{0: {known: 1}}, map[schema.Pos]schema.Pos{}, map[schema.Pos]bool{}}
 }
 
 // maxRemembered bounds the memory of owners, which is dropped when it is full.
@@ -80,8 +85,31 @@ const maxRemembered = 1 << 21
 
 // Of gives the owner of an address that the last Learn was given.
 func (o *Owners) Of(address schema.Pos) (Owner, bool) {
-	owner, ok := o.known[address]
-	return owner, ok
+	c, bit := o.cells[address/64], uint64(1)<<(address%64)
+	var owner Owner
+	if c.named&bit != 0 {
+		owner.Entity = o.named[address]
+	}
+	if c.service&bit != 0 {
+		owner.Stop = Service
+	} else if c.unnamed&bit != 0 {
+		owner.Stop = UnnamedService
+	}
+	return owner, c.known&bit != 0
+}
+
+func (o *Owners) remember(address schema.Pos, owner Owner) {
+	c, bit := o.cells[address/64], uint64(1)<<(address%64)
+	if c.known |= bit; o.Labels.ByEntity[owner.Entity] != nil {
+		c.named, o.named[address] = c.named|bit, owner.Entity
+	}
+	switch owner.Stop {
+	case Service:
+		c.service |= bit
+	case UnnamedService:
+		c.unnamed |= bit
+	}
+	o.cells[address/64] = c
 }
 
 // LabelsOf gives the labels of an address, and then those of its whole entity.
@@ -95,10 +123,10 @@ func (g *Ground) LabelsOf(address, entity schema.Pos) []labels.Label {
 
 // Learn looks up the addresses that it does not know. It reorders them.
 func (o *Owners) Learn(ctx context.Context, addresses []schema.Pos) error {
-	if len(o.known) > maxRemembered {
+	if len(o.cells)+len(o.named) > maxRemembered {
 		*o = *o.NewOwners()
 	}
-	addresses = slices.DeleteFunc(addresses, func(a schema.Pos) bool { _, known := o.known[a]; return known })
+	addresses = slices.DeleteFunc(addresses, func(a schema.Pos) bool { _, known := o.Of(a); return known })
 	slices.Sort(addresses)
 	if addresses = slices.Compact(addresses); len(addresses) == 0 {
 		return nil
@@ -122,13 +150,13 @@ func (o *Owners) Learn(ctx context.Context, addresses []schema.Pos) error {
 		default:
 			small = append(small, address)
 		}
-		o.known[address] = owner
+		o.remember(address, owner)
 	}
 	// The History run lacks two of an address's transactions.
 	rows, busy := make([]int, len(small)), o.Settings.ServiceDegree-2
 	return graph.Find(ctx, o.View, schema.History, small, graph.Lookup{Limit: busy}, func(i int, _ *schema.Entry) {
 		if rows[i]++; rows[i] == busy {
-			o.known[small[i]] = Owner{o.known[small[i]].Entity, UnnamedService}
+			o.remember(small[i], Owner{Stop: UnnamedService})
 		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/table"
 	"github.com/assay-btc/assay/services/detector/taint"
 )
 
@@ -88,7 +89,7 @@ func (g *Ground) Trace(ctx context.Context, starts []Coin, o Options) (*Result, 
 }
 
 func (t *tracer) end(h held, reason Reason, next schema.Pos) {
-	t.Ends = append(t.Ends, End{Coin: h.Coin, Taint: h.Amount, Hops: h.hops, Reason: reason, Next: next, route: h.route})
+	t.Ends = append(table.Grow(t.Ends, 1), End{Coin: h.Coin, Taint: h.Amount, Hops: h.hops, Reason: reason, Next: next, route: h.route})
 }
 
 func (t *tracer) reach(h held) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -81,7 +82,7 @@ func (s *Store) Sync(_ context.Context, generation string) error {
 
 // Read implements shards.Shard.
 func (s *Store) Read(ctx context.Context, name string, use func([]byte) error) error {
-	return s.withTable(name, func(dir *table.Directory, read table.PartReader) error {
+	return s.withTables(ctx, []string{name}, func(_ int, dir *table.Directory, read table.PartReader) error {
 		for part := range dir.Parts() {
 			if err := errors.Join(ctx.Err(), read(part, use)); err != nil {
 				return err
@@ -93,59 +94,73 @@ func (s *Store) Read(ctx context.Context, name string, use func([]byte) error) e
 
 // Seek implements shards.Shard.
 func (s *Store) Seek(ctx context.Context, seeks []shards.Seek) ([]table.Answer, error) {
-	answers := make([]table.Answer, len(seeks))
-	for i, seek := range seeks {
-		err := s.withTable(seek.Table, func(dir *table.Directory, read table.PartReader) (err error) {
-			answers[i], err = dir.Seek(seek.Query, read)
-			return err
-		})
-		if err = errors.Join(err, ctx.Err()); err != nil {
-			return nil, err
-		}
+	names, answers := make([]string, len(seeks)), make([]table.Answer, len(seeks))
+	for i := range seeks {
+		names[i] = seeks[i].Table
 	}
-	return answers, nil
+	return answers, s.withTables(ctx, names, func(i int, dir *table.Directory, read table.PartReader) (err error) {
+		answers[i], err = dir.Seek(seeks[i].Query, read)
+		return err
+	})
 }
 
-func (s *Store) withTable(name string, use func(*table.Directory, table.PartReader) error) (err error) {
+// withTables opens some tables of one generation in turn.
+func (s *Store) withTables(ctx context.Context, names []string, use func(i int, dir *table.Directory, read table.PartReader) error) (err error) {
+	if len(names) == 0 {
+		return nil
+	}
 	s.life.RLock()
 	defer s.life.RUnlock()
-	generation, local, _ := strings.Cut(name, "/")
+	generation, _, _ := strings.Cut(names[0], "/")
 	g, err := s.graph(generation, false)
 	if err != nil {
 		return err
 	}
+	r := partReader{txn: g.NewTransaction(false)}
+	defer r.txn.Discard()
 	defer func() {
 		if p := recover(); p != nil { // Badger trusts the lengths in its files
-			err = fmt.Errorf("table %s: %w: %v", name, table.ErrDamaged, p)
+			err = fmt.Errorf("%w: %v", table.ErrDamaged, p)
+		}
+		if err != nil {
+			err = fmt.Errorf("table %s/%s: %w", generation, r.local, err)
 		}
 	}()
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // a mapped file may have been cut short
-	txn := g.NewTransaction(false)
-	defer txn.Discard()
-	var item *badger.Item
-	held := -1
-	read := func(part int, use func([]byte) error) (err error) {
-		if part != held {
-			if item, err = txn.Get(partKey(local, part)); err != nil {
-				return fmt.Errorf("%w: part %d: %w", table.ErrDamaged, part, err)
+	for i, name := range names {
+		r.local, r.item = strings.TrimPrefix(name, generation+"/"), nil
+		dir, ok := s.opts.Cache.get(name)
+		if !ok {
+			err := r.read(0, func(part []byte) (err error) {
+				dir, err = table.ParseDirectory(name, part)
+				return err
+			})
+			if err != nil {
+				return err
 			}
-			held = part
+			s.opts.Cache.put(name, dir)
 		}
-		return item.Value(use)
-	}
-	dir, ok := s.opts.Cache.get(name)
-	if !ok {
-		err = read(0, func(part []byte) (err error) {
-			dir, err = table.ParseDirectory(name, part)
+		if err := cmp.Or(use(i, dir, r.read), ctx.Err()); err != nil {
 			return err
-		})
-		if err != nil {
-			return fmt.Errorf("table %s: %w", name, err)
 		}
-		s.opts.Cache.put(name, dir)
-	}
-	if err := use(dir, read); err != nil {
-		return fmt.Errorf("table %s: %w", name, err)
 	}
 	return nil
+}
+
+// partReader reads one table at a time, and keeps hold of the last part.
+type partReader struct {
+	txn   *badger.Txn
+	local string
+	item  *badger.Item
+	held  int
+}
+
+func (r *partReader) read(part int, use func([]byte) error) (err error) {
+	if r.item == nil || part != r.held {
+		if r.item, err = r.txn.Get(partKey(r.local, part)); err != nil {
+			return fmt.Errorf("%w: part %d: %w", table.ErrDamaged, part, err)
+		}
+		r.held = part
+	}
+	return r.item.Value(use)
 }
