@@ -13,24 +13,26 @@ type Run[T any] struct {
 	Name string
 	// Prefixed runs have prefixes of hashes as keys; the others, positions.
 	Prefixed bool
+	// Even runs have about one row a key, so no key can crowd a partition.
+	Even bool
 }
 
 // The runs of a layer.
 var (
-	BlockIndex  = Run[Entry]{"block-index", true}  // block hash prefix: block
-	TxIndex     = Run[Entry]{"tx-index", true}     // txid prefix: transaction
-	ScriptIndex = Run[Entry]{"script-index", true} // address key prefix: address
-	Spends      = Run[Entry]{Name: "spends"}       // output: the late input that spends it
+	BlockIndex  = Run[Entry]{Name: "block-index", Prefixed: true}  // block hash prefix: block
+	TxIndex     = Run[Entry]{Name: "tx-index", Prefixed: true}     // txid prefix: transaction
+	ScriptIndex = Run[Entry]{Name: "script-index", Prefixed: true} // address key prefix: address
+	Spends      = Run[Entry]{Name: "spends", Even: true}           // output: the late input that spends it
 	// History is address: transaction. It leaves out the transaction in which
 	// the address first appears and the one that spends that first output,
 	// which the address's own name leads to. Most addresses so have no row.
 	History  = Run[Entry]{Name: "history"}
 	Totals   = Run[Total]{Name: "totals"}
-	Merges   = Run[Merge]{Name: "merges"}
+	Merges   = Run[Merge]{Name: "merges", Even: true}
 	Gains    = Run[Gain]{Name: "gains"}
-	Roots    = Run[Root]{Name: "roots"}
+	Roots    = Run[Root]{Name: "roots", Even: true}
 	Steps    = Run[Step]{Name: "steps"}
-	Fronts   = Run[Front]{Name: "fronts"}
+	Fronts   = Run[Front]{Name: "fronts", Even: true}
 	Verdicts = Run[Verdict]{Name: "verdicts"}
 	Tallies  = Run[Tally]{Name: "tallies"}
 )
@@ -133,6 +135,10 @@ func (r Run[T]) Partition(key uint64, n int) int {
 	if r.Prefixed {
 		return Place(key<<(64-prefixBits), n)
 	}
-	// Neighbouring positions stay together, which packs them tighter.
+	// Neighbouring positions stay together, so that they pack tighter and a
+	// batch of them shares pages: 4,096 of them, or 64 where busy keys may lie side by side.
+	if r.Even {
+		key >>= 6
+	}
 	return Place(key>>6*0x9e3779b97f4a7c15, n)
 }
