@@ -34,5 +34,9 @@ func TestTheForestAgreesWithRelabelling(t *testing.T) {
 			size[winner] += size[loser]
 			require.Equal(t, size[winner], f.Size(winner))
 		}
+		f.Flatten()
+		for i, root := range lowest {
+			require.Equal(t, root, min(f[i], uint32(i)))
+		}
 	}
 }

@@ -30,7 +30,15 @@ func TestMembersAreNumberedInOrderOfPosition(t *testing.T) {
 		older, _ := slices.BinarySearch(want, schema.BlockStart(height/2))
 		require.True(t, slices.Equal(want[:older], m.Below(schema.BlockStart(height/2))))
 
+		probes := append(slices.Clone(want), 0, schema.FirstOutput(height/2)+70)
+		for _, p := range probes {
+			require.Equal(t, slices.Contains(want, p), m.Has(p))
+		}
 		m.Seal()
+		for _, p := range append(probes, schema.BlockStart(height+1), schema.End) {
+			_, member := slices.BinarySearch(want, p+64)
+			require.Equal(t, []bool{slices.Contains(want, p), member}, []bool{m.Holds(p), m.Holds(p + 64)})
+		}
 		require.EqualValues(t, len(want), m.Count)
 		var got []schema.Pos
 		for number, p := range m.All() {

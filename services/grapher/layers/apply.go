@@ -11,6 +11,8 @@ import (
 	"github.com/assay-btc/assay/services/grapher/owners"
 )
 
+var errTooMany = fmt.Errorf("layers take a graph of fewer than %d addresses and other scripts", sets.MaxMembers)
+
 type applier struct {
 	*Result
 	guard
@@ -61,6 +63,10 @@ func (a *applier) look(c *graph.Contents, tx *graph.Cursor) {
 
 // plant numbers the addresses, observes each transaction, and makes the forest of the default entities.
 func (a *applier) plant(ctx context.Context) error {
+	counts := a.view.Counts()
+	if counts.Addresses >= sets.MaxMembers {
+		return errTooMany
+	}
 	a.members = sets.NewMembers(a.view.Height())
 	see := func(at schema.Pos, coin *schema.Coin) {
 		if coin.Address == at {
@@ -84,9 +90,8 @@ func (a *applier) plant(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	counts := a.view.Counts()
-	if a.members.Seal(); max(int64(a.members.Count), counts.Addresses) >= sets.MaxMembers {
-		return fmt.Errorf("layers take a graph of at most %d addresses", sets.MaxMembers)
+	if a.members.Seal(); a.members.Count >= sets.MaxMembers {
+		return errTooMany
 	}
 	a.forest, a.Entities = sets.NewForest(a.members.Count), counts.Addresses-counts.Merged
 	for _, script := range a.unprintable {

@@ -48,16 +48,16 @@ func newGuard(r *Result, placed *labels.Placed) guard {
 // admit reports whether two roots may merge. If so the winner takes the
 // loser's labels, and if not the first refusal of each pair is kept.
 func (g *guard) admit(winner, loser uint32, why Refusal) bool {
-	r, theirs := g.result, g.names[loser]
+	r, ours, theirs := g.result, g.names[winner], g.names[loser]
 	switch {
-	case len(theirs) > 0 && !covers(g.names[winner], theirs) && !covers(theirs, g.names[winner]):
+	case !covers(ours, theirs) && !covers(theirs, ours):
 		why.Reason = DifferentLabels
 		r.RefusedLabelled[why.Rule]++
 	case int64(min(r.forest.Size(winner), r.forest.Size(loser))) >= r.Large:
 		why.Reason = BothLarge
 		r.RefusedLarge[why.Rule]++
 	default:
-		if len(theirs) > 0 && len(theirs) > len(g.names[winner]) {
+		if len(theirs) > len(ours) {
 			g.names[winner] = theirs
 		}
 		return true
