@@ -5,10 +5,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -64,36 +60,4 @@ var allStops = []string{"service", "unnamed-service", "coinjoin", "mixer"}
 func (s *served) victim() string {
 	tx, _ := s.GetTransaction(context.Background(), &assayv1.GetTransactionRequest{Txid: s.truth.Thefts[0].Route[0].Txid})
 	return tx.GetInputs()[0].GetAddress()
-}
-
-const screened = 100_000
-
-func benchScreen(l *lab) error {
-	return l.eachServed(func(s *served) error {
-		addresses, err := s.randomAddresses(screened)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("\nscreen of %d random addresses at 3 hops, on %d transactions\n", len(addresses), s.txs)
-		first, err := s.Screen(context.Background(), &assayv1.ScreenRequest{Subjects: addresses[:1]})
-		if err != nil {
-			return err
-		}
-		fmt.Printf("  preparing exposure    %.2f s\n", first.GetPrepareSeconds())
-		began := time.Now()
-		for one := range slices.Chunk(addresses[:2000], 1) {
-			if _, err := s.Screen(context.Background(), &assayv1.ScreenRequest{Subjects: one}); err != nil {
-				return err
-			}
-		}
-		fmt.Printf("  one a call, gRPC      %.0f addresses a second\n", 2000/time.Since(began).Seconds())
-		list := filepath.Join(l.own, "addresses.txt")
-		if err := os.WriteFile(list, []byte(strings.Join(addresses, "\n")), 0o600); err != nil {
-			return err
-		}
-		m, err := l.assay("--data", s.data, "screen", "--file", list, "--json")
-		fmt.Printf("  screen --file         %.0f addresses a second, the whole process; %d flagged\n",
-			float64(len(addresses))/m.wall.Seconds(), strings.Count(string(m.stdout), `"verdict":"flagged"`))
-		return err
-	})
 }
