@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	reportEvery = 200 * time.Millisecond
+	reportEvery = 500 * time.Millisecond
 	resendAfter = 10 * time.Second
 	maxFailures = 100
 )

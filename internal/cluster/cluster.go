@@ -18,6 +18,7 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/assay-btc/assay/internal/datadir"
+	"github.com/assay-btc/assay/internal/memory"
 	"github.com/assay-btc/assay/internal/port"
 	"github.com/assay-btc/assay/internal/queue"
 	"github.com/assay-btc/assay/internal/roles"
@@ -170,6 +171,7 @@ func (p *process) startShard(config rpc.Config, listener net.Listener) error {
 		return err
 	}
 	p.closers.Add(release)
+	memory.Tune()
 	s := store.New(store.Dir(p.Data, p.Shard), store.Options{Cache: store.NewCache(directoryCache)})
 	p.closers.Add(s.Close)
 	config.Guard = shard.Guard(p.Shard)

@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -46,6 +47,8 @@ type Queue struct {
 	replicas int
 	// deadline is how long a worker may stay silent before its task goes to another.
 	deadline time.Duration
+	// bound has each role's jetstream.Consumer, while tasks keep coming.
+	bound sync.Map
 }
 
 // DefaultDeadline is that of a new queue.
@@ -54,7 +57,7 @@ const DefaultDeadline = 20 * time.Second
 // Open creates the stream and both consumers, if they are missing. A deadline
 // of 0 leaves theirs as it is.
 func Open(ctx context.Context, js jetstream.JetStream, replicas int, deadline time.Duration) (*Queue, error) {
-	q := &Queue{js, replicas, deadline}
+	q := &Queue{js: js, replicas: replicas, deadline: deadline}
 	return q, q.ensure(ctx)
 }
 
@@ -130,9 +133,9 @@ type Delivery struct {
 // Next waits for a role's next task, and keeps its claim on it alive. It
 // returns nil if none came for a while.
 func (q *Queue) Next(ctx context.Context, role Role) (*Delivery, error) {
-	consumer, err := q.js.Consumer(ctx, Stream, string(role))
+	consumer, err := q.consumer(ctx, role)
 	if err != nil {
-		return nil, errors.Join(err, q.ensure(ctx))
+		return nil, err
 	}
 	wait, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
@@ -152,11 +155,25 @@ func (q *Queue) Next(ctx context.Context, role Role) (*Delivery, error) {
 	if err = errors.Join(err, json.Unmarshal(msg.Data(), &d.Task)); err != nil {
 		return nil, errors.Join(err, msg.Term())
 	}
+	q.bound.Store(role, consumer)
 	d.Tries = int(meta.NumDelivered)
 	alive, stop := context.WithCancel(context.WithoutCancel(ctx))
 	d.stop = stop
 	go d.keepAlive(alive, consumer.CachedInfo().Config.AckWait/4)
 	return d, nil
+}
+
+// consumer asks the server unless the last fetch brought a task, so that it
+// notices a queue that is gone, or a new deadline.
+func (q *Queue) consumer(ctx context.Context, role Role) (jetstream.Consumer, error) {
+	if bound, ok := q.bound.LoadAndDelete(role); ok {
+		return bound.(jetstream.Consumer), nil
+	}
+	consumer, err := q.js.Consumer(ctx, Stream, string(role))
+	if err != nil {
+		return nil, errors.Join(err, q.ensure(ctx))
+	}
+	return consumer, nil
 }
 
 func (d *Delivery) keepAlive(ctx context.Context, every time.Duration) {

@@ -136,7 +136,7 @@ const jobPoll = 10 * time.Millisecond
 func (s *Server) GetJob(ctx context.Context, req *assayv1.GetJobRequest) (*assayv1.Job, error) {
 	pause := jobPoll
 	if s.OnlyFor == "" { // the catalog is not in this process, or nobody waits to exit
-		pause *= 5
+		pause *= 10
 	}
 	for end := time.Now().Add(time.Duration(req.GetWaitMs()) * time.Millisecond); time.Now().Before(end); time.Sleep(pause) {
 		if job, err := s.Catalog.Job(ctx, req.GetId()); err != nil || !catalog.Unfinished(job) {

@@ -70,7 +70,7 @@ func send(ctx context.Context, open uploader, header *assayv1.Pieces, pieces [][
 	if err != nil {
 		return err
 	}
-	if err := sendList(stream.Send, header, pieces); err != nil && !errors.Is(err, io.EOF) { // the answer says why it ended
+	if err := sendList(stream, header, pieces); err != nil && !errors.Is(err, io.EOF) { // the answer says why it ended
 		return rpc.Cause(err)
 	}
 	return done(stream.CloseAndRecv())

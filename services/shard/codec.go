@@ -18,12 +18,35 @@ import (
 // data that is there.
 type appending struct{ *assayv1.Pieces }
 
-// Codec is gRPC's own, with the same bytes on the wire, but for appending. A
-// scan moves gigabytes this way, which the usual path would copy twice more
-// and leave to the garbage collector.
+// lending sends a Pieces message that has only data, straight from the caller's
+// memory. gRPC writes it out later, and then gives it back.
+type lending struct {
+	*assayv1.Pieces
+	back lender
+}
+
+// lender is a mem.BufferPool that only hears of buffers coming back.
+type lender chan struct{}
+
+func (l lender) Put(*[]byte)          { l <- struct{}{} }
+func (lender) Get(length int) *[]byte { return new(make([]byte, length)) }
+
+// Codec is gRPC's own, with the same bytes on the wire, but for appending and
+// lending. A scan moves gigabytes this way, which the usual path would copy three
+// times more and leave to the garbage collector.
 var Codec encoding.CodecV2 = codec{encoding.GetCodecV2(proto.Name)}
 
 type codec struct{ encoding.CodecV2 }
+
+func (c codec) Marshal(v any) (mem.BufferSlice, error) {
+	lent, ok := v.(lending)
+	if !ok {
+		return c.CodecV2.Marshal(v)
+	}
+	data := lent.Data
+	prefix := protowire.AppendVarint(protowire.AppendTag(nil, 1, protowire.BytesType), uint64(len(data)))
+	return mem.BufferSlice{mem.SliceBuffer(prefix), mem.NewBuffer(&data, lent.back)}, nil
+}
 
 func (c codec) Unmarshal(wire mem.BufferSlice, v any) error {
 	into, ok := v.(appending)

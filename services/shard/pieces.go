@@ -1,6 +1,7 @@
 package shard
 
 import (
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -10,35 +11,56 @@ import (
 )
 
 const (
-	// messageBytes with its framing fits the largest of gRPC's pooled buffers.
-	messageBytes = 1<<20 - 64
+	messageBytes = 1 << 20
+	// Fewer than lentBytes are copied, which is cheaper than waiting for them.
+	lentBytes = 32 << 10
 	// maxListBytes is the most that one table or shuffle file may take on a shard.
 	maxListBytes = 4 << 30
 )
 
 var errMalformed = errors.New("the sizes of a list of pieces do not match its bytes, or pass the limit of 4 GiB")
 
-// sendList sends byte strings after their header. Neighbours in memory, as
-// they usually are, share a message.
-func sendList(send func(*assayv1.Pieces) error, header *assayv1.Pieces, pieces [][]byte) error {
+// sender is either end of a stream.
+type sender interface {
+	Context() context.Context
+	SendMsg(any) error
+}
+
+// sendList sends byte strings after their header, and is done with their memory
+// when it returns, unless the stream has failed.
+func sendList(stream sender, header *assayv1.Pieces, pieces [][]byte) error {
 	for _, piece := range pieces {
 		header.Sizes = append(header.Sizes, int64(len(piece)))
 	}
-	if err := send(header); err != nil {
-		return err
+	messages := cut(pieces)
+	err, back, lent := stream.SendMsg(header), make(lender, len(messages)), 0
+	for i := 0; i < len(messages) && err == nil; i++ {
+		if m := (&assayv1.Pieces{Data: messages[i]}); len(m.Data) < lentBytes {
+			err = stream.SendMsg(m)
+		} else {
+			err, lent = stream.SendMsg(lending{m, back}), lent+1
+		}
 	}
+	for ; lent > 0 && err == nil; lent-- {
+		select {
+		case <-back:
+		case <-stream.Context().Done():
+			return io.EOF
+		}
+	}
+	return err
+}
+
+// cut makes messages of pieces. Neighbours in memory, as they usually are, share one.
+func cut(pieces [][]byte) (messages [][]byte) {
 	for len(pieces) > 0 {
 		run := pieces[0]
 		for pieces = pieces[1:]; len(pieces) > 0 && follows(run, pieces[0]); pieces = pieces[1:] {
 			run = run[:len(run)+len(pieces[0])]
 		}
-		for data := range slices.Chunk(run, messageBytes) {
-			if err := send(&assayv1.Pieces{Data: data}); err != nil {
-				return err
-			}
-		}
+		messages = slices.AppendSeq(messages, slices.Chunk(run, messageBytes))
 	}
-	return nil
+	return messages
 }
 
 func follows(a, b []byte) bool {

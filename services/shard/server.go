@@ -108,7 +108,7 @@ func (s *Server) download(stream grpc.ServerStreamingServer[assayv1.Pieces], gat
 		for i, end := range ends {
 			pieces[i], start = data[start:end], end
 		}
-		return sendList(stream.Send, new(assayv1.Pieces), pieces)
+		return sendList(stream, new(assayv1.Pieces), pieces)
 	})
 }
 
