@@ -29,7 +29,9 @@ func TestJobs(t *testing.T) {
 		second, third := a.Detach(r.rescan()...).ID, a.Detach(r.rescan()...).ID
 		var states []string
 		for _, job := range harness.Lines[harness.Job](a, "jobs", "list") {
-			states = append(states, job.State)
+			if job.State != "done" {
+				states = append(states, job.State)
+			}
 		}
 		require.ElementsMatch(r.t, []string{"running", "queued", "queued"}, states)
 		require.Equal(r.t, "cancelled", harness.One[harness.Job](a, "jobs", "cancel", third).State)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -134,15 +135,22 @@ func holding(p *Process, job string) (tasks []string) {
 // it cannot finish until thaw, since a shard is frozen.
 func (r rig) midTask(p *Process, stage string) (job string, thaw func()) {
 	r.t.Helper()
-	job = r.In(r.t).Detach(r.rescan()...).ID
-	r.reach(job, stage)
-	r.Shards[0].Signal(syscall.SIGSTOP)
-	var held []string
-	r.until("the worker is stuck", func() bool {
-		before := held
-		time.Sleep(150 * time.Millisecond)
-		held = holding(p, job)
-		return len(held) > 0 && slices.Equal(held, before)
-	})
-	return job, func() { r.Shards[0].Signal(syscall.SIGCONT) }
+	thaw = func() { r.Shards[0].Signal(syscall.SIGCONT) }
+	for range 5 {
+		job = r.In(r.t).Detach(r.rescan()...).ID
+		r.reach(job, stage)
+		r.Shards[0].Signal(syscall.SIGSTOP)
+		var held []string
+		for range 10 {
+			before := held
+			time.Sleep(200 * time.Millisecond)
+			if held = holding(p, job); len(held) > 0 && slices.Equal(held, before) && strings.Contains(held[0], stage) {
+				return job, thaw
+			}
+		}
+		thaw() // on a busy machine the stage can end first
+		r.ended(job, "done")
+	}
+	r.t.Fatal("the worker was never caught in ", stage)
+	return "", nil
 }

@@ -110,3 +110,31 @@ func TestADamagedBackup(t *testing.T) {
 	empty.OK("restore", dir)
 	sound(empty, newer)
 }
+
+func TestABackupKeepsLabels(t *testing.T) {
+	t.Parallel()
+	label := func(a *harness.Assay, text string) (listed string) {
+		file := filepath.Join(t.TempDir(), "case.txt")
+		require.NoError(t, os.WriteFile(file, []byte("1A1zP1eP5QGefi2DMPTfTL5SLmv7DivfNa\n"), 0o600))
+		a.OK("labels", "import", file, "--category", "theft", "--source", text)
+		return a.OK("labels", "list", "--json").Stdout
+	}
+	a, other := harness.New(t), harness.New(t)
+	saved, own := label(a, "ours"), label(other, "theirs")
+	require.NotEqual(t, saved, own)
+	dir := backUp(a)
+
+	other.Run("restore", dir).Expect(t, 0, "--replace")
+	require.Equal(t, own, other.OK("labels", "list", "--json").Stdout)
+	other.OK("restore", dir, "--replace")
+	require.Equal(t, saved, other.OK("labels", "list", "--json").Stdout)
+
+	require.NoError(t, os.RemoveAll(filepath.Join(a.Data, "catalog")))
+	a.Run("backup", dir).Expect(t, 1, "would drop")
+	a.OK("restore", dir)
+	require.Equal(t, saved, a.OK("labels", "list", "--json").Stdout)
+
+	value, size := largest(t, filepath.Join(dir, "values"), "")
+	flip(t, value, size/2)
+	harness.New(t).Run("restore", dir).Expect(t, 1, "is damaged")
+}

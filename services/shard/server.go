@@ -146,11 +146,14 @@ func (s *Server) Seek(ctx context.Context, req *assayv1.SeekRequest) (*assayv1.S
 		seeks[i] = shards.Seek{Table: q.GetTable(), Query: table.Query{Spans: spans.Rows, Limit: int(q.GetLimit()), Last: q.GetLast()}}
 	}
 	answers, err := s.Store.Seek(ctx, seeks)
+	if err != nil {
+		return nil, err
+	}
 	response := new(assayv1.SeekResponse)
 	for _, a := range answers {
 		response.Answers = append(response.Answers, &assayv1.TableAnswer{Width: int32(a.Rows.Width), Rows: table.Pack(nil, a.Rows), Ends: convert[int64](a.Ends)})
 	}
-	return response, err
+	return response, nil
 }
 
 func convert[To, From int | int64](from []From) []To {

@@ -1,6 +1,7 @@
 package natsd
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -75,6 +76,26 @@ func TestDataSurvivesRestart(t *testing.T) {
 	checkFilled(t, js)
 	_, err := js.Consumer(t.Context(), "tasks0", "workers")
 	check(t, err)
+}
+
+func TestAStreamThatIsSkippedAfterAKillIsAnError(t *testing.T) {
+	dir := t.TempDir()
+	s, js := open(t, dir)
+	fill(t, js, 1)
+	s.Close()
+	damage := func(stream string) error {
+		check(t, os.Remove(filepath.Join(dir, sealFile)))
+		check(t, os.WriteFile(filepath.Join(dir, streamsDir, stream, "meta.inf"), []byte("{}"), 0o600))
+		s, err := Start(dir)
+		if err == nil {
+			s.Close()
+		}
+		return err
+	}
+	check(t, damage("tasks0")) // as when it was being created: it has no messages
+	if err := damage("KV_catalog"); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "KV_catalog") {
+		t.Fatalf("Start = %v, want damage that names the stream", err)
+	}
 }
 
 func TestSyncsAlwaysAndOpensNoPort(t *testing.T) {
