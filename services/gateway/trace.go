@@ -6,15 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
-	"strings"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/assay-btc/assay/internal/graph"
-	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/taint"
@@ -93,49 +89,6 @@ func largest(ends []trace.End, limit int) []trace.End {
 	return ends[:min(len(ends), limit)]
 }
 
-func (q *query) starts(ctx context.Context, g *trace.Ground, text string, period trace.Period) ([]trace.Coin, error) {
-	d, isDeposit, err := parseDeposit(text)
-	if err != nil {
-		return nil, err
-	}
-	if !isDeposit {
-		address, err := q.seenAddress(ctx, text)
-		if err != nil {
-			return nil, err
-		}
-		return received(ctx, g, []schema.Pos{address}, period)
-	}
-	outputs, err := q.outputsOf(ctx, []deposit{d})
-	if err != nil {
-		return nil, err
-	}
-	if outputs[0] == nil {
-		return nil, q.notFound(strings.TrimSpace(text))
-	}
-	return graph.Column(outputs[0], trace.OutputCoin), nil
-}
-
-func (q *query) seenAddress(ctx context.Context, text string) (schema.Pos, error) {
-	name, address, err := q.findAddress(ctx, text)
-	if err == nil && address == 0 {
-		err = q.notFound(name)
-	}
-	return address, err
-}
-
-// received gives the coins that some addresses received, or spent, within a period.
-func received(ctx context.Context, g *trace.Ground, addresses []schema.Pos, period trace.Period) ([]trace.Coin, error) {
-	lists, err := g.TxsOf(ctx, addresses, period)
-	if err != nil {
-		return nil, err
-	}
-	txs := slices.Concat(lists...)
-	if len(txs) > maxStartTxs {
-		return nil, status.Errorf(codes.FailedPrecondition, "a trace can start from %d transactions, and these are %d; narrow them with --since and --until", maxStartTxs, len(txs))
-	}
-	return g.Received(ctx, addresses, txs)
-}
-
 func (q *query) summary(ctx context.Context, g *trace.Ground, r *trace.Result, o trace.Options) (s *assayv1.TraceSummary, err error) {
 	s = &assayv1.TraceSummary{
 		Policy: o.Policy.String(), Direction: map[bool]string{false: "forward", true: "backward"}[o.Backward],
@@ -164,69 +117,4 @@ func (q *query) summary(ctx context.Context, g *trace.Ground, r *trace.Result, o
 	}
 	s.Basis, err = q.basis(ctx, g.Labels.Version(), g.Settings)
 	return s, err
-}
-
-func (q *query) nameEnds(ctx context.Context, g *trace.Ground, ends []trace.End, req *assayv1.TraceRequest) ([]*assayv1.TraceEnd, error) {
-	names, err := q.nameCoins(ctx, graph.Column(ends, func(e *trace.End) trace.Coin { return e.Coin }))
-	if err != nil {
-		return nil, err
-	}
-	entities := make([]schema.Pos, len(ends))
-	if len(g.Labels.ByEntity) > 0 {
-		if entities, err = q.Entities(ctx, graph.Column(ends, func(e *trace.End) schema.Pos { return e.Address })); err != nil {
-			return nil, err
-		}
-	}
-	answers, series, clock, mixers := make([]*assayv1.TraceEnd, len(ends)), seriesOf(req.GetPrices()), trace.Clock{View: q.View}, 0
-	var stopped []*assayv1.TraceEnd
-	var stops []schema.Pos
-	for i := 0; i < len(ends) && err == nil; i++ {
-		e := &ends[i]
-		a := &assayv1.TraceEnd{
-			Txid: names[i].txid, Vout: names[i].vout, Address: names[i].address, TaintSat: e.Taint, Reason: e.Reason.String(), Hops: e.Hops,
-			Labels: labelMessages(g.LabelsOf(e.Address, entities[i])),
-		}
-		if answers[i] = a; e.Value > 0 {
-			a.ValueSat = &e.Value
-		}
-		if e.Next != 0 && e.Reason != trace.Coinbase {
-			stopped, stops = append(stopped, a), append(stops, e.Next)
-		}
-		if e.Output != 0 {
-			a.Height = new(e.Output.Height())
-		}
-		if e.Output != 0 && series != nil {
-			var time int64
-			time, err = clock.Time(ctx, e.Output)
-			if price, ok := series.At(time); ok {
-				a.TaintFiat = new(cents(price * float64(e.Taint) / 1e8))
-			}
-		}
-		if e.Reason == trace.Mixer && mixers < maxMixerEnds && err == nil {
-			mixers++
-			a.Candidates, err = q.candidates(ctx, g, e, req.GetBackward())
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	txids, err := q.TxIDs(ctx, stops)
-	for i := range txids {
-		stopped[i].StoppedAt = &txids[i]
-	}
-	return answers, err
-}
-
-func cents(amount float64) float64 { return math.Round(100*amount) / 100 }
-
-func (q *query) candidates(ctx context.Context, g *trace.Ground, end *trace.End, backward bool) (candidates []*assayv1.Candidate, err error) {
-	coins, err := g.Candidates(ctx, end, backward)
-	if err != nil {
-		return nil, err
-	}
-	names, err := q.nameCoins(ctx, coins)
-	for i, n := range names {
-		candidates = append(candidates, &assayv1.Candidate{Txid: n.txid, Vout: n.vout, Address: n.address, ValueSat: coins[i].Value})
-	}
-	return candidates, err
 }

@@ -1,0 +1,57 @@
+package gateway
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/services/detector/trace"
+)
+
+func (q *query) starts(ctx context.Context, g *trace.Ground, text string, period trace.Period) ([]trace.Coin, error) {
+	d, isDeposit, err := parseDeposit(text)
+	if err != nil {
+		return nil, err
+	}
+	if !isDeposit {
+		address, err := q.seenAddress(ctx, text)
+		if err != nil {
+			return nil, err
+		}
+		return received(ctx, g, []schema.Pos{address}, period)
+	}
+	outputs, err := q.outputsOf(ctx, []deposit{d})
+	if err != nil {
+		return nil, err
+	}
+	if outputs[0] == nil {
+		return nil, q.notFound(strings.TrimSpace(text))
+	}
+	return graph.Column(outputs[0], trace.OutputCoin), nil
+}
+
+func (q *query) seenAddress(ctx context.Context, text string) (schema.Pos, error) {
+	name, address, err := q.findAddress(ctx, text)
+	if err == nil && address == 0 {
+		err = q.notFound(name)
+	}
+	return address, err
+}
+
+// received gives the coins that some addresses received, or spent, within a period.
+func received(ctx context.Context, g *trace.Ground, addresses []schema.Pos, period trace.Period) ([]trace.Coin, error) {
+	lists, err := g.TxsOf(ctx, addresses, period)
+	if err != nil {
+		return nil, err
+	}
+	txs := slices.Concat(lists...)
+	if len(txs) > maxStartTxs {
+		return nil, status.Errorf(codes.FailedPrecondition, "a trace can start from %d transactions, and these are %d; narrow them with --since and --until", maxStartTxs, len(txs))
+	}
+	return g.Received(ctx, addresses, txs)
+}
