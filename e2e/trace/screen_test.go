@@ -10,7 +10,6 @@ import (
 	"github.com/btcsuite/btcd/wire/v2"
 	"github.com/stretchr/testify/require"
 
-	"github.com/assay-btc/assay/e2e/craft"
 	"github.com/assay-btc/assay/e2e/harness"
 	"github.com/assay-btc/assay/internal/realdata"
 	"github.com/assay-btc/assay/internal/simulate"
@@ -20,20 +19,8 @@ import (
 const neverStale = "--set=stale_hours=1000000"
 
 func TestExposureAndRiskByHand(t *testing.T) {
-	c := craft.New()
-	out := map[string]*wire.TxOut{}
-	to := func(name string, value int64) *wire.TxOut {
-		if out[name] == nil {
-			out[name] = c.P2WPKH(0)
-		}
-		return wire.NewTxOut(value, out[name].PkScript)
-	}
-	pay := func(coins []wire.OutPoint, outputs ...*wire.TxOut) []wire.OutPoint {
-		tx := craft.Spend(coins, outputs...)
-		c.Mine(24*time.Hour, tx)
-		return craft.Coins(tx)
-	}
-	const btc = craft.BTC
+	c := newStory(t)
+	out, to, pay := c.out, c.to, c.pay
 	minted := c.Mint(to("funder", 4*btc), to("honest", 3*btc), to("exchange", 5*btc))
 	payer := pay(minted[:1], to("payer", 4*btc))
 	listed := pay(payer, to("listed", 3*btc), to("payer's change", btc))

@@ -40,9 +40,12 @@ func (a *app) screen() *cobra.Command {
 		}
 		subjects := c.args
 		if file != "" {
-			listed, err := readSubjects(file)
+			listed, skipped, err := readSubjects(file)
 			if subjects = append(subjects, listed...); err != nil {
 				return fmt.Errorf("%s: %w", file, err)
+			}
+			if len(skipped) > 0 {
+				fmt.Fprintln(a.stderr, "Warning:", skippedNote(file, skipped))
 			}
 		} else if len(subjects) == 0 {
 			return usageError{errors.New("name addresses or deposits, or a --file of them")}

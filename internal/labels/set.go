@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/btcsuite/btcd/chaincfg/v2"
+	"github.com/btcsuite/btcd/chainhash/v2"
 
 	"github.com/assay-btc/assay/internal/schema"
 )
@@ -75,6 +76,18 @@ func (s *Set) Addresses() iter.Seq2[[]byte, Label] {
 				if !yield([]byte(t.Subject[1:]), t.Label) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// Transactions gives each label of a transaction, with its id.
+func (s *Set) Transactions() iter.Seq2[schema.Hash, Label] {
+	return func(yield func(schema.Hash, Label) bool) {
+		for t := range s.lists.inScope(scopeTx) {
+			id := chainhash.Hash([]byte(t.Subject[1:]))
+			if slices.Reverse(id[:]); !yield(schema.HashOf(&id), t.Label) {
+				return
 			}
 		}
 	}

@@ -54,6 +54,9 @@ func Parse(data []byte) (Series, error) {
 	if len(table.Rows) == 0 {
 		return nil, errors.New("it has no rows of a date and a price")
 	}
+	if err := oneCurrency(table.Header); err != nil {
+		return nil, err
+	}
 	texts := make([]string, len(table.Rows))
 	for i, row := range table.Rows {
 		if texts[i] = table.Cell(row, "price"); !table.Has("price") {
@@ -84,14 +87,32 @@ func Parse(data []byte) (Series, error) {
 	return series, nil
 }
 
+var currencyHeader = regexp.MustCompile(`^(price)?(usd|eur|gbp|chf|jpy|cad|aud)$`)
+
+// oneCurrency refuses a header in which only the currency tells prices apart.
+func oneCurrency(header sheet.Row) error {
+	var columns []string
+	for _, cell := range header.Cells {
+		if sheet.Fold(cell) == "price" {
+			return nil
+		} else if currencyHeader.MatchString(sheet.Fold(cell)) {
+			columns = append(columns, cell)
+		}
+	}
+	if len(columns) > 1 {
+		return fmt.Errorf("line %d: both %q and %q could be the price; give the right one the header price", header.Line, columns[0], columns[1])
+	}
+	return nil
+}
+
 var (
 	// ornament is a currency's sign or code, and the marks that can only group digits.
 	ornament = regexp.MustCompile(`[\p{Sc}\p{Zs}'’]|^[A-Z]{3}|[A-Z]{3}$`)
 	// either is a number such as 1,234, whose one mark may group digits or start the decimals.
 	either  = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	numbers = map[byte]*regexp.Regexp{
-		'.': regexp.MustCompile(`^(\d+|\d{1,3}(,\d{3})+)(\.\d+)?([eE][-+]?\d{1,2})?$`),
-		',': regexp.MustCompile(`^(\d+|\d{1,3}(\.\d{3})+)(,\d+)?([eE][-+]?\d{1,2})?$`),
+		'.': regexp.MustCompile(`^(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?([eE][-+]?\d{1,2})?$`),
+		',': regexp.MustCompile(`^(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?([eE][-+]?\d{1,2})?$`),
 	}
 )
 

@@ -22,6 +22,12 @@ func TestSpellingsGiveOneSeries(t *testing.T) {
 	}
 }
 
+func TestALeadingZeroGroupsNoThousands(t *testing.T) {
+	got, err := Parse([]byte("date;price\n2010-08-01;0,063\n"))
+	require.NoError(t, err)
+	require.Equal(t, Series{{1280620800, 0.063}}, got)
+}
+
 func TestAmbiguityIsNamed(t *testing.T) {
 	for file, message := range map[string]string{
 		"date,price\n01/02/2024,42280.5\n":                 `line 2: cannot tell which date "01/02/2024"`,
@@ -29,7 +35,8 @@ func TestAmbiguityIsNamed(t *testing.T) {
 		"date,price\n2024-01-01,1.5\n2024-01-01,2.5\n":     "line 3: an earlier line has another price",
 		"date,price\n2024-01-01,1.5\n2024-01-02,-2\n":      `line 3: "-2" is not a price`,
 		"date,open,high\n2024-01-01,1.5,2\n2024-01-02,2,3": "which column is the price",
-		"": "no rows",
+		"date,USD,EUR\n2024-01-01,1.5,1.4\n":               `both "USD" and "EUR" could be the price`,
+		"":                                                 "no rows",
 	} {
 		_, err := Parse([]byte(file))
 		require.ErrorContains(t, err, message)

@@ -17,6 +17,8 @@ const (
 	defaultRoutes = 20
 	// maxRouteEntity bounds an entity at either end of a path.
 	maxRouteEntity = 2_000_000
+	// No further route is listed once those so far have maxRouteSteps in all.
+	maxRouteSteps = 100_000
 )
 
 // FindPaths implements the RPC.
@@ -58,12 +60,17 @@ func (s *Server) FindPaths(ctx context.Context, req *assayv1.FindPathsRequest) (
 		for _, e := range arrivals {
 			answer.Arrivals, answer.ValueSat = answer.Arrivals+1, answer.ValueSat+e.Taint
 		}
+		steps := 0
 		for _, end := range largest(arrivals, int(cmp.Or(req.GetRoutes(), defaultRoutes))) {
 			route, err := q.nameRoute(ctx, result.Route(&end), &end)
 			if err != nil {
 				return nil, err
 			}
 			answer.Routes = append(answer.Routes, route)
+			if steps += len(route.Steps); steps >= maxRouteSteps && int64(len(answer.Routes)) < answer.Arrivals {
+				answer.Summary.Notes = append(answer.Summary.Notes, fmt.Sprintf("No further route is listed, since these have %d steps.", steps))
+				break
+			}
 		}
 		return answer, nil
 	})

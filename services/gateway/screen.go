@@ -120,7 +120,12 @@ func (q *query) screenSome(ctx context.Context, s *screen.Screener, subjects []s
 		sub := &subjects[i]
 		if sub.Address != 0 || sub.Outputs != nil {
 			sub.Result = &results[i]
+		}
+		if sub.Address != 0 {
 			sub.Shared = s.Labels.ByEntity[results[i].Entity]
+		}
+		for l := range results[i].Links {
+			all = append(all, &results[i].Links[l].Evidence)
 		}
 		for e := range results[i].Exposure {
 			all = append(all, &results[i].Exposure[e])

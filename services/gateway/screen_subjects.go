@@ -72,14 +72,22 @@ func (q *query) locate(ctx context.Context, g *trace.Ground, subjects []subject)
 	if err != nil {
 		return err
 	}
+	owners, err := q.Entities(ctx, graph.Column(slices.Concat(outputs...), func(o *schema.Output) schema.Pos { return o.Address }))
+	if err != nil {
+		return err
+	}
 	receivers := make([]schema.Pos, len(deposits))
 	for i, s := range deposits {
 		if s.Outputs = outputs[i]; len(s.Outputs) == 1 {
 			receivers[i] = s.Outputs[0].Address
 		}
-		for _, out := range s.Outputs {
-			s.Own = append(slices.Clip(s.Own), g.Labels.ByAddress[out.Address]...)
+		var own, shared []labels.Label
+		for o, out := range s.Outputs {
+			own, shared = append(own, g.Labels.ByAddress[out.Address]...), append(shared, g.Labels.ByEntity[owners[o]]...)
 		}
+		labels.Sort(own)
+		labels.Sort(shared)
+		s.Own, s.Shared, owners = slices.Concat(s.Own, slices.Compact(own)), slices.Compact(shared), owners[len(s.Outputs):]
 	}
 	keys, err := q.Keys(ctx, receivers)
 	for i, key := range keys {

@@ -190,7 +190,7 @@ type Screening struct {
 	// flagged, inconclusive, or clear, which only a whole and current history with no exposure is.
 	Verdict string `protobuf:"bytes,4,opt,name=verdict,proto3" json:"verdict,omitempty"`
 	// What keeps it from being clear, for programs: invalid, other-network,
-	// never-seen, partial-history, stale-tip, no-risk-labels, sanctions-dust or obscured.
+	// never-seen, partial-history, stale-tip, no-risk-labels, sanctions-dust, obscured, linked or no-activity.
 	Caveats     []string    `protobuf:"bytes,5,rep,name=caveats,proto3" json:"caveats,omitempty"`
 	Reasons     []string    `protobuf:"bytes,6,rep,name=reasons,proto3" json:"reasons,omitempty"`
 	Exposure    []*Exposure `protobuf:"bytes,7,rep,name=exposure,proto3" json:"exposure,omitempty"`

@@ -23,6 +23,7 @@ type touch struct {
 	Category    uint8 // in labels.Categories
 	Hops        uint8
 	Dust        bool
+	Link        linkKind // if set, Amount means nothing
 }
 
 // Illicit is every address's exposure to illicit owners, for one revision of
@@ -36,6 +37,14 @@ const maxTouches = 50_000_000
 
 // ErrTooWide is exposure that does not fit.
 var ErrTooWide = errors.New("illicit funds reach more than 50 million coins within that many hops; screen with fewer --hops")
+
+// preparation is an Illicit being made.
+type preparation struct {
+	*trace.Ground
+	Illicit
+	dust   int64
+	listed map[schema.Pos]uint64
+}
 
 // Prepare works exposure out from the illicit labels, both ways.
 func Prepare(ctx context.Context, g *trace.Ground, s *Settings, hops int) (*Illicit, error) {
@@ -59,17 +68,20 @@ func Prepare(ctx context.Context, g *trace.Ground, s *Settings, hops int) (*Illi
 			}
 		}
 	})
-	x := new(Illicit)
-	if err == nil {
-		err = x.spread(ctx, g, s, listed, paid, hops, false)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = x.spread(ctx, g, s, listed, received, hops, true)
+	p := &preparation{Ground: g, dust: s.Dust, listed: listed}
+	if err := cmp.Or(p.spread(ctx, paid, hops, false), p.spread(ctx, received, hops, true), p.linkKin(ctx), p.linkTransactions(ctx)); err != nil {
+		return nil, err
 	}
-	slices.SortFunc(x.touches, func(a, b touch) int {
-		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.At, b.At))
+	if len(p.touches) > maxTouches {
+		return nil, ErrTooWide
+	}
+	slices.SortFunc(p.touches, func(a, b touch) int {
+		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.At, b.At), cmp.Compare(a.Link, b.Link), cmp.Compare(a.Category, b.Category))
 	})
-	return x, err
+	return &Illicit{p.touches}, nil
 }
 
 // listedAddresses gives each address that has illicit labels, itself or through
@@ -100,28 +112,39 @@ func listedAddresses(ctx context.Context, g *trace.Ground) (map[schema.Pos]uint6
 	return listed, err
 }
 
-func (x *Illicit) spread(ctx context.Context, g *trace.Ground, s *Settings, listed map[schema.Pos]uint64, parcels []trace.Parcel, hops int, backward bool) error {
-	owners := g.NewOwners()
-	for hop := 1; hop <= hops && len(parcels) > 0; hop++ {
-		var next []trace.Parcel
-		err := g.Spread(ctx, parcels, backward, func(p trace.Parcel, stop trace.Reason) {
-			// What reaches another address of the category starts from there, as direct.
-			if stop != 0 || p.Address == 0 || listed[p.Address]>>p.Tag&1 != 0 || len(x.touches) > maxTouches {
-				return
-			}
-			t := touch{p.Address, p.Output, p.Origin, p.Amount, uint8(p.Tag), uint8(hop), !backward && p.Value <= s.Dust}
-			if backward {
-				t.At = p.Input
-			}
-			if x.touches = append(x.touches, t); hop < hops && !t.Dust {
-				next = append(next, p)
+// touch is false for a parcel that is not to be kept. What reaches another
+// address of its category starts from there, as direct.
+func (p *preparation) touch(parcel trace.Parcel, hop int, backward bool) (touch, bool) {
+	t := touch{parcel.Address, parcel.Output, parcel.Origin, parcel.Amount, uint8(parcel.Tag), uint8(hop), !backward && parcel.Value <= p.dust, noLink}
+	if backward {
+		t.At = parcel.Input
+	}
+	return t, parcel.Address != 0 && p.listed[parcel.Address]>>parcel.Tag&1 == 0 && len(p.touches) <= maxTouches
+}
+
+func (p *preparation) spread(ctx context.Context, parcels []trace.Parcel, hops int, backward bool) error {
+	owners := p.NewOwners()
+	// A mixer's transaction has one owner, so it hides no direct payment.
+	through := trace.Mixer
+	for hop := 1; hop <= hops && len(parcels) > 0; hop, through = hop+1, 0 {
+		var next, joined []trace.Parcel
+		err := p.Spread(ctx, parcels, backward, through, func(parcel trace.Parcel, stop trace.Reason) {
+			if stop == trace.CoinJoin && hop == 1 {
+				joined = append(joined, parcel)
+			} else if t, ok := p.touch(parcel, hop, backward); ok && stop == 0 {
+				if p.touches = append(p.touches, t); hop < hops && !t.Dust {
+					next = append(next, parcel)
+				}
 			}
 		})
-		if len(x.touches) > maxTouches {
+		if len(p.touches) > maxTouches {
 			return ErrTooWide
 		}
 		if err == nil {
-			parcels, err = beyondServices(ctx, owners, next, func(*trace.Parcel, trace.Owner) bool { return true })
+			err = p.linkAcross(ctx, joined, backward)
+		}
+		if err == nil {
+			parcels, err = beyondServices(ctx, owners, next, nil)
 		}
 		if err != nil {
 			return err
@@ -133,8 +156,8 @@ func (x *Illicit) spread(ctx context.Context, g *trace.Ground, s *Settings, list
 // ownerBatch is how many owners are looked up at a time.
 const ownerBatch = 1 << 16
 
-// beyondServices shows each parcel's owner to visit, and returns the parcels
-// that it passes and that no service holds.
+// beyondServices shows each parcel's owner to visit, if that is not nil, and
+// returns the parcels that it passes and that no service holds.
 func beyondServices(ctx context.Context, owners *trace.Owners, parcels []trace.Parcel, visit func(*trace.Parcel, trace.Owner) bool) ([]trace.Parcel, error) {
 	kept := parcels[:0]
 	for some := range slices.Chunk(parcels, ownerBatch) {
@@ -142,7 +165,7 @@ func beyondServices(ctx context.Context, owners *trace.Owners, parcels []trace.P
 			return nil, err
 		}
 		for i := range some {
-			if owner, _ := owners.Of(some[i].Address); visit(&some[i], owner) && owner.Stop == 0 {
+			if owner, _ := owners.Of(some[i].Address); (visit == nil || visit(&some[i], owner)) && owner.Stop == 0 {
 				kept = append(kept, some[i])
 			}
 		}

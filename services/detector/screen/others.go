@@ -35,29 +35,14 @@ func (r *run) followInward(ctx context.Context, parcels []trace.Parcel, sending 
 		totals[p.Tag] += p.Amount
 	}
 	for hop := 1; hop <= r.Hops && len(parcels) > 0; hop++ {
-		var reached []trace.Parcel
+		var reached, next []trace.Parcel
 		var failed error
 		add := func(p *trace.Parcel, category labels.Category, other schema.Pos) {
 			if failed == nil {
 				failed = r.add(ctx, &r.results[p.Tag], Exposure{Category: category, Sending: sending, Hops: hop, Value: p.Amount, At: p.Origin, Other: other})
 			}
 		}
-		err := r.Spread(ctx, parcels, !sending, func(p trace.Parcel, stop trace.Reason) {
-			switch {
-			case stopCategories[stop] != "":
-				add(&p, stopCategories[stop], 0)
-			case stop != 0:
-			case p.Address == 0 && !sending:
-				add(&p, Unknown, 0)
-			// Value that returns to the subject is followed from there.
-			case p.Address != 0 && p.Address != r.results[p.Tag].Address && (hop == 1 || p.Amount >= totals[p.Tag]/minShare):
-				reached = append(reached, p)
-			}
-		})
-		if err != nil {
-			return err
-		}
-		parcels, err = beyondServices(ctx, r.owners, reached, func(p *trace.Parcel, owner trace.Owner) bool {
+		visit := func(p *trace.Parcel, owner trace.Owner) bool {
 			var seen []labels.Category
 			for _, l := range r.LabelsOf(p.Address, owner.Entity) {
 				if l.Category != "" && !l.Category.Illicit() && !slices.Contains(seen, l.Category) {
@@ -69,10 +54,32 @@ func (r *run) followInward(ctx context.Context, parcels []trace.Parcel, sending 
 				add(p, UnnamedService, p.Address)
 			}
 			return seen == nil && p.Amount >= totals[p.Tag]/minShare
+		}
+		// One transaction makes a parcel for each subject and each coin, so they
+		// are settled as they come. At most about minShare of a subject's go on.
+		settle := func() {
+			kept, err := beyondServices(ctx, r.owners, reached, visit)
+			next, reached, failed = append(next, kept...), reached[:0], cmp.Or(failed, err)
+		}
+		err := r.Spread(ctx, parcels, !sending, 0, func(p trace.Parcel, stop trace.Reason) {
+			switch {
+			case stopCategories[stop] != "":
+				add(&p, stopCategories[stop], 0)
+			case stop != 0:
+			case p.Address == 0 && !sending:
+				add(&p, Unknown, 0)
+			// Value that returns to the subject is followed from there.
+			case p.Address != 0 && p.Address != r.results[p.Tag].Address && (hop == 1 || p.Amount >= totals[p.Tag]/minShare):
+				if reached = append(reached, p); len(reached) == ownerBatch {
+					settle()
+				}
+			}
 		})
+		settle()
 		if err = cmp.Or(err, failed); err != nil {
 			return err
 		}
+		parcels = next
 	}
 	return nil
 }

@@ -53,6 +53,9 @@ type Result struct {
 	// Received and Sent are within the period.
 	Received, Sent int64
 	Exposure       []Exposure
+	Links          []Link
+	// Idle says that it has no transaction within the period.
+	Idle bool
 	// Recent says that only the newest transactions were followed to owners that are not illicit.
 	Recent bool
 }
@@ -76,7 +79,24 @@ type run struct {
 }
 
 // Screen works on all the subjects at once. An empty subject has no exposure.
+// The results of an address that is named twice share their memory.
 func (s *Screener) Screen(ctx context.Context, subjects []Subject) ([]Result, error) {
+	var distinct []Subject
+	at, first := make([]int, len(subjects)), map[schema.Pos]int{}
+	for i, subject := range subjects {
+		var known bool
+		if at[i], known = first[subject.Address]; !known || subject.Address == 0 {
+			at[i], first[subject.Address], distinct = len(distinct), len(distinct), append(distinct, subject)
+		}
+	}
+	results, err := s.screen(ctx, distinct)
+	if err != nil {
+		return nil, err
+	}
+	return graph.Column(at, func(i *int) Result { return results[*i] }), nil
+}
+
+func (s *Screener) screen(ctx context.Context, subjects []Subject) ([]Result, error) {
 	r := &run{Screener: s, results: make([]Result, len(subjects)), owners: s.NewOwners(), clock: trace.Clock{View: s.View}}
 	addresses := graph.Column(subjects, func(s *Subject) schema.Pos { return s.Address })
 	entities, err := s.Entities(ctx, addresses)
@@ -105,22 +125,28 @@ func (s *Screener) Screen(ctx context.Context, subjects []Subject) ([]Result, er
 }
 
 func (r *run) addIllicit(ctx context.Context, result *Result) error {
-	touches := r.Illicit.of(result.Address)
+	touches := slices.Clip(r.Illicit.of(result.Address))
 	for _, out := range result.Outputs {
 		all := r.Illicit.of(out.Address)
 		from, _ := slices.BinarySearchFunc(all, out.Pos, func(t touch, at schema.Pos) int { return cmp.Compare(t.At, at) })
 		for ; from < len(all) && all[from].At == out.Pos; from++ {
-			touches = append(slices.Clip(touches), all[from])
+			if all[from].Link != isKin {
+				touches = append(touches, all[from])
+			}
 		}
 	}
 	for _, t := range touches {
 		in, err := r.clock.Within(ctx, r.Period, t.At)
-		if err == nil && (in || result.Outputs != nil) {
+		if err == nil && (in || result.Outputs != nil || t.Link == isKin) {
 			e := Exposure{Category: labels.Categories[t.Category], Sending: !t.At.IsOutput(), Hops: int(t.Hops), Value: t.Amount, At: t.At, Other: t.Origin}
 			if t.Dust {
 				e.Dust = t.Amount
 			}
-			err = r.add(ctx, result, e)
+			if t.Link != noLink {
+				result.addLink(t.Link, e)
+			} else {
+				err = r.add(ctx, result, e)
+			}
 		}
 		if err != nil {
 			return err
@@ -162,7 +188,7 @@ func (r *run) coins(ctx context.Context, addresses []schema.Pos) (received, sent
 	if err != nil {
 		return nil, nil, err
 	}
-	subjects, oldest := map[schema.Pos][]int{}, make([]schema.Pos, len(addresses))
+	subjects, oldest := map[schema.Pos]int{}, make([]schema.Pos, len(addresses))
 	for i := range r.results {
 		result := &r.results[i]
 		for o := range result.Outputs {
@@ -170,29 +196,29 @@ func (r *run) coins(ctx context.Context, addresses []schema.Pos) (received, sent
 			result.Received, received = result.Received+out.Value, append(received, trace.Parcel{Coin: trace.OutputCoin(out), Amount: out.Value, Tag: i, Origin: out.Pos})
 		}
 		if len(txs[i]) > 0 {
-			subjects[result.Address] = append(subjects[result.Address], i)
+			subjects[result.Address] = i
 		}
+		result.Idle = result.Address != 0 && len(txs[i]) == 0
 		if result.Recent = len(txs[i]) > RecentTxs; result.Recent {
 			oldest[i] = txs[i][len(txs[i])-RecentTxs]
 		}
 	}
 	var failed error
-	err = r.EachCoin(ctx, slices.Concat(txs...), func(a schema.Pos) bool { return subjects[a] != nil }, func(tx schema.Pos, coin trace.Coin, isOutput bool) {
+	err = r.EachCoin(ctx, slices.Concat(txs...), func(a schema.Pos) bool { _, ok := subjects[a]; return ok }, func(tx schema.Pos, coin trace.Coin, isOutput bool) {
 		at, parcels := coin.Input, &sent
 		if isOutput {
 			at, parcels = coin.Output, &received
 		}
 		in, err := r.clock.Within(ctx, r.Period, at)
 		failed = cmp.Or(failed, err)
-		for _, i := range subjects[coin.Address] {
-			if in && tx >= oldest[i] {
-				*parcels = append(*parcels, trace.Parcel{Coin: coin, Amount: coin.Value, Tag: i, Origin: at})
-			}
-			if result := &r.results[i]; in && r.Period != (trace.Period{}) && isOutput {
-				result.Received += coin.Value
-			} else if in && r.Period != (trace.Period{}) {
-				result.Sent += coin.Value
-			}
+		i := subjects[coin.Address]
+		if in && tx >= oldest[i] {
+			*parcels = append(*parcels, trace.Parcel{Coin: coin, Amount: coin.Value, Tag: i, Origin: at})
+		}
+		if result := &r.results[i]; in && r.Period != (trace.Period{}) && isOutput {
+			result.Received += coin.Value
+		} else if in && r.Period != (trace.Period{}) {
+			result.Sent += coin.Value
 		}
 	})
 	return received, sent, cmp.Or(err, failed)

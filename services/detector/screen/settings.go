@@ -4,7 +4,7 @@
 // Exposure to illicit owners is worked out once, outward from their labels
 // (illicit.go), so it is exact for the busiest address. Exposure to the others,
 // who touch most of the chain and raise no risk, is worked out inward from what
-// is screened (others.go).
+// is screened (others.go). Ties that move no taint are in links.go.
 package screen
 
 import (

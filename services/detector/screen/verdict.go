@@ -53,16 +53,19 @@ func (j *Judgement) caveat(code, format string, args ...any) {
 
 // Judge weighs the facts. Only a subject with no risk and no caveat is clear.
 func (s *Settings) Judge(f *Facts) Judgement {
-	j := Judgement{Risk: -1}
+	j, it, owner := Judgement{Risk: -1}, "It is", "It"
+	if f.Result != nil && f.Result.Outputs != nil {
+		it, owner = "Its transaction or its receiver is", "Its receiver"
+	}
 	for _, l := range f.Own {
 		if l.Category.Illicit() {
-			j.raise(100, "It is listed under %s: %s.", l.Category, cite(&l))
+			j.raise(100, "%s listed under %s: %s.", it, l.Category, cite(&l))
 		}
 	}
 	listed := j.Risk > 0
 	for _, l := range f.Shared {
 		if l.Category.Illicit() && !listed {
-			j.raise(percent(s.Weights[l.Category]*s.EntityFactor), "It shares an owner with %s, which is listed under %s: %s.", l.Via, l.Category, cite(&l))
+			j.raise(percent(s.Weights[l.Category]*s.EntityFactor), "%s shares an owner with %s, which is listed under %s: %s.", owner, l.Via, l.Category, cite(&l))
 		}
 	}
 	switch {
@@ -110,11 +113,19 @@ func (s *Settings) judgeExposure(j *Judgement, r *Result) {
 		switch risk := s.Risk(r, e); {
 		case risk > 0:
 			j.raise(risk, "%s.", r.describe(e))
-		case e.Category == labels.Sanctions && e.Hops == 1:
+		case e.Category == labels.Sanctions && e.Hops == 1 && e.Dust == e.Value:
 			j.caveat("sanctions-dust", "%s; as unasked dust, that raises no risk.", r.describe(e))
+		case e.Category == labels.Sanctions && e.Hops == 1:
+			j.caveat("linked", "%s; at a weight of 0, that raises no risk.", r.describe(e))
 		case e.Hops == 1 && !e.Sending && (e.Category == labels.CoinJoin || e.Category == SuspectedMixer || e.Category == labels.Mixer):
 			j.caveat("obscured", "%s; that raises no risk, but hides the payer.", r.describe(e))
 		}
+	}
+	for i := range r.Links {
+		j.caveat("linked", "%s; no value can be attributed, so that raises no risk.", r.Links[i].describe())
+	}
+	if r.Idle {
+		j.caveat("no-activity", "It has no transaction in the period that was asked for, and its others were not screened.")
 	}
 	if r.Recent {
 		j.raise(-1, "Exposure to owners that are not illicit covers only its newest %d transactions.", RecentTxs)

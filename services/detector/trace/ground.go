@@ -7,6 +7,7 @@
 package trace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -80,6 +81,9 @@ func (c *Coin) next(backward bool) schema.Pos {
 	}
 	return c.Input
 }
+
+// id tells coins apart, those from before the graph too.
+func (c *Coin) id() schema.Pos { return cmp.Or(c.Output, c.Input) }
 
 // OutputCoin is the coin that an output makes.
 func OutputCoin(o *schema.Output) Coin { return Coin{o.Pos, o.SpentBy, o.Address, o.Value} }

@@ -62,7 +62,7 @@ func (g *Ground) Candidates(ctx context.Context, end *End, backward bool) ([]Coi
 		others = graph.Column(payouts, func(tx *schema.Transaction) Coin { return OutputCoin(mixer.Payout(tx)) })
 	}
 	others = append(others, end.Coin)
-	times, err := g.Times(ctx, graph.Column(others, func(c *Coin) schema.Pos { return cmp.Or(c.Output, c.Input) }))
+	times, err := g.Times(ctx, graph.Column(others, (*Coin).id))
 	if err != nil {
 		return nil, err
 	}

@@ -23,8 +23,9 @@ type Parcel struct {
 // Spread moves parcels across their next transactions by haircut, which is
 // linear, so each tag and each hop can be worked out apart from the others. It
 // hands on each new parcel, and each old one that cannot cross, with the
-// reason. It reorders the parcels, none of which may have both coin and tag in common.
-func (g *Ground) Spread(ctx context.Context, parcels []Parcel, backward bool, each func(Parcel, Reason)) error {
+// reason; the stop through, if not 0, is passed. It reorders the parcels,
+// none of which may have both coin and tag in common.
+func (g *Ground) Spread(ctx context.Context, parcels []Parcel, backward bool, through Reason, each func(Parcel, Reason)) error {
 	parcels = slices.DeleteFunc(parcels, func(p Parcel) bool { return p.next(backward) == 0 })
 	slices.SortFunc(parcels, func(a, b Parcel) int { return cmp.Compare(a.next(backward), b.next(backward)) })
 	var c crossing
@@ -39,7 +40,7 @@ func (g *Ground) Spread(ctx context.Context, parcels []Parcel, backward bool, ea
 			for n < len(parcels) && txs[t].Holds(parcels[n].next(backward)) {
 				n++
 			}
-			if stop := g.stop(&txs[t], coinJoins[t]); stop == goesOn {
+			if stop := g.stop(&txs[t], coinJoins[t]); stop == goesOn || stop == through {
 				c.spread(&txs[t], parcels[:n], backward, each)
 			} else {
 				for _, p := range parcels[:n] {

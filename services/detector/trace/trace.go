@@ -58,7 +58,12 @@ type tracer struct {
 	clock    Clock
 	starts   map[schema.Pos]bool
 	crossing crossing
+	slices   int64 // carried so far
 }
+
+// slicesPerOutput, times MaxOutputs, bounds the work of an ordered policy, which
+// carries each separate stretch of a coin across every later transaction.
+const slicesPerOutput = 200
 
 // Trace follows some distinct coins, each wholly tainted, to their ends. Taint that
 // flows from one of them into another counts once.
@@ -66,13 +71,13 @@ func (g *Ground) Trace(ctx context.Context, starts []Coin, o Options) (*Result, 
 	t := &tracer{frontier: newFrontier(g, o.Backward), Options: o, clock: Clock{View: g.View}, starts: map[schema.Pos]bool{}}
 	for _, coin := range starts {
 		if coin.Value > 0 {
-			t.starts[coin.Output], t.Start = true, t.Start+coin.Value
+			t.starts[coin.id()], t.Start = true, t.Start+coin.Value
 			t.reach(held{Coin: coin, Stain: o.Policy.Whole(coin.Value), route: noStep})
 		}
 	}
 	var coins []held
 	for t.more() {
-		if t.Outputs >= o.MaxOutputs {
+		if t.Outputs >= o.MaxOutputs || t.slices >= slicesPerOutput*o.MaxOutputs {
 			t.end(t.current.pop(), SizeLimit, 0)
 			continue
 		}
@@ -93,7 +98,7 @@ func (t *tracer) end(h held, reason Reason, next schema.Pos) {
 }
 
 func (t *tracer) reach(h held) {
-	t.Outputs++
+	t.Outputs, t.slices = t.Outputs+1, t.slices+int64(len(h.Slices))
 	switch next := h.next(t.Backward); {
 	case h.hops > 0 && t.Targets[h.Address]:
 		t.end(h, Target, 0)
@@ -167,7 +172,7 @@ func (t *tracer) cross(ctx context.Context, coins []held, m meeting) error {
 	}
 	route := t.step(m.tx.Pos, largest)
 	t.Fees += t.crossing.cross(t.Policy, func(coin Coin, stain taint.Stain) {
-		if coin.Output == 0 || !t.starts[coin.Output] {
+		if !t.starts[coin.id()] {
 			t.reach(held{coin, stain, hops + 1, route})
 		} else if t.Policy != taint.Poison {
 			t.Start -= stain.Amount
