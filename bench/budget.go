@@ -6,12 +6,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -21,61 +18,22 @@ import (
 	"github.com/assay-btc/assay/services/shard/store"
 )
 
-// benchBudget says where a scan's time and bytes go.
+// benchBudget says where the store's bytes go.
 func benchBudget(l *lab) error {
-	for _, txs := range l.sizes {
-		c, err := l.chain(txs)
-		if err != nil {
-			return err
-		}
-		if err := l.budget(c); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (l *lab) budget(c *chain) error {
-	data := filepath.Join(l.own, "budget")
-	defer os.RemoveAll(data)
-	if err := l.settle(c); err != nil {
-		return err
-	}
-	scan, err := l.assay("--data", data, "scan", c.path, "-v")
+	c, err := l.chain(l.sizes[0])
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\nbudget of a scan of %d transactions, in %.1f s\n", c.txs, scan.wall.Seconds())
-	if err := printStages(scan.stderr, c.txs); err != nil {
+	data, err := l.scanned(c)
+	if err != nil {
 		return err
 	}
-	fmt.Printf("  shuffle files  %.1f bytes a transaction\n", ratio(scan.written, c.txs))
+	fmt.Printf("\ntables of %d transactions\n", c.txs)
 	sizes, err := tableSizes(data)
 	for _, name := range slices.Sorted(maps.Keys(sizes)) {
 		fmt.Printf("  %-14s %.1f bytes a transaction\n", name, ratio(sizes[name], c.txs))
 	}
 	return err
-}
-
-var taskDone = regexp.MustCompile(`time=(\S+) .*"task done".* task=\w+\.(\w+)\.`)
-
-// printStages times each stage from the end of the one before.
-func printStages(log []byte, txs int64) error {
-	var stages []string
-	ends := map[string]time.Time{}
-	for _, match := range taskDone.FindAllStringSubmatch(string(log), -1) {
-		at, err := time.Parse(time.RFC3339, match[1])
-		if err != nil {
-			return err
-		}
-		if ends[match[2]] = at; !slices.Contains(stages, match[2]) {
-			stages = append(stages, match[2])
-		}
-	}
-	for i := 1; i < len(stages); i++ {
-		fmt.Printf("  %-14s %.2f µs a transaction\n", stages[i], ends[stages[i]].Sub(ends[stages[i-1]]).Seconds()*1e6/float64(txs))
-	}
-	return nil
 }
 
 func tableSizes(data string) (map[string]int64, error) {

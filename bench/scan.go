@@ -18,7 +18,8 @@ const heldBack = 2
 
 type scanFigures struct {
 	floor, wall, cpu, oneBlock, lookUp time.Duration
-	anonymous, store                   int64
+	log                                []byte // of the last run
+	anonymous, store, shuffled         int64
 	Transactions, Addresses            int64
 }
 
@@ -36,6 +37,10 @@ func benchScan(l *lab) error {
 		fmt.Printf("\nscan of %d transactions, %.1f GB\n", f.Transactions, float64(c.bytes)/1e9)
 		fmt.Printf("  hashing floor       %.2f s\n", f.floor.Seconds())
 		fmt.Printf("  whole process       %.2f s (%.1f s of CPU): %.2f times the floor\n", f.wall.Seconds(), f.cpu.Seconds(), ratio(f.wall, f.floor))
+		if err := printStages(f.log, f.Transactions); err != nil {
+			return err
+		}
+		fmt.Printf("  shuffle files       %d bytes a transaction\n", f.shuffled/f.Transactions)
 		fmt.Printf("  anonymous memory    %d MiB at the peak\n", f.anonymous>>20)
 		fmt.Printf("  store               %.1f%% of the blk files, %d bytes a transaction\n", 100*ratio(f.store, c.bytes), f.store/f.Transactions)
 		fmt.Printf("  adding one block    %.3f s\n  assay tx            %.3f s\n", f.oneBlock.Seconds(), f.lookUp.Seconds())
@@ -59,7 +64,7 @@ func (l *lab) measureScan(c *chain) (f scanFigures, err error) {
 		if err := l.settle(c); err != nil {
 			return measured{}, err
 		}
-		return l.assay("--data", data, "--json", "scan", c.path, "--to", fmt.Sprint(height))
+		return l.assay("--data", data, "--json", "-v", "scan", c.path, "--to", fmt.Sprint(height))
 	}
 	var floors, walls, cpus, blocks, lookUps []time.Duration
 	for range l.runs {
@@ -74,6 +79,7 @@ func (l *lab) measureScan(c *chain) (f scanFigures, err error) {
 		if err = errors.Join(err, scan.decode(&f)); err != nil {
 			return f, err
 		}
+		f.log, f.shuffled = scan.stderr, scan.written
 		floors, walls, cpus = append(floors, took), append(walls, scan.wall), append(cpus, scan.cpu)
 		f.anonymous, f.store = max(f.anonymous, scan.anonymous), disk.Used(data)
 		for height := tip - heldBack + 1; height <= tip; height++ {
