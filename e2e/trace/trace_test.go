@@ -134,6 +134,7 @@ func TestLimitsSayHowMuchIsOpen(t *testing.T) {
 	require.InDelta(t, 19_599.96, *priced[0].Fiat, 0.001)
 	require.Nil(t, priced[1].Fiat, "an output from before the first price")
 
+	a.Run("trace", start, "--until", "1970-01-01T00:00:00Z").Expect(t, 2, "after the start of 1970")
 	a.Run("trace", start, "--policy", "average").Expect(t, 2, "haircut, poison")
 	a.Run("trace", start[:64]+":9").Expect(t, 1, "not in the graph")
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -23,6 +24,9 @@ func (m moment) Set(text string) error {
 	unix, wholeDay, err := prices.ParseTime(strings.TrimSpace(text))
 	if *m.unix = unix; wholeDay && m.end {
 		*m.unix += 24*3600 - 1
+	}
+	if err == nil && m.end && *m.unix == 0 { // the API takes 0 for no end
+		return errors.New("it must be after the start of 1970")
 	}
 	return err
 }

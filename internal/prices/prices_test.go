@@ -13,6 +13,7 @@ func TestSpellingsGiveOneSeries(t *testing.T) {
 		"2024-01-02,44187\n2024-01-01,42280.5\n",
 		"\ufeffBitcoin in euros\r\n\r\nDatum;Kurs\r\n2024-01-01;42.280,50 €\r\n2024-01-02;44.187\r\n",
 		"Date,Open,Close\n\"Jan 1, 2024\",1,\"$42,280.50\"\n\"Jan 2, 2024\",2,\"$44,187.00\"\n",
+		"Datum;Kurs\n01.01.2024;42280,5\n02.01.2024;44187\n",
 		"timestamp\tprice\n1704067200000\t42280.5\n1704153600\t4.4187E+04\n",
 		"snapped_at,price\n2024-01-01 00:00:00 UTC,42280.5\n2024-01-02T01:00:00+01:00,44187\n",
 	} {

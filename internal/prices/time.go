@@ -9,8 +9,8 @@ import (
 
 var (
 	unixTime = regexp.MustCompile(`^\d{10}(\d{3})?$`)
-	// Forms with the day or the month first are left out, since either may be meant.
-	days   = []string{"2006-1-2", "2006/1/2", "2006.1.2", "Jan 2, 2006", "January 2, 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06"}
+	// With slashes or dashes either the day or the month may come first, so those are left out.
+	days   = []string{"2006-1-2", "2006/1/2", "2006.1.2", "2.1.2006", "Jan 2, 2006", "January 2, 2006", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06"}
 	clocks = []string{"T15:04:05Z07:00", " 15:04:05Z07:00", "T15:04:05", " 15:04:05", " 15:04:05 UTC", "T15:04", " 15:04", " 15:04 UTC"}
 )
 
