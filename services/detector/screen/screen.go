@@ -11,55 +11,6 @@ import (
 	"github.com/assay-btc/assay/services/detector/trace"
 )
 
-// Subject is an address, or else some outputs that are screened as one deposit.
-type Subject struct {
-	Address schema.Pos
-	Outputs []schema.Output
-}
-
-// Exposure is the value that a subject had from, or gave to, one category at one distance.
-type Exposure struct {
-	Category labels.Category
-	Sending  bool
-	Hops     int // 1 is direct
-	Value    int64
-	// Dust is the part of Value that came in outputs too small to count.
-	Dust int64
-	// Fiat is nil unless there is a price for every part.
-	Fiat *float64
-	// At is the subject's own input or output with the largest part, and Other
-	// the address at the far end of that, if there is one.
-	At, Other schema.Pos
-	// The caller fills in these, which name At and Other.
-	Txid         string
-	Counterparty *string
-	Label        *labels.Label
-
-	largest int64
-}
-
-// Direction is receiving or sending.
-func (e *Exposure) Direction() string {
-	if e.Sending {
-		return "sending"
-	}
-	return "receiving"
-}
-
-// Result is a subject's exposure.
-type Result struct {
-	Subject
-	Entity schema.Pos
-	// Received and Sent are within the period.
-	Received, Sent int64
-	Exposure       []Exposure
-	Links          []Link
-	// Idle says that it has no transaction within the period.
-	Idle bool
-	// Recent says that only the newest transactions were followed to owners that are not illicit.
-	Recent bool
-}
-
 // Screener screens against one Illicit.
 type Screener struct {
 	*trace.Ground
@@ -180,62 +131,4 @@ func (r *run) add(ctx context.Context, result *Result, part Exposure) error {
 		e.Fiat = nil
 	}
 	return err
-}
-
-// coins sums what each subject received and sent, and gives the coins to follow inward.
-func (r *run) coins(ctx context.Context, addresses []schema.Pos) (received, sent []trace.Parcel, err error) {
-	txs, err := r.ownTxs(ctx, addresses)
-	if err != nil {
-		return nil, nil, err
-	}
-	subjects, oldest := map[schema.Pos]int{}, make([]schema.Pos, len(addresses))
-	for i := range r.results {
-		result := &r.results[i]
-		for o := range result.Outputs {
-			out := &result.Outputs[o]
-			result.Received, received = result.Received+out.Value, append(received, trace.Parcel{Coin: trace.OutputCoin(out), Amount: out.Value, Tag: i, Origin: out.Pos})
-		}
-		if len(txs[i]) > 0 {
-			subjects[result.Address] = i
-		}
-		result.Idle = result.Address != 0 && len(txs[i]) == 0
-		if result.Recent = len(txs[i]) > RecentTxs; result.Recent {
-			oldest[i] = txs[i][len(txs[i])-RecentTxs]
-		}
-	}
-	var failed error
-	err = r.EachCoin(ctx, slices.Concat(txs...), func(a schema.Pos) bool { _, ok := subjects[a]; return ok }, func(tx schema.Pos, coin trace.Coin, isOutput bool) {
-		at, parcels := coin.Input, &sent
-		if isOutput {
-			at, parcels = coin.Output, &received
-		}
-		in, err := r.clock.Within(ctx, r.Period, at)
-		failed = cmp.Or(failed, err)
-		i := subjects[coin.Address]
-		if in && tx >= oldest[i] {
-			*parcels = append(*parcels, trace.Parcel{Coin: coin, Amount: coin.Value, Tag: i, Origin: at})
-		}
-		if result := &r.results[i]; in && r.Period != (trace.Period{}) && isOutput {
-			result.Received += coin.Value
-		} else if in && r.Period != (trace.Period{}) {
-			result.Sent += coin.Value
-		}
-	})
-	return received, sent, cmp.Or(err, failed)
-}
-
-// ownTxs lists the transactions to read. Over all time, stored totals spare
-// reading a busy address's older ones.
-func (r *run) ownTxs(ctx context.Context, addresses []schema.Pos) ([][]schema.Pos, error) {
-	if r.Period != (trace.Period{}) {
-		return r.TxsOf(ctx, addresses, r.Period)
-	}
-	totals, err := r.Totals(ctx, addresses)
-	if err != nil {
-		return nil, err
-	}
-	for i, t := range totals {
-		r.results[i].Received, r.results[i].Sent = t.Received, t.Sent
-	}
-	return r.Touching(ctx, addresses, graph.Everything, RecentTxs+1)
 }
