@@ -7,6 +7,8 @@ import (
 
 	"go.temporal.io/sdk/workflow"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/assay-btc/assay/internal/backup"
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/catalog"
@@ -107,7 +109,7 @@ func (a *Activities) ReadBackup(ctx context.Context, job string, req *assayv1.Re
 	}
 	err = a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) {
 		if left > 0 {
-			warn(j, fmt.Sprintf("%d entries differ from the backup's and stay as they are; --replace takes the backup's", left))
+			warn(j, fmt.Sprintf("left %s unlike the backup's; --replace takes the backup's", english.Plural(left, "entry", "")))
 		}
 		if index.Graph != nil && !take && !same {
 			warn(j, "the store keeps its own graph; --replace takes that of a backup with shards")

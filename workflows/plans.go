@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/assay-btc/assay/internal/build"
+	"github.com/assay-btc/assay/internal/catalog"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/parser/plan"
 )
@@ -28,6 +29,10 @@ func (a *Activities) PlanScan(ctx context.Context, job string, req *assayv1.Scan
 		return nil, err
 	}
 	state, err := a.Catalog.State(ctx)
+	if err == nil && planned.Added+planned.Removed == 0 && a.compacting(ctx, state) {
+		// The scan's own build, which only notes the source, is planned again afterwards.
+		return &build.Planned{Build: state.Pending, Resumed: true, More: true, Compacting: true}, nil
+	}
 	if err == nil && state.Pending != "" && !planned.Resumed {
 		// The space that the old build takes is needed first. Freeing it takes
 		// the new plan too, but a survey is quick the second time.
@@ -45,6 +50,15 @@ func (a *Activities) PlanScan(ctx context.Context, job string, req *assayv1.Scan
 		j.BlocksAdded, j.BlocksRemoved = j.BlocksAdded+planned.Added, max(j.BlocksRemoved, planned.Removed)
 		warn(j, planned.Warnings...)
 	})
+}
+
+// compacting reports whether the pending build is a compaction that can go on.
+func (a *Activities) compacting(ctx context.Context, state catalog.State) bool {
+	if state.Pending == "" || state.Incarnations == nil {
+		return false
+	}
+	b, err := a.Catalog.Plan(ctx, state.Pending)
+	return err == nil && b.Kind == build.Compact && b.Over == state.Graph
 }
 
 func warn(j *assayv1.Job, warnings ...string) {

@@ -16,8 +16,12 @@ func Scan(ctx workflow.Context, req *assayv1.ScanRequest) error {
 				if err := workflow.ExecuteActivity(ctx, activities.PlanScan, job, req).Get(ctx, &planned); err != nil {
 					return err
 				}
-				if more = planned.More; planned.Added > 0 {
-					if err := runStages(ctx, job, planned.Build, build.Scan); err != nil {
+				kind := build.Scan
+				if planned.Compacting {
+					kind = build.Compact
+				}
+				if more = planned.More; planned.Added > 0 || planned.Compacting {
+					if err := runStages(ctx, job, planned.Build, kind); err != nil {
 						return err
 					}
 				}

@@ -5,16 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/shards"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
-	"github.com/assay-btc/assay/services/parser"
 )
 
 const (
@@ -82,7 +81,7 @@ func (a *Activities) watch(ctx context.Context, job string, b *build.Build, stag
 	}
 	message := w.failures[slices.Min(slices.Collect(maps.Keys(w.failures)))].Error
 	if len(w.failures) > 1 {
-		message += fmt.Sprintf(" (and %d more tasks failed: see `assay jobs show %s`)", len(w.failures)-1, job)
+		message += fmt.Sprintf(" (and %s failed: see `assay jobs show %s`)", english.Plural(len(w.failures)-1, "more task", ""), job)
 	}
 	return nil, failed(message)
 }
@@ -153,27 +152,6 @@ func (w *stageWatch) note(ctx context.Context, e catalog.Event) error {
 		}
 	}
 	return nil
-}
-
-// locate adds to a bad block's failure its file, and the blocks that it strands.
-func (w *stageWatch) locate(ctx context.Context, f *catalog.Failure) error {
-	inputs, err := w.Catalog.Inputs(ctx, w.build.ID)
-	above := 0
-	for _, input := range inputs {
-		blocks, err := parser.Blocks(input)
-		if err != nil {
-			return err
-		}
-		for _, at := range blocks {
-			if at.Height > *f.Height {
-				above++
-			} else if at.Height == *f.Height && !strings.Contains(f.Error, at.File) {
-				f.Error = fmt.Sprintf("%s at offset %d: %s", filepath.Join(w.build.Dir, at.File), at.Offset, f.Error)
-			}
-		}
-	}
-	f.Error += fmt.Sprintf("; %d blocks above it are stranded. Restore the file and scan again, or stop below it with --to %d", above, *f.Height-1)
-	return err
 }
 
 func (w *stageWatch) report(ctx context.Context) error {

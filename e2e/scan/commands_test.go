@@ -87,6 +87,8 @@ func TestCSVHasWhatJSONHas(t *testing.T) {
 	}
 	made := harness.One[simulate.Summary](a, "simulate", "--out", source, "--transactions", "5000", "--seed", "61")
 	require.Equal(t, made.Tip, table("scan", source)[0]["tip"])
+	again := table("simulate", "--out", source+"2", "--transactions", "5000", "--seed", "61")
+	require.Equal(t, []any{1, made.Tip, "5000"}, []any{len(again), again[0]["tip"], again[0]["transactions"]})
 	findings, rows := harness.Lines[harness.Finding](a, "findings"), table("findings")
 	require.Len(t, rows, len(findings))
 	for i, f := range findings {

@@ -117,7 +117,7 @@ func TestACorruptBodyFailsOnlyItsTask(t *testing.T) {
 	folder := oneFile(t, before, flip(st.Blk(chain[20]), -10), st.Blk(chain[21:]...))
 	a.Scan(folder.Dir, "--to", "9")
 	scan := []string{folder.Dir, "-v", "--range-size", "1"}
-	r := refused(a, scan, fmt.Sprintf("%s, offset %d", folder.Path(blk0), len(before)+8), "height 20", "20 blocks above it are stranded", "--to 19")
+	r := refused(a, scan, fmt.Sprintf("%s, offset %d", folder.Path(blk0), len(before)+8), "height 20", "strands 20 later blocks", "--to 19")
 	require.Len(t, r.Tasks(), 30)
 
 	require.NoError(t, os.Remove(folder.Path(blk0)))
@@ -125,6 +125,16 @@ func TestACorruptBodyFailsOnlyItsTask(t *testing.T) {
 	r = a.Run(append([]string{"scan"}, scan...)...).Expect(t, 0, "Resuming parse: 30 of 31")
 	require.Equal(t, []string{"parse.10", "join.0"}, r.Tasks()[:2])
 	require.Equal(t, harness.Fresh(t, folder.Dir), a.Answer())
+}
+
+func TestTheAdviceForABadFirstBlockWorks(t *testing.T) {
+	t.Parallel()
+	chain, a := st.Chain(21, 1), harness.New(t)
+	folder := oneFile(t, st.Blk(chain[:20]...), flip(st.Blk(chain[20]), -10), st.Blk(chain[21]))
+	r := a.Run("scan", folder.Dir, "--from", "20").Expect(t, 1, "strands 1 later block.", "--from 21")
+	require.NotContains(t, r.Stderr, "--to")
+	r = a.Run("scan", folder.Dir, "--from", "21").Expect(t, 0, "Added 1 block in")
+	require.NotRegexp(t, `\b1 (blocks|tasks|entities)`, r.Stderr+r.Stdout+a.OK("jobs", "list").Stdout)
 }
 
 func TestAPrunedNode(t *testing.T) {

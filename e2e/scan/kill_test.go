@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -57,6 +58,32 @@ func TestAKilledScanRedoesOnlyUnfinishedTasks(t *testing.T) {
 			require.Equal(t, want, a.Answer())
 		})
 	}
+}
+
+func TestAKilledCompactionGoesOn(t *testing.T) {
+	t.Parallel()
+	source, _ := harness.Simulate(t, simulate.Options{Seed: 33, Transactions: 40_000})
+	scan := []string{"scan", source, "-v"}
+	var a *harness.Assay
+	var killed harness.Result
+	for try := 0; a == nil || a.Status().Layers != 4; try++ {
+		require.Less(t, try, 5, "every kill came after the compaction")
+		a = harness.New(t)
+		scanTo(a, source, []int{100, 300, 500})
+		p := a.Start(scan...)
+		require.True(t, p.Await(".project.", 3)) // so one has ended, unless three run at once
+		killed = p.Kill()
+	}
+	build := regexp.MustCompile(`task=(\w+)\.project\.`).FindStringSubmatch(killed.Stderr)[1]
+	resumed := a.OK(scan...)
+	require.NotRegexp(t, `\.(project|index)\.`, regexp.MustCompile(build+`\.\w+\.`).ReplaceAllString(resumed.Stderr, ""), "another build compacted")
+	for _, task := range resumed.Tasks() {
+		if strings.HasPrefix(task, "project.") {
+			require.NotContains(t, killed.Tasks(), task)
+		}
+	}
+	require.Equal(t, 1, a.Status().Layers)
+	require.Equal(t, harness.Fresh(t, source), a.Answer())
 }
 
 // The scan here rolls back, adds a layer and compacts, or else builds anew.

@@ -120,7 +120,9 @@ type Planned struct {
 	// has grown past it since.
 	Resumed, More  bool
 	Added, Removed int64
-	Warnings       []string
+	// Compacting says that the resumed build is a compaction.
+	Compacting bool `json:",omitempty"`
+	Warnings   []string
 }
 
 // Task is a unit of work as it travels to a worker.

@@ -21,7 +21,7 @@ const demoChain = "demo-chain"
 func (a *app) demo() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "demo", Short: "Simulate a chain and scan it", Example: "  assay demo\n  assay findings --kind mixer", Args: cobra.NoArgs,
-		Long: "Simulate a small chain with mixers and CoinJoins in it, and scan it.\n\n" +
+		Long: "Simulate a small chain with mixers and CoinJoins in it, scan it, and exit.\n\n" +
 			"The demo never replaces a graph of other blocks, and the next scan of other blocks replaces the demo's.",
 		RunE: a.calling(embedded.Work, func(c call) error {
 			if a.server != "" {
@@ -48,7 +48,7 @@ func (a *app) demo() *cobra.Command {
 			return a.importDemoLabels(c, filepath.Join(chain, simulate.LabelsFile))
 		}),
 	}
-	cmd.Flags().Bool("no-serve", false, "exit after the scan, as the demo always does for now")
+	cmd.Flags().Bool("no-serve", false, "exit after the scan; the demo does so with or without this flag")
 	return cmd
 }
 

@@ -82,7 +82,7 @@ func showLayers(w io.Writer, l *assayv1.AppliedLayers, labelsVersion string) {
 		fmt.Fprintf(w, "Kept apart\t%s: %s, by %s in %s\n", r.GetStep().GetTo(), r.GetReason(), r.GetStep().GetRule(), r.GetStep().GetTxid())
 	}
 	if more := l.GetKeptApart() - int64(len(shown)); more > 0 {
-		fmt.Fprintf(w, "Kept apart\tand %s more entities\n", count(more))
+		fmt.Fprintf(w, "Kept apart\tand %s\n", counted(more, "more entity"))
 	}
 }
 

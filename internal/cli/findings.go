@@ -72,10 +72,10 @@ func showFinding(w io.Writer, f *assayv1.Finding) {
 		fmt.Fprintf(w, "block %d: %d outputs of %s\n", f.GetHeight(), e.Coinjoin.GetEqualOutputs(), btc(e.Coinjoin.GetDenominationSat()))
 	case *assayv1.Evidence_Mixer:
 		m := e.Mixer
-		fmt.Fprintf(w, "blocks %d to %d\n  %d payouts, %s in all, a median of %.0f minutes apart; %d anomalies\n",
-			f.GetHeight(), m.GetLastHeight(), len(f.GetTxids()), btc(m.GetPaidSat()), m.GetMedianGapMinutes(), len(m.GetAnomalies()))
+		fmt.Fprintf(w, "blocks %d to %d\n  %s, %s in all, a median of %.0f minutes apart; %s\n",
+			f.GetHeight(), m.GetLastHeight(), counted(len(f.GetTxids()), "payout"), btc(m.GetPaidSat()), m.GetMedianGapMinutes(), counted(len(m.GetAnomalies()), "anomaly"))
 		if s := m.GetSweeper(); s != nil {
-			fmt.Fprintf(w, "  sweeper %s with %d inputs\n", s.GetTxid(), s.GetInputs())
+			fmt.Fprintf(w, "  sweeper %s with %s\n", s.GetTxid(), counted(s.GetInputs(), "input"))
 		}
 		fmt.Fprintf(w, "  addresses: %d of depositors, %d of the service, %d of recipients\n", len(m.GetDepositors()), len(m.GetService()), len(m.GetRecipients()))
 		fmt.Fprintf(w, "  part of %s\n", m.GetServiceId())

@@ -87,10 +87,10 @@ func (a *app) follow(c call, job *assayv1.Job) (*assayv1.Job, error) {
 		}
 		for _, s := range job.GetStages() {
 			if s.GetTasksKept() > 0 {
-				say(fmt.Sprintf("Resuming %s: %d of %d tasks were already done.", s.GetName(), s.GetTasksKept(), s.GetTasks()))
+				say(fmt.Sprintf("Resuming %s: %d of %s already done.", s.GetName(), s.GetTasksKept(), counted(s.GetTasks(), "task")))
 			}
 			if failures := s.GetFailures(); len(failures) > 0 && catalog.Unfinished(job) {
-				say(fmt.Sprintf("A %s task failed; the others go on: %s", s.GetName(), failures[0].GetError()))
+				say(fmt.Sprintf("A task of %s failed; the others go on: %s", s.GetName(), failures[0].GetError()))
 			}
 		}
 		if !catalog.Unfinished(job) {
@@ -141,5 +141,5 @@ func atStage(job *assayv1.Job) string {
 	if s == nil {
 		return ""
 	}
-	return fmt.Sprintf(" at %s, with %d of %d tasks done", s.GetName(), s.GetTasksDone(), s.GetTasks())
+	return fmt.Sprintf(" at %s, with %d of %s done", s.GetName(), s.GetTasksDone(), counted(s.GetTasks(), "task"))
 }

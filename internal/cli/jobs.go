@@ -61,7 +61,7 @@ func (a *app) showJob(w io.Writer, j *assayv1.Job) {
 		fmt.Fprintf(w, "Source\t%s\n", plain(scan.GetSource()))
 	}
 	for _, s := range j.GetStages() {
-		fmt.Fprintf(w, "Stage\t%s: %d of %d tasks done\n", s.GetName(), s.GetTasksDone(), s.GetTasks())
+		fmt.Fprintf(w, "Stage\t%s: %d of %s done\n", s.GetName(), s.GetTasksDone(), counted(s.GetTasks(), "task"))
 		for _, f := range s.GetFailures() {
 			fmt.Fprintf(w, "\t  task %d, parked at try %d: %s\n", f.GetTask(), f.GetTries(), plain(f.GetError()))
 		}

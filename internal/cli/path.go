@@ -50,7 +50,7 @@ func arrivals(answer *assayv1.FindPathsResponse) string {
 	if answer.GetArrivals() == 0 {
 		return "No route was found. One may still lie beyond a service, a CoinJoin, a mixer or a limit."
 	}
-	return fmt.Sprintf("%s arrived in %s outputs; routes listed: %d.", btc(answer.GetValueSat()), count(answer.GetArrivals()), len(answer.GetRoutes()))
+	return fmt.Sprintf("%s arrived in %s; routes listed: %d.", btc(answer.GetValueSat()), counted(answer.GetArrivals(), "output"), len(answer.GetRoutes()))
 }
 
 func showRoute(w io.Writer, r *assayv1.Route) {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
@@ -136,6 +137,9 @@ func or(text *string, otherwise string) string {
 }
 
 func count(n int64) string { return humanize.Comma(n) }
+
+// counted gives a number with its noun: "1 entity", "2,500 entities".
+func counted[N int | int32 | int64](n N, noun string) string { return english.Plural(int(n), noun, "") }
 
 func when(unix int64) string { return time.Unix(unix, 0).UTC().Format("2006-01-02 15:04 UTC") }
 

@@ -75,9 +75,9 @@ func (a *app) runScan(c call, req *assayv1.ScanRequest) error {
 		return err
 	}
 	if job.GetBlocksRemoved() > 0 {
-		fmt.Fprintf(a.stderr, "The chain has forked: rolled back %s blocks.\n", count(job.GetBlocksRemoved()))
+		fmt.Fprintf(a.stderr, "The chain has forked: rolled back %s.\n", counted(job.GetBlocksRemoved(), "block"))
 	}
-	fmt.Fprintf(a.stderr, "Added %s blocks in %.1f s.\n", count(job.GetBlocksAdded()), time.Since(start).Seconds())
+	fmt.Fprintf(a.stderr, "Added %s in %.1f s.\n", counted(job.GetBlocksAdded(), "block"), time.Since(start).Seconds())
 	if err := printer(a, showStatus)(s); err != nil || !a.forPeople() {
 		return err
 	}

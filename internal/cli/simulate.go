@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/progress"
+	"github.com/assay-btc/assay/internal/render"
 	"github.com/assay-btc/assay/internal/simulate"
 )
 
@@ -27,6 +28,9 @@ func (a *app) simulate() *cobra.Command {
 			}
 			if a.json {
 				return json.NewEncoder(a.out).Encode(s)
+			}
+			if a.csv {
+				return render.StructCSV(a.out, s)
 			}
 			fmt.Fprintf(a.out, "Simulated %s transactions in %s blocks (%s).\n\nNext:\n  %s\n",
 				count(s.Transactions), count(s.Blocks), humanize.Bytes(uint64(s.Bytes)), a.command("scan "+shellWord(o.Dir)))

@@ -43,8 +43,8 @@ func showStatus(w io.Writer, s *assayv1.Status) {
 	fmt.Fprintf(w, "Transactions\t%s\n", count(s.GetTransactions()))
 	fmt.Fprintf(w, "Inputs\t%s%s\n", count(s.GetInputs()), remark(s.GetUnresolvedInputs(), "of unknown value, from outside these blocks"))
 	fmt.Fprintf(w, "Outputs\t%s\n", count(s.GetOutputs()))
-	fmt.Fprintf(w, "Fees\t%s%s\n", btc(s.GetFeesSat()), remark(s.GetUnknownFees(), "more fees are unknown"))
-	fmt.Fprintf(w, "Addresses\t%s, in %s entities\n", count(s.GetAddresses()), count(s.GetEntities()))
+	fmt.Fprintf(w, "Fees\t%s%s\n", btc(s.GetFeesSat()), remark(s.GetUnknownFees(), "more unknown"))
+	fmt.Fprintf(w, "Addresses\t%s, in %s\n", count(s.GetAddresses()), counted(s.GetEntities(), "entity"))
 	fmt.Fprintf(w, "CoinJoins\t%s\n", count(s.GetCoinjoins()))
 	for _, f := range s.GetMixerPayouts() {
 		fmt.Fprintf(w, "Mixer payouts\t%s by the %s rule (%s of transactions)\n", count(f.GetTransactions()), f.GetRule(), percent(f.GetShare()))

@@ -71,9 +71,9 @@ func cautions(s *assayv1.TraceSummary) []string {
 }
 
 func showTraceSummary(w io.Writer, s *assayv1.TraceSummary) {
-	fmt.Fprintf(w, "Traced\t%s %s by %s, through %s transactions, up to block %d\n", btc(s.GetStartSat()), s.GetDirection(), s.GetPolicy(), count(s.GetTransactions()), s.GetBasis().GetHeight())
+	fmt.Fprintf(w, "Traced\t%s %s by %s, through %s, up to block %d\n", btc(s.GetStartSat()), s.GetDirection(), s.GetPolicy(), counted(s.GetTransactions(), "transaction"), s.GetBasis().GetHeight())
 	for _, r := range s.GetReasons() {
-		fmt.Fprintf(w, "  %s\t%s in %s outputs\n", r.GetReason(), btc(r.GetTaintSat()), count(r.GetOutputs()))
+		fmt.Fprintf(w, "  %s\t%s in %s\n", r.GetReason(), btc(r.GetTaintSat()), counted(r.GetOutputs(), "output"))
 	}
 	fmt.Fprintf(w, "  fees\t%s\n", btc(s.GetFeesSat()))
 	for _, line := range cautions(s) {

@@ -32,7 +32,7 @@ func TryOwn(dir string) (*Owner, error) {
 	if err := Check(dir); err != nil && !errors.Is(err, ErrEmpty) {
 		return nil, err
 	}
-	if err := refuseCluster(dir); err != nil {
+	if err := errors.Join(refuseCluster(dir), refuseRoot(dir)); err != nil {
 		return nil, err
 	}
 	dir, err := filepath.Abs(dir)

@@ -54,6 +54,7 @@ func TestPlainLines(t *testing.T) {
 	r.Update("join", 0, 1200, "partitions")
 	r.wait(10 * time.Second)
 	r.Update("join", 2, 1200, "partitions")
+	r.Update("cluster", 0, 1, "tasks")
 	r.Close()
 	want := `plan
 parse: 0%, 0 B of 2.0 GB
@@ -61,6 +62,7 @@ parse: 25%, 500 MB of 2.0 GB, 100 MB/s, 15s left
 skipped a [2J b.dat
 join: 0%, 0 of 1,200 partitions
 join: 0%, 2 of 1,200 partitions, 0.2 partitions/s, 1h39m left
+cluster
 `
 	if got := r.out.String(); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)

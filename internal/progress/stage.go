@@ -42,6 +42,8 @@ func (s stage) figures(now time.Time) figures {
 		noun = " " + s.unit
 	}
 	switch {
+	case s.total == 1: // one piece of work has no fraction or rate to show
+		return f
 	case s.total > 0:
 		f.percent = fmt.Sprintf("%d%%", 100*max(0, min(s.done, s.total))/s.total)
 		f.amount = s.quantity(s.done) + " of " + s.quantity(s.total) + noun
@@ -93,7 +95,7 @@ func (s stage) line(now time.Time) string {
 func (s stage) bar(now time.Time, columns int) string {
 	f := s.figures(now)
 	gauge := ""
-	if s.total > 0 {
+	if s.total > 1 {
 		size := max(minBar, min(maxBar, columns-utf8.RuneCountInString(s.name)-figuresRoom))
 		gauge = fmt.Sprintf("[%-*s]", size, strings.Repeat("=", int(s.fraction()*float64(size))))
 	}

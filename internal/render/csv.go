@@ -2,7 +2,9 @@ package render
 
 import (
 	"encoding/csv"
+	"fmt"
 	"io"
+	"reflect"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
@@ -49,6 +51,16 @@ func (c *CSV) Write(message proto.Message) error {
 }
 
 func (c *CSV) row(cells []string) error { return c.w.WriteAll([][]string{cells}) }
+
+// StructCSV writes a flat struct as a header, from its JSON names, and one row.
+func StructCSV(w io.Writer, record any) error {
+	var header, cells []string
+	for field, value := range reflect.ValueOf(record).Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		header, cells = append(header, name), append(cells, Cell(fmt.Sprint(value)))
+	}
+	return csv.NewWriter(w).WriteAll([][]string{header, cells})
+}
 
 // Cell keeps a spreadsheet from running a text as a formula.
 func Cell(text string) string {

@@ -10,6 +10,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/network"
 	"github.com/assay-btc/assay/internal/rpc"
@@ -35,7 +37,7 @@ func (s *Server) SubmitScan(ctx context.Context, req *assayv1.ScanRequest) (*ass
 		return nil, invalid(err)
 	}
 	if int(req.GetShards()) > s.Shards.Max {
-		return nil, invalid(fmt.Errorf("this cluster has %d shards", s.Shards.Max))
+		return nil, invalid(fmt.Errorf("this cluster has %s", english.Plural(s.Shards.Max, "shard", "")))
 	}
 	var err error
 	if req.Source, err = s.Paths.source(ctx, req.GetSource()); err != nil {

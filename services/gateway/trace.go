@@ -110,10 +110,10 @@ func (q *query) summary(ctx context.Context, g *trace.Ground, r *trace.Result, o
 		}
 	}
 	if r.Estimated > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf("%d transactions have inputs of unknown value, so their fees are taken for the lowest possible.", r.Estimated))
+		s.Notes = append(s.Notes, fmt.Sprintf("The lowest possible fee is taken for %s with inputs of unknown value.", english.Plural(int(r.Estimated), "transaction", "")))
 	}
 	if gaps := q.Height() - q.From() + 1 - q.Counts().Blocks; gaps > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf("The graph lacks %d blocks between its first and its last, which may spend what shows as unspent.", gaps))
+		s.Notes = append(s.Notes, fmt.Sprintf("The graph lacks %s between its first and its last, which may spend what shows as unspent.", english.Plural(int(gaps), "block", "")))
 	}
 	s.Basis, err = q.basis(ctx, g.Labels.Version(), g.Settings)
 	return s, err

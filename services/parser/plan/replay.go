@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
@@ -47,7 +49,7 @@ func replay(ctx context.Context, req Request, v *graph.View, progress func(done,
 		}
 	}
 	if len(gone) > maxNamed {
-		gone = append(gone[:maxNamed], fmt.Sprintf("and %d more ranges", len(gone)-maxNamed))
+		gone = append(gone[:maxNamed], "and "+english.Plural(len(gone)-maxNamed, "more range", ""))
 	}
 	if len(gone) > 0 {
 		return nil, fmt.Errorf("the replay needs blocks %s, but %s; %w", strings.Join(gone, ", "), reason, ErrBlocksGone)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/assay-btc/assay/services/parser/source/blkfile"
 )
@@ -51,7 +52,7 @@ func (s *survey) oneRun(f *forest) (*run, error) {
 			continue
 		}
 		if cause := cmp.Or(damage, lostFile); cause != "" || h.highest-current.high()-1 > downloadWindow {
-			return nil, f.brokenChain(h, cmp.Or(cause, "the block is in no file"))
+			return nil, f.brokenChain(h, s.from(), cmp.Or(cause, "the block is in no file"))
 		}
 		s.plan.warn("the chain ends at height %d, because block %d is absent, as in a node that is still syncing; left out %s beyond the gap",
 			current.high(), h.missing(), count(h.stranded, "block"))
@@ -124,13 +125,20 @@ func (h *hole) missing() int64 {
 	return min(h.below.high()+1, h.above.low-1)
 }
 
-func (f *forest) brokenChain(h *hole, cause string) error {
-	after := ""
-	if h.above.low != none {
-		after = fmt.Sprintf(" or --from %d", h.above.low)
+func (f *forest) brokenChain(h *hole, from int64, cause string) error {
+	var ways []string
+	if h.below.high() >= from {
+		ways = append(ways, fmt.Sprint("--to ", h.below.high()))
 	}
-	return bad("the chain breaks at height %d, after block %s: %s; this strands %s, from block %s on. Restore the files, or scan with --to %d%s",
-		h.missing(), f.describe(h.below.tip()), cause, count(h.stranded, "later block"), f.describe(h.above.root()), h.below.high(), after)
+	if h.above.low != none {
+		ways = append(ways, fmt.Sprint("--from ", h.above.low))
+	}
+	otherwise := ""
+	if ways != nil {
+		otherwise = ", or scan with " + strings.Join(ways, " or ")
+	}
+	return bad("the chain breaks at height %d, after block %s: %s; this strands %s, from block %s on. Restore the files%s",
+		h.missing(), f.describe(h.below.tip()), cause, count(h.stranded, "later block"), f.describe(h.above.root()), otherwise)
 }
 
 // checkStart reports a chain that starts above the first block wanted.

@@ -30,6 +30,7 @@ func TestDamageInMidChain(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			dir := oneFile(t, before, damaged, st.Blk(chain[11:30]...)).Dir
 			refused(t, whole(dir), nil, "breaks at height 10", blk0, fmt.Sprint("at offset ", len(before)), "strands 19 later blocks", "--to 9 or --from 11")
+			refused(t, window(dir, 10, -1), nil, "breaks at height 10", "scan with --from 11")
 			plans(t, survey(t, window(dir, -1, 9), nil), chain[:10])
 			plans(t, survey(t, window(dir, 11, -1), nil), chain[11:30])
 		})

@@ -2,7 +2,6 @@
 package bare
 
 import (
-	"bytes"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -64,12 +63,12 @@ func Read(buf []byte, path string, n int) (raw []byte, size int, err error) {
 	if raw, err = readUpTo(file, buf[:0], min(size, max(n, header.Size))); err != nil {
 		return nil, 0, err
 	}
-	if startsAsHex(raw) {
+	if startsAsText(raw) {
 		if raw, err = readUpTo(file, raw, size); err != nil {
 			return nil, 0, err
 		}
 		if raw, err = hex.AppendDecode(raw[:0], digits(raw)); err != nil {
-			return nil, 0, fmt.Errorf("its hex text is damaged (%w)", err)
+			return nil, 0, fmt.Errorf("it is text, but not only pairs of hex digits (%w)", err)
 		}
 		size = len(raw)
 	}
@@ -85,9 +84,9 @@ func readUpTo(file *os.File, have []byte, n int) ([]byte, error) {
 	return data, err
 }
 
-// startsAsHex looks at one header's length, in which a raw block has bytes that are not text.
-func startsAsHex(data []byte) bool {
-	return len(bytes.TrimLeft(digits(data[:min(len(data), header.Size)]), "0123456789abcdefABCDEF")) == 0
+// startsAsText looks at one header's length, in which a raw block has bytes that are not text.
+func startsAsText(data []byte) bool {
+	return !slices.ContainsFunc(digits(data[:min(len(data), header.Size)]), func(c byte) bool { return c < ' ' || c > '~' })
 }
 
 // digits returns a copy of text without its byte order mark and white space.

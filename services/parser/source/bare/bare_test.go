@@ -40,6 +40,16 @@ func TestHugeFileIsRefusedUnread(t *testing.T) {
 	require.ErrorContains(t, err, "too many")
 }
 
+func TestTextAroundHexIsNamed(t *testing.T) {
+	path, digits := filepath.Join(t.TempDir(), "0.hex"), hex.EncodeToString(sourcetest.Genesis().Raw)
+	for text, want := range map[string]string{"0x" + digits: "'x'", `"` + digits + `"`: `'"'`, `{"result":"` + digits + `"}`: "'{'"} {
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
+		_, _, err := bare.Inspect(path)
+		require.ErrorContains(t, err, "hex digits")
+		require.ErrorContains(t, err, want)
+	}
+}
+
 func FuzzInspect(f *testing.F) {
 	raw := sourcetest.Genesis().Raw
 	f.Add(raw)
