@@ -1,0 +1,42 @@
+package workflows
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/assay-btc/assay/internal/build"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+)
+
+func (w *stageWatch) report(ctx context.Context) error {
+	return w.Catalog.ChangeStage(ctx, w.job, w.build.Kind.Label(w.stage), func(s *assayv1.Stage) {
+		s.Tasks, s.TasksDone, s.TasksKept = int32(len(w.inputs)), int32(len(w.results)), int32(w.kept)
+		s.Done, s.Total, s.Unit = int64(s.TasksDone), int64(s.Tasks), "tasks"
+		if w.stage == build.Parse {
+			s.Done, s.Total, s.Unit = 0, w.build.Bytes(), "bytes"
+			for r := range w.results {
+				s.Done += w.build.Ranges[r].Bytes
+			}
+		}
+		s.Failures = nil
+		for _, task := range slices.Sorted(maps.Keys(w.failures))[:min(len(w.failures), maxFailures)] {
+			s.Failures = append(s.Failures, &assayv1.TaskFailure{Task: int32(task), Error: w.failures[task].Error, Tries: int32(w.failures[task].Tries)})
+		}
+	})
+}
+
+// meter returns the function by which an activity that does its own work shows its progress.
+func (a *Activities) meter(ctx context.Context, job, name, unit string) func(done, total int) {
+	var last time.Time
+	return func(done, total int) {
+		if done < total && time.Since(last) < reportEvery {
+			return
+		}
+		last = time.Now()
+		_ = a.Catalog.ChangeStage(ctx, job, name, func(s *assayv1.Stage) { // progress that is lost costs nothing
+			s.Done, s.Total, s.Unit, s.Tasks, s.TasksDone = int64(done), int64(total), unit, 1, int32(done/max(total, 1))
+		})
+	}
+}
