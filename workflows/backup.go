@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"go.temporal.io/sdk/workflow"
-
 	"github.com/dustin/go-humanize/english"
+	"go.temporal.io/sdk/workflow"
 
 	"github.com/assay-btc/assay/internal/backup"
 	"github.com/assay-btc/assay/internal/build"

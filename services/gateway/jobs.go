@@ -7,10 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/network"
