@@ -58,7 +58,7 @@ func (d *Decoder) Add(part []byte) (err error) {
 			d.Into.Width = d.dir.Width()
 		}
 		d.at = d.Into.Len()
-		d.Into.Words = Grow(d.Into.Words, int(d.dir.row(d.dir.pages()))*d.Into.Width)
+		d.Into.Words = Grow(d.Into.Words, d.dir.row(d.dir.pages())*d.Into.Width)
 		return nil
 	}
 	if err := d.Into.unpack(part, d.dir.salt+uint64(d.page+1), 1); err != nil {
@@ -72,7 +72,7 @@ func (d *Decoder) Add(part []byte) (err error) {
 
 // Finish reports an error unless the parts made up the whole table.
 func (d *Decoder) Finish() error {
-	if d.dir == nil || d.Into.Len()-d.at != int(d.dir.row(d.dir.pages())) {
+	if d.dir == nil || d.Into.Len()-d.at != d.dir.row(d.dir.pages()) {
 		return fmt.Errorf("%w: pages are missing", ErrDamaged)
 	}
 	return nil

@@ -113,6 +113,9 @@ func (q *query) summary(ctx context.Context, g *trace.Ground, r *trace.Result, o
 	if r.Estimated > 0 {
 		s.Notes = append(s.Notes, fmt.Sprintf("The lowest possible fee is taken for %s with inputs of unknown value.", english.Plural(int(r.Estimated), "transaction", "")))
 	}
+	if q.From() > 1 {
+		s.Notes = append(s.Notes, fmt.Sprintf("The graph starts at block %d, so what an address received before then may be missing.", q.From()))
+	}
 	if gaps := q.Height() - q.From() + 1 - q.Counts().Blocks; gaps > 0 {
 		s.Notes = append(s.Notes, fmt.Sprintf("The graph lacks %s between its first and its last, which may spend what shows as unspent.", english.Plural(int(gaps), "block", "")))
 	}
