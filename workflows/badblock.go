@@ -14,7 +14,7 @@ import (
 )
 
 // locate adds to a bad block's failure its file, the blocks that it strands, and
-// a window that leaves it out, if one has any new block.
+// a window that leaves it out, if there is one.
 func (w *stageWatch) locate(ctx context.Context, f *catalog.Failure) error {
 	inputs, err := w.Catalog.Inputs(ctx, w.build.ID)
 	above := 0
@@ -37,9 +37,9 @@ func (w *stageWatch) locate(ctx context.Context, f *catalog.Failure) error {
 	f.Error += ". Restore the file and scan again"
 	switch {
 	case w.build.Kind != build.Scan:
-	case *f.Height > w.build.From():
+	case *f.Height > w.build.From() || !w.build.Base.Empty():
 		f.Error += fmt.Sprintf(", or stop below it with --to %d", *f.Height-1)
-	case above > 0 && w.build.Base.Empty():
+	case above > 0:
 		f.Error += fmt.Sprintf(", or start above it with --from %d", *f.Height+1)
 	}
 	return err
