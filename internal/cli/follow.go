@@ -99,16 +99,16 @@ func (a *app) follow(c call, job *assayv1.Job) (*assayv1.Job, error) {
 		if s := currentStage(job); s != nil {
 			display.Update(s.GetName(), s.GetDone(), s.GetTotal(), s.GetUnit())
 		}
-		if latest, err := c.GetJob(c.ctx, &assayv1.GetJobRequest{Id: id, WaitMs: followEveryMs}); c.ctx.Err() != nil {
-			if a.server != "" {
-				return nil, fmt.Errorf("the job goes on; `%s` stops it", a.command("jobs cancel "+id))
-			}
+		switch latest, err := c.GetJob(c.ctx, &assayv1.GetJobRequest{Id: id, WaitMs: followEveryMs}); {
+		case c.ctx.Err() != nil && a.server != "":
+			return nil, fmt.Errorf("the job goes on; `%s` stops it", a.command("jobs cancel "+id))
+		case c.ctx.Err() != nil:
 			return nil, errors.New("stopped; run the same command to go on from here")
-		} else if err == nil {
+		case err == nil:
 			job, heard = latest, time.Now()
-		} else if a.server == "" || status.Code(err) == codes.Unauthenticated || time.Since(heard) > serverPatience {
+		case a.server == "" || status.Code(err) == codes.Unauthenticated || time.Since(heard) > serverPatience:
 			return nil, err
-		} else {
+		default:
 			say("The server cannot say how the job is doing; trying again.")
 			time.Sleep(followEveryMs * time.Millisecond)
 		}
