@@ -88,26 +88,26 @@ func checkMetrics(r rig, _ *harness.Assay) {
 }
 
 func checkReadiness(r rig, a *harness.Assay) {
-	probe := func(p *Process, what string) *harness.Process {
-		return a.Start("probe", what, "--listen", p.Address, "--tls-cert", r.CA)
+	probe := func(p *Process) *harness.Process {
+		return a.Start("probe", "ready", "--listen", p.Address, "--tls-cert", r.CA)
 	}
 	for _, p := range r.Processes {
-		probe(p, "ready").Wait().Expect(r.t, 0)
+		probe(p).Wait().Expect(r.t, 0)
 		health, err := grpc_health_v1.NewHealthClient(r.dial(p, r.Tokens["reader"])).Check(r.t.Context(), new(grpc_health_v1.HealthCheckRequest))
 		require.NoError(r.t, err)
 		require.Equal(r.t, grpc_health_v1.HealthCheckResponse_SERVING, health.GetStatus())
 	}
 	r.Temporal.Kill()
-	orchestrator := probe(r.Orchestrator, "ready")
-	probe(r.Gateway, "ready").Wait().Expect(r.t, 0)
+	orchestrator := probe(r.Orchestrator)
+	probe(r.Gateway).Wait().Expect(r.t, 0)
 	require.Equal(r.t, r.want, a.Answer(), "look-ups need no Temporal")
 	for _, node := range r.NATS.Nodes {
 		node.Kill()
 	}
-	for _, p := range []*harness.Process{orchestrator, probe(r.Gateway, "ready"), probe(r.Parsers[0], "ready")} {
+	for _, p := range []*harness.Process{orchestrator, probe(r.Gateway), probe(r.Parsers[0])} {
 		p.Wait().Expect(r.t, 1, "503")
 	}
-	probe(r.Shards[0], "ready").Wait().Expect(r.t, 0)
+	probe(r.Shards[0]).Wait().Expect(r.t, 0)
 	for _, p := range r.Processes {
 		code, _ := r.http(p, r.Tokens["reader"], "GET /healthz", nil)
 		require.Equal(r.t, http.StatusOK, code)

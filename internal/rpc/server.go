@@ -26,9 +26,10 @@ import (
 )
 
 const (
-	// MaxRequest is the largest message that a server takes, and MaxAnswer a client.
+	// MaxRequest is the largest message that a server takes.
 	MaxRequest = 32 << 20
-	MaxAnswer  = 512 << 20
+	// MaxAnswer is the largest that a client takes.
+	MaxAnswer = 512 << 20
 
 	// Large windows and buffers let bulk data move in few system calls.
 	window     = 8 << 20

@@ -30,7 +30,7 @@ func openBadger(opts badger.Options) (_ *badger.DB, err error) {
 func checkTree(opts badger.Options) error {
 	file, err := os.Open(filepath.Join(opts.Dir, badger.ManifestFilename))
 	if err != nil {
-		return nil //nolint:nilerr // Open makes one, or says why not
+		return nil // Open makes one, or says why not
 	}
 	defer file.Close()
 	manifest, _, err := badger.ReplayManifestFile(file, opts.ExternalMagicVersion, opts)
