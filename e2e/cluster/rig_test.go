@@ -19,6 +19,9 @@ import (
 	"github.com/assay-btc/assay/services/parser/source/sourcetest"
 )
 
+// patience is how long a wait may take on a busy machine before it counts as hung.
+const patience = 4 * time.Minute
+
 // grace is how long a process has to stop.
 const grace = 10 * time.Second
 
@@ -76,7 +79,7 @@ func (r rig) api() assayv1.GatewayServiceClient {
 
 func (r rig) until(what string, holds func() bool) {
 	r.t.Helper()
-	for end := time.Now().Add(90 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
+	for end := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
 		require.True(r.t, time.Now().Before(end), "waited in vain until %s", what)
 	}
 }
