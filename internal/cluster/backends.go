@@ -15,7 +15,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"go.temporal.io/sdk/client"
 	temporallog "go.temporal.io/sdk/log"
-
+	"go.temporal.io/sdk/worker"
 	"google.golang.org/grpc"
 
 	"github.com/assay-btc/assay/internal/catalog"
@@ -123,6 +123,7 @@ func (p *process) connectTemporal(ctx context.Context) error {
 	if p.Temporal == "" {
 		return errors.New("name the Temporal server with --temporal")
 	}
+	worker.SetBinaryChecksum("assay") // otherwise the first worker hashes the whole executable
 	options := client.Options{HostPort: p.Temporal, Namespace: p.TemporalNamespace, Logger: temporallog.NewStructuredLogger(p.Log)}
 	secure, err := p.backendTLS(p.TemporalTLS, p.Temporal)
 	if err != nil {

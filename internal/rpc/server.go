@@ -31,9 +31,10 @@ const (
 	// MaxAnswer is the largest that a client takes.
 	MaxAnswer = 512 << 20
 
-	// Large windows and buffers let bulk data move in few system calls.
+	// Large windows and buffers let bulk data move in few system calls. A larger
+	// buffer would not stay in the processor's cache between its two copies.
 	window     = 8 << 20
-	bufferSize = 512 << 10
+	bufferSize = 128 << 10
 	pingEvery  = 10 * time.Second
 )
 

@@ -10,7 +10,6 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
 
-	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/table"
@@ -91,8 +90,6 @@ func (c Client) Sync(ctx context.Context, generation string) error {
 	return done(c.rpc.Sync(ctx, &assayv1.SyncRequest{Generation: generation}))
 }
 
-var readBuffers build.Pool[[]byte]
-
 // Read implements shards.Shard.
 func (c Client) Read(ctx context.Context, name string, use func([]byte) error) error {
 	ctx, cancel := context.WithCancel(ctx)
@@ -101,7 +98,7 @@ func (c Client) Read(ctx context.Context, name string, use func([]byte) error) e
 	if err != nil {
 		return err
 	}
-	return readBuffers.Use(func(buf *[]byte) (err error) {
+	return withBuffer(func(buf *[]byte) (err error) {
 		var header *assayv1.Pieces
 		if header, *buf, err = receiveList(stream.RecvMsg, (*buf)[:0]); err != nil {
 			return rpc.Cause(err)

@@ -13,7 +13,6 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
 
-	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/table"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -38,8 +37,6 @@ func Guard(number int) func(ctx context.Context, method string) error {
 type Server struct {
 	assayv1.UnimplementedShardServiceServer
 	Store shards.Shard
-
-	buffers build.Pool[[]byte]
 }
 
 func infoOf(info shards.Info, err error) (*assayv1.ShardInfo, error) {
@@ -64,7 +61,7 @@ func (s *Server) Check(ctx context.Context, req *assayv1.CheckRequest) (*assayv1
 type upload = grpc.ClientStreamingServer[assayv1.Pieces, assayv1.Done]
 
 func (s *Server) receive(stream upload, store func(header *assayv1.Pieces, pieces [][]byte) error) error {
-	return s.buffers.Use(func(buf *[]byte) (err error) {
+	return withBuffer(func(buf *[]byte) (err error) {
 		var header *assayv1.Pieces
 		if header, *buf, err = receiveList(stream.RecvMsg, (*buf)[:0]); err != nil {
 			return err
@@ -98,7 +95,7 @@ func (s *Server) Sync(ctx context.Context, req *assayv1.SyncRequest) (*assayv1.D
 // download gathers a list and then sends it, so that a client that stalls
 // holds memory here but none of the store's locks.
 func (s *Server) download(stream grpc.ServerStreamingServer[assayv1.Pieces], gather func(buf []byte) ([]byte, []int, error)) error {
-	return s.buffers.Use(func(buf *[]byte) error {
+	return withBuffer(func(buf *[]byte) error {
 		data, ends, err := gather((*buf)[:0])
 		if err != nil {
 			return err
