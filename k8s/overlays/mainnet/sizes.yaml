@@ -21,8 +21,8 @@ spec:
       containers:
         - name: assay
           resources:
-            requests: {cpu: "2", memory: 10Gi}
-            limits: {memory: 10Gi}
+            requests: {cpu: "2", memory: 14Gi}
+            limits: {memory: 14Gi}
 ---
 apiVersion: apps/v1
 kind: Deployment
