@@ -34,6 +34,9 @@ func Start(dir string) (*Server, error) {
 	if err := unseal(dir); err != nil {
 		return nil, err
 	}
+	if err := keepMetadata(dir); err != nil {
+		return nil, err
+	}
 	ns, err := server.NewServer(&server.Options{
 		ServerName:         "assay",
 		DontListen:         true,
@@ -52,6 +55,7 @@ func Start(dir string) (*Server, error) {
 
 	// With no listener, Start returns when the streams are recovered: there is nothing to poll for.
 	ns.Start()
+	dropMetadata(dir)
 	s := &Server{nats: ns, log: log}
 	if err := log.err(); err != nil {
 		s.Close()
