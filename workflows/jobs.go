@@ -47,17 +47,19 @@ func (j *Jobs) Submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, erro
 	}
 	j.submitting.Lock()
 	defer j.submitting.Unlock()
-	if old, err := j.Get(ctx, id); err == nil && catalog.Unfinished(old) {
+	switch old, err := j.Get(ctx, id); {
+	case err != nil && !errors.Is(err, catalog.ErrNoJob):
+		return nil, err
+	case catalog.Unfinished(old):
 		if open, err := isOpen(ctx, j.Temporal, id); open || err != nil {
 			return old, err
 		}
-	} else if err == nil {
-		// A workflow records its end just before it closes, and may have been stopped between the two.
+	default:
+		// A workflow records its end just before it closes, and may have been
+		// stopped between the two. It is then open even if the catalog was lost since.
 		if err := terminate(ctx, j.Temporal, id, "it has ended"); err != nil {
 			return nil, err
 		}
-	} else if !errors.Is(err, catalog.ErrNoJob) {
-		return nil, err
 	}
 	job.Id, job.State, job.Submitted = id, catalog.Queued, time.Now().Unix()
 	if err := j.Catalog.ChangeJob(ctx, id, func(record *assayv1.Job) { proto.Reset(record); proto.Merge(record, job) }); err != nil {

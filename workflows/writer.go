@@ -90,6 +90,9 @@ func release(ctx context.Context, c *catalog.Catalog, job string, outcome Outcom
 		return err
 	}
 	return c.ChangeJob(ctx, job, func(j *assayv1.Job) {
+		if j.State == catalog.Queued && outcome.State == catalog.Done {
+			return // an earlier run of the job, whose last step woke late
+		}
 		if j.State, j.Ended = outcome.State, new(time.Now().Unix()); outcome.Error != "" {
 			j.Error = &outcome.Error
 		}
