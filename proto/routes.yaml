@@ -25,3 +25,11 @@ http:
     - {selector: assay.v1.GatewayService.RetryJob, post: "/v1/jobs/{id}/retry"}
     - {selector: assay.v1.GatewayService.ListShards, get: /v1/shards}
     - {selector: assay.v1.GatewayService.VerifyShards, post: /v1/shards/verify, body: "*"}
+    - {selector: assay.v1.GatewayService.AddWatch, post: /v1/watches, body: "*"}
+    - {selector: assay.v1.GatewayService.ListWatches, get: /v1/watches}
+    - {selector: assay.v1.GatewayService.RemoveWatch, post: "/v1/watches/{id}/remove"}
+    - {selector: assay.v1.GatewayService.ListAlerts, get: /v1/alerts}
+    - {selector: assay.v1.GatewayService.ImportRelays, post: /v1/relays/import, body: "*"}
+    - {selector: assay.v1.GatewayService.ListRelays, get: /v1/relays}
+    - {selector: assay.v1.GatewayService.RemoveRelays, post: /v1/relays/remove, body: "*"}
+    - {selector: assay.v1.GatewayService.Export, post: /v1/export, body: "*"}

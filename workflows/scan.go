@@ -31,6 +31,9 @@ func Scan(ctx workflow.Context, req *assayv1.ScanRequest) error {
 				return err
 			}
 		}
+		if err := raiseAlerts(ctx, job); err != nil {
+			return err
+		}
 		return restarting(ctx, job, func() error {
 			var id string
 			if err := workflow.ExecuteActivity(ctx, activities.PlanCompaction, job).Get(ctx, &id); err != nil || id == "" {

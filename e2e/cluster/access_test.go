@@ -32,9 +32,13 @@ var (
 var admitted = map[string][]string{
 	"GetStatus": readers, "GetBlock": readers, "GetTransaction": readers, "GetAddress": readers, "ListFindings": readers,
 	"GetEntity": readers, "Trace": readers, "FindPaths": readers, "Screen": readers, "ListLabels": readers,
+	"ListWatches": readers, "ListAlerts": readers,
+	"Export": readers,
 	"GetJob": readers, "ListJobs": readers, "ListShards": readers,
+	"AddWatch": analysts, "RemoveWatch": analysts,
 	"ImportLabels": analysts, "RemoveLabels": analysts,
 	"SubmitScan": operators, "SubmitReplay": operators, "SubmitBackup": operators, "SubmitRestore": operators,
+	"ImportRelays": operators, "ListRelays": operators, "RemoveRelays": operators,
 	"CancelJob": operators, "RetryJob": operators, "VerifyShards": operators,
 }
 

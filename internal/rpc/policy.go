@@ -15,11 +15,15 @@ import (
 var public = map[string]Role{
 	"GetStatus": Reader, "GetBlock": Reader, "GetTransaction": Reader, "GetAddress": Reader, "ListFindings": Reader,
 	"GetEntity": Reader, "Trace": Reader, "FindPaths": Reader, "Screen": Reader, "ListLabels": Reader,
+	"ListWatches": Reader, "ListAlerts": Reader,
+	"Export": Reader,
 	"GetJob": Reader, "ListJobs": Reader, "ListShards": Reader,
 
+	"AddWatch": Analyst, "RemoveWatch": Analyst,
 	"ImportLabels": Analyst, "RemoveLabels": Analyst,
 
 	"SubmitScan": Operator, "SubmitReplay": Operator, "SubmitBackup": Operator, "SubmitRestore": Operator,
+	"ImportRelays": Operator, "ListRelays": Operator, "RemoveRelays": Operator,
 	"CancelJob": Operator, "RetryJob": Operator, "VerifyShards": Operator,
 }
 

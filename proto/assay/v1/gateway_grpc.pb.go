@@ -31,6 +31,14 @@ const (
 	GatewayService_ImportLabels_FullMethodName   = "/assay.v1.GatewayService/ImportLabels"
 	GatewayService_ListLabels_FullMethodName     = "/assay.v1.GatewayService/ListLabels"
 	GatewayService_RemoveLabels_FullMethodName   = "/assay.v1.GatewayService/RemoveLabels"
+	GatewayService_AddWatch_FullMethodName       = "/assay.v1.GatewayService/AddWatch"
+	GatewayService_ListWatches_FullMethodName    = "/assay.v1.GatewayService/ListWatches"
+	GatewayService_RemoveWatch_FullMethodName    = "/assay.v1.GatewayService/RemoveWatch"
+	GatewayService_ListAlerts_FullMethodName     = "/assay.v1.GatewayService/ListAlerts"
+	GatewayService_ImportRelays_FullMethodName   = "/assay.v1.GatewayService/ImportRelays"
+	GatewayService_ListRelays_FullMethodName     = "/assay.v1.GatewayService/ListRelays"
+	GatewayService_RemoveRelays_FullMethodName   = "/assay.v1.GatewayService/RemoveRelays"
+	GatewayService_Export_FullMethodName         = "/assay.v1.GatewayService/Export"
 	GatewayService_SubmitScan_FullMethodName     = "/assay.v1.GatewayService/SubmitScan"
 	GatewayService_SubmitReplay_FullMethodName   = "/assay.v1.GatewayService/SubmitReplay"
 	GatewayService_SubmitBackup_FullMethodName   = "/assay.v1.GatewayService/SubmitBackup"
@@ -73,6 +81,22 @@ type GatewayServiceClient interface {
 	ListLabels(ctx context.Context, in *ListLabelsRequest, opts ...grpc.CallOption) (*ListLabelsResponse, error)
 	// Withdraws labels. Their history stays.
 	RemoveLabels(ctx context.Context, in *RemoveLabelsRequest, opts ...grpc.CallOption) (*RemoveLabelsResponse, error)
+	// Starts watching addresses, an entity or a rule.
+	AddWatch(ctx context.Context, in *AddWatchRequest, opts ...grpc.CallOption) (*Watch, error)
+	// The watches.
+	ListWatches(ctx context.Context, in *ListWatchesRequest, opts ...grpc.CallOption) (*ListWatchesResponse, error)
+	// Ends a watch. Its alerts stay.
+	RemoveWatch(ctx context.Context, in *RemoveWatchRequest, opts ...grpc.CallOption) (*Watch, error)
+	// One page of the alerts and retractions.
+	ListAlerts(ctx context.Context, in *ListAlertsRequest, opts ...grpc.CallOption) (*ListAlertsResponse, error)
+	// Stores a listener's records of which peer first announced a transaction.
+	ImportRelays(ctx context.Context, in *ImportRelaysRequest, opts ...grpc.CallOption) (*ImportRelaysResponse, error)
+	// The listeners whose records are kept, and until when.
+	ListRelays(ctx context.Context, in *ListRelaysRequest, opts ...grpc.CallOption) (*ListRelaysResponse, error)
+	// Erases such records before they expire.
+	RemoveRelays(ctx context.Context, in *RemoveRelaysRequest, opts ...grpc.CallOption) (*RemoveRelaysResponse, error)
+	// One piece of an export.
+	Export(ctx context.Context, in *ExportRequest, opts ...grpc.CallOption) (*ExportResponse, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error)
 	// Starts rebuilding one shard.
@@ -223,6 +247,86 @@ func (c *gatewayServiceClient) RemoveLabels(ctx context.Context, in *RemoveLabel
 	return out, nil
 }
 
+func (c *gatewayServiceClient) AddWatch(ctx context.Context, in *AddWatchRequest, opts ...grpc.CallOption) (*Watch, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Watch)
+	err := c.cc.Invoke(ctx, GatewayService_AddWatch_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ListWatches(ctx context.Context, in *ListWatchesRequest, opts ...grpc.CallOption) (*ListWatchesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListWatchesResponse)
+	err := c.cc.Invoke(ctx, GatewayService_ListWatches_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) RemoveWatch(ctx context.Context, in *RemoveWatchRequest, opts ...grpc.CallOption) (*Watch, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Watch)
+	err := c.cc.Invoke(ctx, GatewayService_RemoveWatch_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ListAlerts(ctx context.Context, in *ListAlertsRequest, opts ...grpc.CallOption) (*ListAlertsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListAlertsResponse)
+	err := c.cc.Invoke(ctx, GatewayService_ListAlerts_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ImportRelays(ctx context.Context, in *ImportRelaysRequest, opts ...grpc.CallOption) (*ImportRelaysResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ImportRelaysResponse)
+	err := c.cc.Invoke(ctx, GatewayService_ImportRelays_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ListRelays(ctx context.Context, in *ListRelaysRequest, opts ...grpc.CallOption) (*ListRelaysResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListRelaysResponse)
+	err := c.cc.Invoke(ctx, GatewayService_ListRelays_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) RemoveRelays(ctx context.Context, in *RemoveRelaysRequest, opts ...grpc.CallOption) (*RemoveRelaysResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RemoveRelaysResponse)
+	err := c.cc.Invoke(ctx, GatewayService_RemoveRelays_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) Export(ctx context.Context, in *ExportRequest, opts ...grpc.CallOption) (*ExportResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ExportResponse)
+	err := c.cc.Invoke(ctx, GatewayService_Export_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *gatewayServiceClient) SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Job)
@@ -353,6 +457,22 @@ type GatewayServiceServer interface {
 	ListLabels(context.Context, *ListLabelsRequest) (*ListLabelsResponse, error)
 	// Withdraws labels. Their history stays.
 	RemoveLabels(context.Context, *RemoveLabelsRequest) (*RemoveLabelsResponse, error)
+	// Starts watching addresses, an entity or a rule.
+	AddWatch(context.Context, *AddWatchRequest) (*Watch, error)
+	// The watches.
+	ListWatches(context.Context, *ListWatchesRequest) (*ListWatchesResponse, error)
+	// Ends a watch. Its alerts stay.
+	RemoveWatch(context.Context, *RemoveWatchRequest) (*Watch, error)
+	// One page of the alerts and retractions.
+	ListAlerts(context.Context, *ListAlertsRequest) (*ListAlertsResponse, error)
+	// Stores a listener's records of which peer first announced a transaction.
+	ImportRelays(context.Context, *ImportRelaysRequest) (*ImportRelaysResponse, error)
+	// The listeners whose records are kept, and until when.
+	ListRelays(context.Context, *ListRelaysRequest) (*ListRelaysResponse, error)
+	// Erases such records before they expire.
+	RemoveRelays(context.Context, *RemoveRelaysRequest) (*RemoveRelaysResponse, error)
+	// One piece of an export.
+	Export(context.Context, *ExportRequest) (*ExportResponse, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(context.Context, *ScanRequest) (*Job, error)
 	// Starts rebuilding one shard.
@@ -418,6 +538,30 @@ func (UnimplementedGatewayServiceServer) ListLabels(context.Context, *ListLabels
 }
 func (UnimplementedGatewayServiceServer) RemoveLabels(context.Context, *RemoveLabelsRequest) (*RemoveLabelsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method RemoveLabels not implemented")
+}
+func (UnimplementedGatewayServiceServer) AddWatch(context.Context, *AddWatchRequest) (*Watch, error) {
+	return nil, status.Error(codes.Unimplemented, "method AddWatch not implemented")
+}
+func (UnimplementedGatewayServiceServer) ListWatches(context.Context, *ListWatchesRequest) (*ListWatchesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListWatches not implemented")
+}
+func (UnimplementedGatewayServiceServer) RemoveWatch(context.Context, *RemoveWatchRequest) (*Watch, error) {
+	return nil, status.Error(codes.Unimplemented, "method RemoveWatch not implemented")
+}
+func (UnimplementedGatewayServiceServer) ListAlerts(context.Context, *ListAlertsRequest) (*ListAlertsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListAlerts not implemented")
+}
+func (UnimplementedGatewayServiceServer) ImportRelays(context.Context, *ImportRelaysRequest) (*ImportRelaysResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ImportRelays not implemented")
+}
+func (UnimplementedGatewayServiceServer) ListRelays(context.Context, *ListRelaysRequest) (*ListRelaysResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListRelays not implemented")
+}
+func (UnimplementedGatewayServiceServer) RemoveRelays(context.Context, *RemoveRelaysRequest) (*RemoveRelaysResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RemoveRelays not implemented")
+}
+func (UnimplementedGatewayServiceServer) Export(context.Context, *ExportRequest) (*ExportResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Export not implemented")
 }
 func (UnimplementedGatewayServiceServer) SubmitScan(context.Context, *ScanRequest) (*Job, error) {
 	return nil, status.Error(codes.Unimplemented, "method SubmitScan not implemented")
@@ -686,6 +830,150 @@ func _GatewayService_RemoveLabels_Handler(srv interface{}, ctx context.Context, 
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GatewayService_AddWatch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(AddWatchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).AddWatch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_AddWatch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).AddWatch(ctx, req.(*AddWatchRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ListWatches_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListWatchesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ListWatches(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ListWatches_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ListWatches(ctx, req.(*ListWatchesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_RemoveWatch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RemoveWatchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).RemoveWatch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_RemoveWatch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).RemoveWatch(ctx, req.(*RemoveWatchRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ListAlerts_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListAlertsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ListAlerts(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ListAlerts_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ListAlerts(ctx, req.(*ListAlertsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ImportRelays_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ImportRelaysRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ImportRelays(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ImportRelays_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ImportRelays(ctx, req.(*ImportRelaysRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ListRelays_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListRelaysRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ListRelays(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ListRelays_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ListRelays(ctx, req.(*ListRelaysRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_RemoveRelays_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RemoveRelaysRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).RemoveRelays(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_RemoveRelays_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).RemoveRelays(ctx, req.(*RemoveRelaysRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_Export_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ExportRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).Export(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_Export_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).Export(ctx, req.(*ExportRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _GatewayService_SubmitScan_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ScanRequest)
 	if err := dec(in); err != nil {
@@ -920,6 +1208,38 @@ var GatewayService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "RemoveLabels",
 			Handler:    _GatewayService_RemoveLabels_Handler,
+		},
+		{
+			MethodName: "AddWatch",
+			Handler:    _GatewayService_AddWatch_Handler,
+		},
+		{
+			MethodName: "ListWatches",
+			Handler:    _GatewayService_ListWatches_Handler,
+		},
+		{
+			MethodName: "RemoveWatch",
+			Handler:    _GatewayService_RemoveWatch_Handler,
+		},
+		{
+			MethodName: "ListAlerts",
+			Handler:    _GatewayService_ListAlerts_Handler,
+		},
+		{
+			MethodName: "ImportRelays",
+			Handler:    _GatewayService_ImportRelays_Handler,
+		},
+		{
+			MethodName: "ListRelays",
+			Handler:    _GatewayService_ListRelays_Handler,
+		},
+		{
+			MethodName: "RemoveRelays",
+			Handler:    _GatewayService_RemoveRelays_Handler,
+		},
+		{
+			MethodName: "Export",
+			Handler:    _GatewayService_Export_Handler,
 		},
 		{
 			MethodName: "SubmitScan",
