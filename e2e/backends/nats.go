@@ -105,10 +105,14 @@ func (n *NATSNode) healthy() error {
 	return nil
 }
 
-// natsServer builds the tool that go.mod names, into Go's build cache.
-var natsServer = sync.OnceValues(func() (string, error) {
-	cmd := exec.Command("go", "tool", "-n", "nats-server")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	path, err := cmd.Output()
-	return strings.TrimSpace(string(path)), err
-})
+var natsServer = tool("nats-server")
+
+// tool builds, once, a tool that go.mod names, into Go's build cache.
+func tool(name string) func() (string, error) {
+	return sync.OnceValues(func() (string, error) {
+		cmd := exec.Command("go", "tool", "-n", name)
+		cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+		path, err := cmd.Output()
+		return strings.TrimSpace(string(path)), err
+	})
+}
