@@ -54,6 +54,7 @@ func (n *Btcd) Reorg(depth int, keep bool) {
 }
 
 // Invalidate has the node reject its top depth blocks, which shortens its chain.
+// What stays must outweigh every branch that a Reorg has left behind.
 func (n *Btcd) Invalidate(depth int) {
 	n.tb.Helper()
 	require.NoError(n.tb, n.Call(nil, "invalidateblock", n.cut(depth)[0].BlockHash().String()))

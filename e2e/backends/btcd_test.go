@@ -31,6 +31,7 @@ func TestBtcdAcceptsWhatTheMinerAndTheWalletMake(t *testing.T) {
 	agrees(106, 4)
 	n.Reorg(3, false)
 	agrees(107, 1)
+	n.Mine(3)
 	n.Invalidate(2)
-	agrees(105, 1)
+	agrees(108, 1)
 }
