@@ -47,6 +47,7 @@ func (a *app) entity() *cobra.Command {
 	req.Limit = flags.Int32("limit", 10, "how many members to list")
 	flags.StringVar(&req.Page, "page", "", "go on from the next_page of an earlier answer")
 	flags.BoolVar(&totals, "totals", false, "give totals and neighbours for a large entity too, by reading all its transactions")
+	flags.BoolVar(&req.Hint, "hint", false, "look for a network hint in a large entity too; see assay observe")
 	req.Neighbours = flags.Int32("neighbours", 10, "how many payers and payees to list")
 	flags.StringSliceVar(&req.Layers, "layers", nil, "the optional layers to apply, as `NAME,NAME`")
 	req.Large = flags.Int64("large", defaults.Large, "layers never join two entities of this many addresses or more")

@@ -22,6 +22,7 @@ func showEntity(w io.Writer, e *assayv1.Entity, other, again string) {
 	}
 	showEntityLabels(w, e)
 	showLeads(w, e.GetLeads(), e.GetLeadsChecked())
+	showHint(w, e.GetFirstRelay(), again)
 	showLayers(w, e.GetLayers(), or(e.LabelsVersion, "none"))
 	if e.Together != nil {
 		showWhy(w, e, plain(strings.TrimSpace(other)))
@@ -64,6 +65,26 @@ func showLeads(w io.Writer, leads []*assayv1.Lead, checked bool) {
 	}
 	if !checked {
 		fmt.Fprintln(w, "Lead\tunknown: the entity is too large to hold against so many mixers")
+	}
+}
+
+func showHint(w io.Writer, r *assayv1.FirstRelay, again string) {
+	if r != nil && !r.GetChecked() {
+		fmt.Fprintf(w, "Network hint\ton request: %s --hint\n", again)
+	}
+	h := r.GetHint()
+	if h == nil {
+		return
+	}
+	settings, _ := json.Marshal(h.GetSettings().AsMap()) // they are numbers
+	fmt.Fprintf(w, "Network hint\ta lead, not proof: %s may send this entity's transactions, or only pass them on\n", plain(h.GetPeer()))
+	fmt.Fprintf(w, "\tfirst for %d of %d spends seen by %s, where %.0f%% is usual (chance %.2g)\n",
+		h.GetAgree(), h.GetSeen(), plain(strings.Join(h.GetListeners(), ", ")), 100*h.GetExpectedShare(), h.GetChance())
+	fmt.Fprintf(w, "\t%s rule, version %d, %s\n", h.GetRule(), h.GetVersion(), settings)
+	shown := h.GetTxids()[:min(len(h.GetTxids()), 10)]
+	fmt.Fprintf(w, "\t%s\n", strings.Join(shown, "\n\t"))
+	if more := len(h.GetTxids()) - len(shown); more > 0 {
+		fmt.Fprintf(w, "\tand %d more, which --json gives\n", more)
 	}
 }
 

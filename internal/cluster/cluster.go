@@ -21,6 +21,7 @@ import (
 	"github.com/assay-btc/assay/internal/memory"
 	"github.com/assay-btc/assay/internal/port"
 	"github.com/assay-btc/assay/internal/queue"
+	relaystore "github.com/assay-btc/assay/internal/relays/store"
 	"github.com/assay-btc/assay/internal/roles"
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/telemetry"
@@ -122,6 +123,7 @@ func (p *process) start(ctx context.Context, listener net.Listener) error {
 	}
 	if p.role == Gateway {
 		config.Audit = rpc.NewAudit(p.Audit)
+		p.closers.Then(relaystore.Expire(ctx, b.Catalog, b.Log))
 		g := &gateway.Server{Catalog: b.Catalog, Shards: b.Shards, Paths: p.Paths, Jobs: &workflows.Jobs{Catalog: b.Catalog, Temporal: b.Temporal}}
 		stop, err := b.ServeGateway(ctx, g, config, listener)
 		if err == nil {

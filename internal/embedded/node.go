@@ -30,6 +30,7 @@ import (
 	"github.com/assay-btc/assay/internal/datadir"
 	"github.com/assay-btc/assay/internal/embedded/natsd"
 	"github.com/assay-btc/assay/internal/memory"
+	relaystore "github.com/assay-btc/assay/internal/relays/store"
 	"github.com/assay-btc/assay/internal/roles"
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/shards"
@@ -107,6 +108,7 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger) (_ *Nod
 	if err := n.openCatalog(ctx); err != nil {
 		return nil, err
 	}
+	n.closers.Then(relaystore.Expire(ctx, n.backends.Catalog, log))
 	listener, guestToken, err := owner.Listen()
 	if err != nil {
 		return nil, err

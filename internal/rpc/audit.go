@@ -66,7 +66,11 @@ func (c *Config) audit(ctx context.Context, req any, info *grpc.UnaryServerInfo,
 	}
 	caller, _ := c.Tokens.Authenticate(authorization(ctx)) // screen has refused strangers
 	line := auditLine{Time: time.Now().UTC(), Caller: caller.Name, Role: caller.Role.String(), Peer: peerOf(ctx), Method: path.Base(info.FullMethod)}
-	if m := req.(proto.Message); proto.Size(m) <= maxAudited {
+	m := req.(proto.Message)
+	if personal, ok := req.(interface{ Redacted() proto.Message }); ok {
+		m = personal.Redacted()
+	}
+	if proto.Size(m) <= maxAudited {
 		line.Request = render.JSON(nil, m) // before a handler changes it
 	} else {
 		wire, _ := proto.MarshalOptions{Deterministic: true}.Marshal(m)

@@ -83,6 +83,9 @@ func (e *entityQuery) describe(ctx context.Context, address schema.Pos) (err err
 	if err := e.addMembers(ctx); err != nil {
 		return err
 	}
+	if err := e.addHint(ctx); err != nil {
+		return err
+	}
 	return e.addTotals(ctx)
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/assay-btc/assay/internal/labels/store"
 	"github.com/assay-btc/assay/internal/memo"
 	"github.com/assay-btc/assay/internal/network"
+	relaystore "github.com/assay-btc/assay/internal/relays/store"
 	"github.com/assay-btc/assay/internal/settings"
 	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/table"
@@ -37,6 +38,7 @@ type Server struct {
 
 	pinned     atomic.Pointer[pinnedGraph]
 	labelStore memo.Cache[struct{}, *store.Store]
+	relayIndex relaystore.Index
 }
 
 // pinnedGraph is one revision of the graph, shared by the requests that read it.

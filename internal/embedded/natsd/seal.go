@@ -25,8 +25,8 @@ const (
 	streamsDir = "jetstream/$G/streams"
 	// sealFile describes the streams' files from a clean stop until the next start.
 	sealFile = "seal.json"
-	// Larger files of an object store are known by size alone, to keep starting
-	// quick. An object has a hash of its own.
+	// Larger files of an object store or a bulk stream are known by size alone,
+	// to keep starting quick. What they hold has hashes of its own.
 	hashedBytes = 1 << 20
 )
 
@@ -40,7 +40,7 @@ func markOf(files fs.FS, name string) (mark, error) {
 	if err != nil {
 		return mark{}, err
 	}
-	if info.Size() > hashedBytes && strings.Contains(name, "/OBJ_") {
+	if info.Size() > hashedBytes && (strings.Contains(name, "/OBJ_") || strings.Contains(name, "/BULK_")) {
 		return mark{Size: info.Size()}, nil
 	}
 	data, err := fs.ReadFile(files, name)

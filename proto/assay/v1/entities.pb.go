@@ -36,11 +36,13 @@ type GetEntityRequest struct {
 	// How many neighbours to give on each side: 10 if unset, at most 1,000.
 	Neighbours *int32 `protobuf:"varint,6,opt,name=neighbours,proto3,oneof" json:"neighbours,omitempty"`
 	// The optional layers to apply, and their settings.
-	Layers        []string `protobuf:"bytes,7,rep,name=layers,proto3" json:"layers,omitempty"`
-	Large         *int64   `protobuf:"varint,8,opt,name=large,proto3,oneof" json:"large,omitempty"`
-	RoundSat      *int64   `protobuf:"varint,9,opt,name=round_sat,json=roundSat,proto3,oneof" json:"round_sat,omitempty"`
-	PeelRatio     *int64   `protobuf:"varint,10,opt,name=peel_ratio,json=peelRatio,proto3,oneof" json:"peel_ratio,omitempty"`
-	PayoutAbove   *int64   `protobuf:"varint,11,opt,name=payout_above,json=payoutAbove,proto3,oneof" json:"payout_above,omitempty"`
+	Layers      []string `protobuf:"bytes,7,rep,name=layers,proto3" json:"layers,omitempty"`
+	Large       *int64   `protobuf:"varint,8,opt,name=large,proto3,oneof" json:"large,omitempty"`
+	RoundSat    *int64   `protobuf:"varint,9,opt,name=round_sat,json=roundSat,proto3,oneof" json:"round_sat,omitempty"`
+	PeelRatio   *int64   `protobuf:"varint,10,opt,name=peel_ratio,json=peelRatio,proto3,oneof" json:"peel_ratio,omitempty"`
+	PayoutAbove *int64   `protobuf:"varint,11,opt,name=payout_above,json=payoutAbove,proto3,oneof" json:"payout_above,omitempty"`
+	// Whether to look for a network hint in a large entity too. It counts only for operators.
+	Hint          bool `protobuf:"varint,12,opt,name=hint,proto3" json:"hint,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -152,6 +154,13 @@ func (x *GetEntityRequest) GetPayoutAbove() int64 {
 	return 0
 }
 
+func (x *GetEntityRequest) GetHint() bool {
+	if x != nil {
+		return x.Hint
+	}
+	return false
+}
+
 // The addresses that seem to share an owner.
 type Entity struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -186,6 +195,8 @@ type Entity struct {
 	PartialHistory bool `protobuf:"varint,18,opt,name=partial_history,json=partialHistory,proto3" json:"partial_history,omitempty"`
 	// Null if there never were labels.
 	LabelsVersion *string `protobuf:"bytes,19,opt,name=labels_version,json=labelsVersion,proto3,oneof" json:"labels_version,omitempty"`
+	// Null unless the caller is an operator, and there are first-relay records.
+	FirstRelay    *FirstRelay `protobuf:"bytes,20,opt,name=first_relay,json=firstRelay,proto3" json:"first_relay,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -351,6 +362,13 @@ func (x *Entity) GetLabelsVersion() string {
 		return *x.LabelsVersion
 	}
 	return ""
+}
+
+func (x *Entity) GetFirstRelay() *FirstRelay {
+	if x != nil {
+		return x.FirstRelay
+	}
+	return nil
 }
 
 // What a rule suggests of an entity, and nobody has confirmed. It is no label, and raises no risk.
@@ -1057,7 +1075,7 @@ var File_assay_v1_entities_proto protoreflect.FileDescriptor
 
 const file_assay_v1_entities_proto_rawDesc = "" +
 	"\n" +
-	"\x17assay/v1/entities.proto\x12\bassay.v1\x1a\x15assay/v1/labels.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xac\x03\n" +
+	"\x17assay/v1/entities.proto\x12\bassay.v1\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/relays.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xc0\x03\n" +
 	"\x10GetEntityRequest\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x10\n" +
 	"\x03why\x18\x02 \x01(\tR\x03why\x12\x19\n" +
@@ -1073,7 +1091,8 @@ const file_assay_v1_entities_proto_rawDesc = "" +
 	"\n" +
 	"peel_ratio\x18\n" +
 	" \x01(\x03H\x05R\tpeelRatio\x88\x01\x01\x12&\n" +
-	"\fpayout_above\x18\v \x01(\x03H\x06R\vpayoutAbove\x88\x01\x01B\b\n" +
+	"\fpayout_above\x18\v \x01(\x03H\x06R\vpayoutAbove\x88\x01\x01\x12\x12\n" +
+	"\x04hint\x18\f \x01(\bR\x04hintB\b\n" +
 	"\x06_limitB\t\n" +
 	"\a_totalsB\r\n" +
 	"\v_neighboursB\b\n" +
@@ -1081,7 +1100,7 @@ const file_assay_v1_entities_proto_rawDesc = "" +
 	"\n" +
 	"_round_satB\r\n" +
 	"\v_peel_ratioB\x0f\n" +
-	"\r_payout_above\"\xd2\x05\n" +
+	"\r_payout_above\"\x89\x06\n" +
 	"\x06Entity\x12\x18\n" +
 	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x12\n" +
 	"\x04seen\x18\x02 \x01(\bR\x04seen\x12\x13\n" +
@@ -1103,7 +1122,9 @@ const file_assay_v1_entities_proto_rawDesc = "" +
 	"\x06layers\x18\x10 \x01(\v2\x17.assay.v1.AppliedLayersR\x06layers\x12\x16\n" +
 	"\x06height\x18\x11 \x01(\x03R\x06height\x12'\n" +
 	"\x0fpartial_history\x18\x12 \x01(\bR\x0epartialHistory\x12*\n" +
-	"\x0elabels_version\x18\x13 \x01(\tH\x04R\rlabelsVersion\x88\x01\x01B\x05\n" +
+	"\x0elabels_version\x18\x13 \x01(\tH\x04R\rlabelsVersion\x88\x01\x01\x125\n" +
+	"\vfirst_relay\x18\x14 \x01(\v2\x14.assay.v1.FirstRelayR\n" +
+	"firstRelayB\x05\n" +
 	"\x03_idB\f\n" +
 	"\n" +
 	"_next_pageB\v\n" +
@@ -1198,7 +1219,8 @@ var file_assay_v1_entities_proto_goTypes = []any{
 	(*AppliedLayer)(nil),     // 9: assay.v1.AppliedLayer
 	(*RefusedMerge)(nil),     // 10: assay.v1.RefusedMerge
 	(*Label)(nil),            // 11: assay.v1.Label
-	(*structpb.Struct)(nil),  // 12: google.protobuf.Struct
+	(*FirstRelay)(nil),       // 12: assay.v1.FirstRelay
+	(*structpb.Struct)(nil),  // 13: google.protobuf.Struct
 }
 var file_assay_v1_entities_proto_depIdxs = []int32{
 	11, // 0: assay.v1.Entity.labels:type_name -> assay.v1.Label
@@ -1206,21 +1228,22 @@ var file_assay_v1_entities_proto_depIdxs = []int32{
 	3,  // 2: assay.v1.Entity.totals:type_name -> assay.v1.EntityTotals
 	7,  // 3: assay.v1.Entity.path:type_name -> assay.v1.JoinStep
 	8,  // 4: assay.v1.Entity.layers:type_name -> assay.v1.AppliedLayers
-	4,  // 5: assay.v1.EntityTotals.first_seen:type_name -> assay.v1.Sighting
-	4,  // 6: assay.v1.EntityTotals.last_seen:type_name -> assay.v1.Sighting
-	5,  // 7: assay.v1.EntityTotals.payers:type_name -> assay.v1.Neighbours
-	5,  // 8: assay.v1.EntityTotals.payees:type_name -> assay.v1.Neighbours
-	6,  // 9: assay.v1.Neighbours.top:type_name -> assay.v1.Neighbour
-	11, // 10: assay.v1.Neighbour.labels:type_name -> assay.v1.Label
-	9,  // 11: assay.v1.AppliedLayers.applied:type_name -> assay.v1.AppliedLayer
-	12, // 12: assay.v1.AppliedLayers.settings:type_name -> google.protobuf.Struct
-	10, // 13: assay.v1.AppliedLayers.refusals:type_name -> assay.v1.RefusedMerge
-	7,  // 14: assay.v1.RefusedMerge.step:type_name -> assay.v1.JoinStep
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	12, // 5: assay.v1.Entity.first_relay:type_name -> assay.v1.FirstRelay
+	4,  // 6: assay.v1.EntityTotals.first_seen:type_name -> assay.v1.Sighting
+	4,  // 7: assay.v1.EntityTotals.last_seen:type_name -> assay.v1.Sighting
+	5,  // 8: assay.v1.EntityTotals.payers:type_name -> assay.v1.Neighbours
+	5,  // 9: assay.v1.EntityTotals.payees:type_name -> assay.v1.Neighbours
+	6,  // 10: assay.v1.Neighbours.top:type_name -> assay.v1.Neighbour
+	11, // 11: assay.v1.Neighbour.labels:type_name -> assay.v1.Label
+	9,  // 12: assay.v1.AppliedLayers.applied:type_name -> assay.v1.AppliedLayer
+	13, // 13: assay.v1.AppliedLayers.settings:type_name -> google.protobuf.Struct
+	10, // 14: assay.v1.AppliedLayers.refusals:type_name -> assay.v1.RefusedMerge
+	7,  // 15: assay.v1.RefusedMerge.step:type_name -> assay.v1.JoinStep
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_entities_proto_init() }
@@ -1229,6 +1252,7 @@ func file_assay_v1_entities_proto_init() {
 		return
 	}
 	file_assay_v1_labels_proto_init()
+	file_assay_v1_relays_proto_init()
 	file_assay_v1_entities_proto_msgTypes[0].OneofWrappers = []any{}
 	file_assay_v1_entities_proto_msgTypes[1].OneofWrappers = []any{}
 	type x struct{}

@@ -9,6 +9,7 @@ package assayv1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	structpb "google.golang.org/protobuf/types/known/structpb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -21,15 +22,99 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Which of a listener's peers first announced a transaction.
+type Relay struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Txid  string                 `protobuf:"bytes,1,opt,name=txid,proto3" json:"txid,omitempty"`
+	// HOST:PORT, or a host alone.
+	Peer string `protobuf:"bytes,2,opt,name=peer,proto3" json:"peer,omitempty"`
+	// Unix milliseconds, by the listener's clock.
+	SeenMs int64 `protobuf:"varint,3,opt,name=seen_ms,json=seenMs,proto3" json:"seen_ms,omitempty"`
+	// How many peers the listener had then; null if unknown.
+	Peers         *int32 `protobuf:"varint,4,opt,name=peers,proto3,oneof" json:"peers,omitempty"`
+	Listener      string `protobuf:"bytes,5,opt,name=listener,proto3" json:"listener,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Relay) Reset() {
+	*x = Relay{}
+	mi := &file_assay_v1_relays_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Relay) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Relay) ProtoMessage() {}
+
+func (x *Relay) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_relays_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Relay.ProtoReflect.Descriptor instead.
+func (*Relay) Descriptor() ([]byte, []int) {
+	return file_assay_v1_relays_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *Relay) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *Relay) GetPeer() string {
+	if x != nil {
+		return x.Peer
+	}
+	return ""
+}
+
+func (x *Relay) GetSeenMs() int64 {
+	if x != nil {
+		return x.SeenMs
+	}
+	return 0
+}
+
+func (x *Relay) GetPeers() int32 {
+	if x != nil && x.Peers != nil {
+		return *x.Peers
+	}
+	return 0
+}
+
+func (x *Relay) GetListener() string {
+	if x != nil {
+		return x.Listener
+	}
+	return ""
+}
+
 type ImportRelaysRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most 100,000. If one is malformed, none is stored.
+	Records []*Relay `protobuf:"bytes,1,rep,name=records,proto3" json:"records,omitempty"`
+	// How long after it was seen a record expires: 14 days if unset, at most 366.
+	KeepSeconds   *int64 `protobuf:"varint,2,opt,name=keep_seconds,json=keepSeconds,proto3,oneof" json:"keep_seconds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ImportRelaysRequest) Reset() {
 	*x = ImportRelaysRequest{}
-	mi := &file_assay_v1_relays_proto_msgTypes[0]
+	mi := &file_assay_v1_relays_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -41,7 +126,7 @@ func (x *ImportRelaysRequest) String() string {
 func (*ImportRelaysRequest) ProtoMessage() {}
 
 func (x *ImportRelaysRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_relays_proto_msgTypes[0]
+	mi := &file_assay_v1_relays_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -54,18 +139,39 @@ func (x *ImportRelaysRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportRelaysRequest.ProtoReflect.Descriptor instead.
 func (*ImportRelaysRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_relays_proto_rawDescGZIP(), []int{0}
+	return file_assay_v1_relays_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *ImportRelaysRequest) GetRecords() []*Relay {
+	if x != nil {
+		return x.Records
+	}
+	return nil
+}
+
+func (x *ImportRelaysRequest) GetKeepSeconds() int64 {
+	if x != nil && x.KeepSeconds != nil {
+		return *x.KeepSeconds
+	}
+	return 0
 }
 
 type ImportRelaysResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Imported int64                  `protobuf:"varint,1,opt,name=imported,proto3" json:"imported,omitempty"`
+	// Those whose listener already had a record of the transaction in that hour.
+	Known int64 `protobuf:"varint,2,opt,name=known,proto3" json:"known,omitempty"`
+	// Those that were too old to store.
+	Expired int64 `protobuf:"varint,3,opt,name=expired,proto3" json:"expired,omitempty"`
+	// The bad rows of a file, which only the command line counts.
+	Skipped       int64 `protobuf:"varint,4,opt,name=skipped,proto3" json:"skipped,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ImportRelaysResponse) Reset() {
 	*x = ImportRelaysResponse{}
-	mi := &file_assay_v1_relays_proto_msgTypes[1]
+	mi := &file_assay_v1_relays_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -77,7 +183,7 @@ func (x *ImportRelaysResponse) String() string {
 func (*ImportRelaysResponse) ProtoMessage() {}
 
 func (x *ImportRelaysResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_relays_proto_msgTypes[1]
+	mi := &file_assay_v1_relays_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -90,18 +196,48 @@ func (x *ImportRelaysResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ImportRelaysResponse.ProtoReflect.Descriptor instead.
 func (*ImportRelaysResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_relays_proto_rawDescGZIP(), []int{1}
+	return file_assay_v1_relays_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ImportRelaysResponse) GetImported() int64 {
+	if x != nil {
+		return x.Imported
+	}
+	return 0
+}
+
+func (x *ImportRelaysResponse) GetKnown() int64 {
+	if x != nil {
+		return x.Known
+	}
+	return 0
+}
+
+func (x *ImportRelaysResponse) GetExpired() int64 {
+	if x != nil {
+		return x.Expired
+	}
+	return 0
+}
+
+func (x *ImportRelaysResponse) GetSkipped() int64 {
+	if x != nil {
+		return x.Skipped
+	}
+	return 0
 }
 
 type ListRelaysRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most 10,000. With any, the answer has their records instead of the listeners.
+	Txids         []string `protobuf:"bytes,1,rep,name=txids,proto3" json:"txids,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListRelaysRequest) Reset() {
 	*x = ListRelaysRequest{}
-	mi := &file_assay_v1_relays_proto_msgTypes[2]
+	mi := &file_assay_v1_relays_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -113,7 +249,7 @@ func (x *ListRelaysRequest) String() string {
 func (*ListRelaysRequest) ProtoMessage() {}
 
 func (x *ListRelaysRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_relays_proto_msgTypes[2]
+	mi := &file_assay_v1_relays_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -126,18 +262,27 @@ func (x *ListRelaysRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRelaysRequest.ProtoReflect.Descriptor instead.
 func (*ListRelaysRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_relays_proto_rawDescGZIP(), []int{2}
+	return file_assay_v1_relays_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ListRelaysRequest) GetTxids() []string {
+	if x != nil {
+		return x.Txids
+	}
+	return nil
 }
 
 type ListRelaysResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Listeners     []*RelayListener       `protobuf:"bytes,1,rep,name=listeners,proto3" json:"listeners,omitempty"`
+	Records       []*Relay               `protobuf:"bytes,2,rep,name=records,proto3" json:"records,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListRelaysResponse) Reset() {
 	*x = ListRelaysResponse{}
-	mi := &file_assay_v1_relays_proto_msgTypes[3]
+	mi := &file_assay_v1_relays_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -149,7 +294,7 @@ func (x *ListRelaysResponse) String() string {
 func (*ListRelaysResponse) ProtoMessage() {}
 
 func (x *ListRelaysResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_relays_proto_msgTypes[3]
+	mi := &file_assay_v1_relays_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -162,18 +307,175 @@ func (x *ListRelaysResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListRelaysResponse.ProtoReflect.Descriptor instead.
 func (*ListRelaysResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_relays_proto_rawDescGZIP(), []int{3}
+	return file_assay_v1_relays_proto_rawDescGZIP(), []int{4}
 }
 
-type RemoveRelaysRequest struct {
+func (x *ListRelaysResponse) GetListeners() []*RelayListener {
+	if x != nil {
+		return x.Listeners
+	}
+	return nil
+}
+
+func (x *ListRelaysResponse) GetRecords() []*Relay {
+	if x != nil {
+		return x.Records
+	}
+	return nil
+}
+
+type RelayListener struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Listener  string                 `protobuf:"bytes,1,opt,name=listener,proto3" json:"listener,omitempty"`
+	Records   int64                  `protobuf:"varint,2,opt,name=records,proto3" json:"records,omitempty"`
+	FirstSeen int64                  `protobuf:"varint,3,opt,name=first_seen,json=firstSeen,proto3" json:"first_seen,omitempty"`
+	LastSeen  int64                  `protobuf:"varint,4,opt,name=last_seen,json=lastSeen,proto3" json:"last_seen,omitempty"`
+	// When its last record expires.
+	Expires int64 `protobuf:"varint,5,opt,name=expires,proto3" json:"expires,omitempty"`
+	// The most often first come first.
+	Peers         []*RelayPeer `protobuf:"bytes,6,rep,name=peers,proto3" json:"peers,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelayListener) Reset() {
+	*x = RelayListener{}
+	mi := &file_assay_v1_relays_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelayListener) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelayListener) ProtoMessage() {}
+
+func (x *RelayListener) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_relays_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelayListener.ProtoReflect.Descriptor instead.
+func (*RelayListener) Descriptor() ([]byte, []int) {
+	return file_assay_v1_relays_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *RelayListener) GetListener() string {
+	if x != nil {
+		return x.Listener
+	}
+	return ""
+}
+
+func (x *RelayListener) GetRecords() int64 {
+	if x != nil {
+		return x.Records
+	}
+	return 0
+}
+
+func (x *RelayListener) GetFirstSeen() int64 {
+	if x != nil {
+		return x.FirstSeen
+	}
+	return 0
+}
+
+func (x *RelayListener) GetLastSeen() int64 {
+	if x != nil {
+		return x.LastSeen
+	}
+	return 0
+}
+
+func (x *RelayListener) GetExpires() int64 {
+	if x != nil {
+		return x.Expires
+	}
+	return 0
+}
+
+func (x *RelayListener) GetPeers() []*RelayPeer {
+	if x != nil {
+		return x.Peers
+	}
+	return nil
+}
+
+type RelayPeer struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Peer          string                 `protobuf:"bytes,1,opt,name=peer,proto3" json:"peer,omitempty"`
+	Records       int64                  `protobuf:"varint,2,opt,name=records,proto3" json:"records,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RelayPeer) Reset() {
+	*x = RelayPeer{}
+	mi := &file_assay_v1_relays_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RelayPeer) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RelayPeer) ProtoMessage() {}
+
+func (x *RelayPeer) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_relays_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RelayPeer.ProtoReflect.Descriptor instead.
+func (*RelayPeer) Descriptor() ([]byte, []int) {
+	return file_assay_v1_relays_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *RelayPeer) GetPeer() string {
+	if x != nil {
+		return x.Peer
+	}
+	return ""
+}
+
+func (x *RelayPeer) GetRecords() int64 {
+	if x != nil {
+		return x.Records
+	}
+	return 0
+}
+
+// Names all, or else a listener, a peer or both.
+type RemoveRelaysRequest struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	All      bool                   `protobuf:"varint,1,opt,name=all,proto3" json:"all,omitempty"`
+	Listener string                 `protobuf:"bytes,2,opt,name=listener,proto3" json:"listener,omitempty"`
+	// Without a port, every port of the host.
+	Peer          string `protobuf:"bytes,3,opt,name=peer,proto3" json:"peer,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RemoveRelaysRequest) Reset() {
 	*x = RemoveRelaysRequest{}
-	mi := &file_assay_v1_relays_proto_msgTypes[4]
+	mi := &file_assay_v1_relays_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -185,7 +487,7 @@ func (x *RemoveRelaysRequest) String() string {
 func (*RemoveRelaysRequest) ProtoMessage() {}
 
 func (x *RemoveRelaysRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_relays_proto_msgTypes[4]
+	mi := &file_assay_v1_relays_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -198,18 +500,40 @@ func (x *RemoveRelaysRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemoveRelaysRequest.ProtoReflect.Descriptor instead.
 func (*RemoveRelaysRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_relays_proto_rawDescGZIP(), []int{4}
+	return file_assay_v1_relays_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *RemoveRelaysRequest) GetAll() bool {
+	if x != nil {
+		return x.All
+	}
+	return false
+}
+
+func (x *RemoveRelaysRequest) GetListener() string {
+	if x != nil {
+		return x.Listener
+	}
+	return ""
+}
+
+func (x *RemoveRelaysRequest) GetPeer() string {
+	if x != nil {
+		return x.Peer
+	}
+	return ""
 }
 
 type RemoveRelaysResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Removed       int64                  `protobuf:"varint,1,opt,name=removed,proto3" json:"removed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RemoveRelaysResponse) Reset() {
 	*x = RemoveRelaysResponse{}
-	mi := &file_assay_v1_relays_proto_msgTypes[5]
+	mi := &file_assay_v1_relays_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -221,7 +545,7 @@ func (x *RemoveRelaysResponse) String() string {
 func (*RemoveRelaysResponse) ProtoMessage() {}
 
 func (x *RemoveRelaysResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_relays_proto_msgTypes[5]
+	mi := &file_assay_v1_relays_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -234,20 +558,262 @@ func (x *RemoveRelaysResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RemoveRelaysResponse.ProtoReflect.Descriptor instead.
 func (*RemoveRelaysResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_relays_proto_rawDescGZIP(), []int{5}
+	return file_assay_v1_relays_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *RemoveRelaysResponse) GetRemoved() int64 {
+	if x != nil {
+		return x.Removed
+	}
+	return 0
+}
+
+// What the first-relay records say of an entity.
+type FirstRelay struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// False if the entity is too large to check unasked.
+	Checked bool `protobuf:"varint,1,opt,name=checked,proto3" json:"checked,omitempty"`
+	// Null unless the rule is met.
+	Hint          *NetworkHint `protobuf:"bytes,2,opt,name=hint,proto3" json:"hint,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FirstRelay) Reset() {
+	*x = FirstRelay{}
+	mi := &file_assay_v1_relays_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FirstRelay) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FirstRelay) ProtoMessage() {}
+
+func (x *FirstRelay) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_relays_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FirstRelay.ProtoReflect.Descriptor instead.
+func (*FirstRelay) Descriptor() ([]byte, []int) {
+	return file_assay_v1_relays_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *FirstRelay) GetChecked() bool {
+	if x != nil {
+		return x.Checked
+	}
+	return false
+}
+
+func (x *FirstRelay) GetHint() *NetworkHint {
+	if x != nil {
+		return x.Hint
+	}
+	return nil
+}
+
+// A peer that was first to announce an entity's spends. It is a lead, not proof:
+// the peer may only pass them on.
+type NetworkHint struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Peer  string                 `protobuf:"bytes,1,opt,name=peer,proto3" json:"peer,omitempty"`
+	// How many of the spends agree, of those seen by listeners that know the peer.
+	Agree int64 `protobuf:"varint,2,opt,name=agree,proto3" json:"agree,omitempty"`
+	Seen  int64 `protobuf:"varint,3,opt,name=seen,proto3" json:"seen,omitempty"`
+	// The separate announcements that carried those that agree.
+	Announcements int64    `protobuf:"varint,4,opt,name=announcements,proto3" json:"announcements,omitempty"`
+	Listeners     []string `protobuf:"bytes,5,rep,name=listeners,proto3" json:"listeners,omitempty"`
+	// Those that agree, newest first.
+	Txids []string `protobuf:"bytes,6,rep,name=txids,proto3" json:"txids,omitempty"`
+	// How often the peer would be first for anybody's transaction.
+	ExpectedShare float64 `protobuf:"fixed64,7,opt,name=expected_share,json=expectedShare,proto3" json:"expected_share,omitempty"`
+	// The chance that luck gives some peer as much support.
+	Chance        float64          `protobuf:"fixed64,8,opt,name=chance,proto3" json:"chance,omitempty"`
+	Rule          string           `protobuf:"bytes,9,opt,name=rule,proto3" json:"rule,omitempty"`
+	Version       int32            `protobuf:"varint,10,opt,name=version,proto3" json:"version,omitempty"`
+	Settings      *structpb.Struct `protobuf:"bytes,11,opt,name=settings,proto3" json:"settings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NetworkHint) Reset() {
+	*x = NetworkHint{}
+	mi := &file_assay_v1_relays_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NetworkHint) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NetworkHint) ProtoMessage() {}
+
+func (x *NetworkHint) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_relays_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NetworkHint.ProtoReflect.Descriptor instead.
+func (*NetworkHint) Descriptor() ([]byte, []int) {
+	return file_assay_v1_relays_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *NetworkHint) GetPeer() string {
+	if x != nil {
+		return x.Peer
+	}
+	return ""
+}
+
+func (x *NetworkHint) GetAgree() int64 {
+	if x != nil {
+		return x.Agree
+	}
+	return 0
+}
+
+func (x *NetworkHint) GetSeen() int64 {
+	if x != nil {
+		return x.Seen
+	}
+	return 0
+}
+
+func (x *NetworkHint) GetAnnouncements() int64 {
+	if x != nil {
+		return x.Announcements
+	}
+	return 0
+}
+
+func (x *NetworkHint) GetListeners() []string {
+	if x != nil {
+		return x.Listeners
+	}
+	return nil
+}
+
+func (x *NetworkHint) GetTxids() []string {
+	if x != nil {
+		return x.Txids
+	}
+	return nil
+}
+
+func (x *NetworkHint) GetExpectedShare() float64 {
+	if x != nil {
+		return x.ExpectedShare
+	}
+	return 0
+}
+
+func (x *NetworkHint) GetChance() float64 {
+	if x != nil {
+		return x.Chance
+	}
+	return 0
+}
+
+func (x *NetworkHint) GetRule() string {
+	if x != nil {
+		return x.Rule
+	}
+	return ""
+}
+
+func (x *NetworkHint) GetVersion() int32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *NetworkHint) GetSettings() *structpb.Struct {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
 }
 
 var File_assay_v1_relays_proto protoreflect.FileDescriptor
 
 const file_assay_v1_relays_proto_rawDesc = "" +
 	"\n" +
-	"\x15assay/v1/relays.proto\x12\bassay.v1\"\x15\n" +
-	"\x13ImportRelaysRequest\"\x16\n" +
-	"\x14ImportRelaysResponse\"\x13\n" +
-	"\x11ListRelaysRequest\"\x14\n" +
-	"\x12ListRelaysResponse\"\x15\n" +
-	"\x13RemoveRelaysRequest\"\x16\n" +
-	"\x14RemoveRelaysResponseB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x15assay/v1/relays.proto\x12\bassay.v1\x1a\x1cgoogle/protobuf/struct.proto\"\x89\x01\n" +
+	"\x05Relay\x12\x12\n" +
+	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x12\n" +
+	"\x04peer\x18\x02 \x01(\tR\x04peer\x12\x17\n" +
+	"\aseen_ms\x18\x03 \x01(\x03R\x06seenMs\x12\x19\n" +
+	"\x05peers\x18\x04 \x01(\x05H\x00R\x05peers\x88\x01\x01\x12\x1a\n" +
+	"\blistener\x18\x05 \x01(\tR\blistenerB\b\n" +
+	"\x06_peers\"y\n" +
+	"\x13ImportRelaysRequest\x12)\n" +
+	"\arecords\x18\x01 \x03(\v2\x0f.assay.v1.RelayR\arecords\x12&\n" +
+	"\fkeep_seconds\x18\x02 \x01(\x03H\x00R\vkeepSeconds\x88\x01\x01B\x0f\n" +
+	"\r_keep_seconds\"|\n" +
+	"\x14ImportRelaysResponse\x12\x1a\n" +
+	"\bimported\x18\x01 \x01(\x03R\bimported\x12\x14\n" +
+	"\x05known\x18\x02 \x01(\x03R\x05known\x12\x18\n" +
+	"\aexpired\x18\x03 \x01(\x03R\aexpired\x12\x18\n" +
+	"\askipped\x18\x04 \x01(\x03R\askipped\")\n" +
+	"\x11ListRelaysRequest\x12\x14\n" +
+	"\x05txids\x18\x01 \x03(\tR\x05txids\"v\n" +
+	"\x12ListRelaysResponse\x125\n" +
+	"\tlisteners\x18\x01 \x03(\v2\x17.assay.v1.RelayListenerR\tlisteners\x12)\n" +
+	"\arecords\x18\x02 \x03(\v2\x0f.assay.v1.RelayR\arecords\"\xc6\x01\n" +
+	"\rRelayListener\x12\x1a\n" +
+	"\blistener\x18\x01 \x01(\tR\blistener\x12\x18\n" +
+	"\arecords\x18\x02 \x01(\x03R\arecords\x12\x1d\n" +
+	"\n" +
+	"first_seen\x18\x03 \x01(\x03R\tfirstSeen\x12\x1b\n" +
+	"\tlast_seen\x18\x04 \x01(\x03R\blastSeen\x12\x18\n" +
+	"\aexpires\x18\x05 \x01(\x03R\aexpires\x12)\n" +
+	"\x05peers\x18\x06 \x03(\v2\x13.assay.v1.RelayPeerR\x05peers\"9\n" +
+	"\tRelayPeer\x12\x12\n" +
+	"\x04peer\x18\x01 \x01(\tR\x04peer\x12\x18\n" +
+	"\arecords\x18\x02 \x01(\x03R\arecords\"W\n" +
+	"\x13RemoveRelaysRequest\x12\x10\n" +
+	"\x03all\x18\x01 \x01(\bR\x03all\x12\x1a\n" +
+	"\blistener\x18\x02 \x01(\tR\blistener\x12\x12\n" +
+	"\x04peer\x18\x03 \x01(\tR\x04peer\"0\n" +
+	"\x14RemoveRelaysResponse\x12\x18\n" +
+	"\aremoved\x18\x01 \x01(\x03R\aremoved\"Q\n" +
+	"\n" +
+	"FirstRelay\x12\x18\n" +
+	"\achecked\x18\x01 \x01(\bR\achecked\x12)\n" +
+	"\x04hint\x18\x02 \x01(\v2\x15.assay.v1.NetworkHintR\x04hint\"\xc7\x02\n" +
+	"\vNetworkHint\x12\x12\n" +
+	"\x04peer\x18\x01 \x01(\tR\x04peer\x12\x14\n" +
+	"\x05agree\x18\x02 \x01(\x03R\x05agree\x12\x12\n" +
+	"\x04seen\x18\x03 \x01(\x03R\x04seen\x12$\n" +
+	"\rannouncements\x18\x04 \x01(\x03R\rannouncements\x12\x1c\n" +
+	"\tlisteners\x18\x05 \x03(\tR\tlisteners\x12\x14\n" +
+	"\x05txids\x18\x06 \x03(\tR\x05txids\x12%\n" +
+	"\x0eexpected_share\x18\a \x01(\x01R\rexpectedShare\x12\x16\n" +
+	"\x06chance\x18\b \x01(\x01R\x06chance\x12\x12\n" +
+	"\x04rule\x18\t \x01(\tR\x04rule\x12\x18\n" +
+	"\aversion\x18\n" +
+	" \x01(\x05R\aversion\x123\n" +
+	"\bsettings\x18\v \x01(\v2\x17.google.protobuf.StructR\bsettingsB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_relays_proto_rawDescOnce sync.Once
@@ -261,21 +827,33 @@ func file_assay_v1_relays_proto_rawDescGZIP() []byte {
 	return file_assay_v1_relays_proto_rawDescData
 }
 
-var file_assay_v1_relays_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_assay_v1_relays_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_assay_v1_relays_proto_goTypes = []any{
-	(*ImportRelaysRequest)(nil),  // 0: assay.v1.ImportRelaysRequest
-	(*ImportRelaysResponse)(nil), // 1: assay.v1.ImportRelaysResponse
-	(*ListRelaysRequest)(nil),    // 2: assay.v1.ListRelaysRequest
-	(*ListRelaysResponse)(nil),   // 3: assay.v1.ListRelaysResponse
-	(*RemoveRelaysRequest)(nil),  // 4: assay.v1.RemoveRelaysRequest
-	(*RemoveRelaysResponse)(nil), // 5: assay.v1.RemoveRelaysResponse
+	(*Relay)(nil),                // 0: assay.v1.Relay
+	(*ImportRelaysRequest)(nil),  // 1: assay.v1.ImportRelaysRequest
+	(*ImportRelaysResponse)(nil), // 2: assay.v1.ImportRelaysResponse
+	(*ListRelaysRequest)(nil),    // 3: assay.v1.ListRelaysRequest
+	(*ListRelaysResponse)(nil),   // 4: assay.v1.ListRelaysResponse
+	(*RelayListener)(nil),        // 5: assay.v1.RelayListener
+	(*RelayPeer)(nil),            // 6: assay.v1.RelayPeer
+	(*RemoveRelaysRequest)(nil),  // 7: assay.v1.RemoveRelaysRequest
+	(*RemoveRelaysResponse)(nil), // 8: assay.v1.RemoveRelaysResponse
+	(*FirstRelay)(nil),           // 9: assay.v1.FirstRelay
+	(*NetworkHint)(nil),          // 10: assay.v1.NetworkHint
+	(*structpb.Struct)(nil),      // 11: google.protobuf.Struct
 }
 var file_assay_v1_relays_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	0,  // 0: assay.v1.ImportRelaysRequest.records:type_name -> assay.v1.Relay
+	5,  // 1: assay.v1.ListRelaysResponse.listeners:type_name -> assay.v1.RelayListener
+	0,  // 2: assay.v1.ListRelaysResponse.records:type_name -> assay.v1.Relay
+	6,  // 3: assay.v1.RelayListener.peers:type_name -> assay.v1.RelayPeer
+	10, // 4: assay.v1.FirstRelay.hint:type_name -> assay.v1.NetworkHint
+	11, // 5: assay.v1.NetworkHint.settings:type_name -> google.protobuf.Struct
+	6,  // [6:6] is the sub-list for method output_type
+	6,  // [6:6] is the sub-list for method input_type
+	6,  // [6:6] is the sub-list for extension type_name
+	6,  // [6:6] is the sub-list for extension extendee
+	0,  // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_relays_proto_init() }
@@ -283,13 +861,15 @@ func file_assay_v1_relays_proto_init() {
 	if File_assay_v1_relays_proto != nil {
 		return
 	}
+	file_assay_v1_relays_proto_msgTypes[0].OneofWrappers = []any{}
+	file_assay_v1_relays_proto_msgTypes[1].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_relays_proto_rawDesc), len(file_assay_v1_relays_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
