@@ -43,7 +43,7 @@ func TestOnlyOperatorsSeeAHintAndNothingElseHoldsThePeer(t *testing.T) {
 	for _, coin := range coins[:6] {
 		txs = append(txs, craft.Spend([]wire.OutPoint{coin}, c.P2WPKH(craft.BTC-1000)))
 	}
-	pool := func(value int64) *wire.TxOut { return c.P2WPKH(value) }
+	pool := c.P2WPKH
 	round := c.Mint(wire.NewTxOut(1_000_000, own.PkScript), pool(1_000_000), pool(1_000_000), pool(1_000_500), pool(1_000_500))
 	txs = append(txs, craft.Spend(coins[6:], own), craft.Spend(round, pool(1e6), pool(1e6), pool(1e6), pool(1e6), pool(1e6)))
 	c.Mine(time.Minute, txs...)
@@ -63,7 +63,7 @@ func TestOnlyOperatorsSeeAHintAndNothingElseHoldsThePeer(t *testing.T) {
 	const peer = "192.0.2.77:8333"
 	log := "txid,peer,seen,peers,listener\n"
 	for name, start := range map[string]int64{"lima": time.Now().Unix() - 9000, "oslo": time.Now().Unix() - 2000} {
-		for i, tx := range slices.Concat(txs, receipts[:5]) {
+		for i, tx := range slices.Concat(txs, receipts[:6]) {
 			first := peer
 			if i == 2 && name == "oslo" {
 				first = "192.0.2.1:8333"
@@ -82,7 +82,7 @@ func TestOnlyOperatorsSeeAHintAndNothingElseHoldsThePeer(t *testing.T) {
 	require.Equal(t, want, harness.One[entity](a, "entity", address).FirstRelay)
 	require.Contains(t, a.OK("entity", address).Stdout, "a lead, not proof: "+peer)
 	require.Equal(t, new(firstRelay), harness.One[entity](a, "entity", large).FirstRelay)
-	require.Equal(t, 5, harness.One[entity](a, "entity", large, "--hint").FirstRelay.Hint.Agree)
+	require.Equal(t, 5, harness.One[entity](a, "entity", large, "--hint").FirstRelay.Hint.Agree, "the oldest of 201 spends is not looked up")
 
 	token := func(role string) string { return strings.Repeat(role, 5) }
 	roles, tokens, listen := []string{"reader", "analyst", "operator"}, "", backends.Address(t)

@@ -127,7 +127,7 @@ func TestFormatOneStaysReadable(t *testing.T) {
 	require.NoError(t, err)
 	want := relays.Record{Tx: chainhash.Hash{0: 0xab}, Listener: "a", Peer: "p1", Seen: 492324*hourMs + 258, Peers: 8}
 	h.probe(&want.Tx, true)
-	require.Equal(t, "FILTER", hex.EncodeToString(h.filter))
+	require.Equal(t, "1e00800700e00000", hex.EncodeToString(h.filter))
 	data, err := hex.DecodeString(fmt.Sprintf("ab%062d", 0) + "02010000" + "00000070" + "0100" + "0800")
 	require.NoError(t, err)
 	got, _ := part{h, data}.find(&want.Tx, 0)
