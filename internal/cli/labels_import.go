@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/assay-btc/assay/internal/datadir"
 	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/labels/labelfile"
@@ -82,11 +81,8 @@ func (a *app) importLabels(c call, paths []string, o labelfile.Options, req *ass
 	if size := proto.Size(req); size > rpc.MaxRequest {
 		return nil, fmt.Errorf("nothing was imported: the labels take %d MiB, and one import at most %d; import them in parts", size>>20+1, rpc.MaxRequest>>20)
 	}
-	if a.server == "" {
-		dir, err := a.dataDir()
-		if err = errors.Join(err, datadir.Prepare(dir)); err != nil {
-			return nil, err
-		}
+	if err := a.prepareFolder(); err != nil {
+		return nil, err
 	}
 	answer, err := c.ImportLabels(c.ctx, req)
 	if err != nil {

@@ -45,7 +45,7 @@ func (a *app) screen() *cobra.Command {
 				return fmt.Errorf("%s: %w", file, err)
 			}
 			if len(skipped) > 0 {
-				fmt.Fprintln(a.stderr, "Warning:", skippedNote(file, skipped))
+				fmt.Fprintln(a.stderr, "Warning:", skippedNote(file, "screened", skipped))
 			}
 		} else if len(subjects) == 0 {
 			return usageError{errors.New("name addresses or deposits, or a --file of them")}

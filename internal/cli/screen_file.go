@@ -76,11 +76,11 @@ func strayAddress(t *sheet.Sheet, row sheet.Row) string {
 	return ""
 }
 
-func skippedNote(path string, lines []int) string {
+func skippedNote(path, verb string, lines []int) string {
 	const most = 20
 	list := strings.Trim(fmt.Sprint(lines[:min(len(lines), most)]), "[]")
 	if len(lines) > most {
 		list += fmt.Sprintf(" and %d more", len(lines)-most)
 	}
-	return fmt.Sprintf("%s: not screened, as titles or comments: line %s", path, list)
+	return fmt.Sprintf("%s: not %s, as titles or comments: line %s", path, verb, list)
 }

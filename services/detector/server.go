@@ -11,17 +11,22 @@ import (
 	"github.com/assay-btc/assay/internal/worker"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/mixer"
+	"github.com/assay-btc/assay/services/detector/watch"
 )
 
 // Server implements the DetectorService.
 type Server struct {
 	assayv1.UnimplementedDetectorServiceServer
-	runner *worker.Runner
+	runner  *worker.Runner
+	watches *watch.Reconciler
 }
 
 // New returns a server that reads and writes through these.
 func New(c *catalog.Catalog, set shards.Set) *Server {
-	return &Server{runner: &worker.Runner{Catalog: c, Shards: set, Handlers: map[build.Stage]worker.Handler{build.Chains: worker.Plain(chains)}}}
+	return &Server{
+		runner:  &worker.Runner{Catalog: c, Shards: set, Handlers: map[build.Stage]worker.Handler{build.Chains: worker.Plain(chains)}},
+		watches: &watch.Reconciler{Catalog: c, Shards: set},
+	}
 }
 
 func chains(ctx context.Context, a *build.Attempt) error {
@@ -35,4 +40,9 @@ func chains(ctx context.Context, a *build.Attempt) error {
 // FindChains implements the RPC.
 func (s *Server) FindChains(ctx context.Context, req *assayv1.FindChainsRequest) (*assayv1.FindChainsResponse, error) {
 	return &assayv1.FindChainsResponse{}, s.runner.Run(ctx, &build.Task{Job: req.GetJob(), Build: req.GetBuild(), Stage: build.Chains}, func() {})
+}
+
+// RaiseAlerts implements the RPC.
+func (s *Server) RaiseAlerts(ctx context.Context, _ *assayv1.RaiseAlertsRequest) (*assayv1.RaiseAlertsResponse, error) {
+	return &assayv1.RaiseAlertsResponse{}, s.watches.Reconcile(ctx)
 }

@@ -30,14 +30,6 @@ func (s *Server) labelsAt(ctx context.Context, version string) (*store.Store, *s
 	return kept, v, err
 }
 
-// inForce leaves out the demo's labels, unless the graph is the demo's.
-func inForce(v *store.Version, m *graph.Manifest) *labels.Lists {
-	if m.Source.Disposable {
-		return v.Tags
-	}
-	return v.Tags.Without(labels.DemoSource)
-}
-
 // labelsOf gives the current labels for a network, but for the demo's. It needs no graph.
 func (s *Server) labelsOf(ctx context.Context, networkName string) (*labels.Set, error) {
 	params, err := network.Params(networkName)
@@ -48,7 +40,7 @@ func (s *Server) labelsOf(ctx context.Context, networkName string) (*labels.Set,
 	if err != nil {
 		return nil, err
 	}
-	return inForce(current, new(graph.Manifest)).For(params), nil
+	return current.InForce(new(graph.Manifest)).For(params), nil
 }
 
 // labelSet gives the same version however often one request asks.
@@ -58,7 +50,7 @@ func (q *query) labelSet(ctx context.Context) (*labels.Set, error) {
 		if err != nil {
 			return nil, err
 		}
-		return inForce(current, q.Manifest).For(q.params), nil
+		return current.InForce(q.Manifest).For(q.params), nil
 	})
 }
 

@@ -56,7 +56,7 @@ func (s *Server) ImportLabels(ctx context.Context, req *assayv1.ImportLabelsRequ
 	}
 	answer.LabelsVersion, answer.Lists = v.Version(), listMessages(v, slices.Sorted(maps.Keys(given)))
 	answer.Conflicts = countConflicts(v.Tags.Without(labels.DemoSource), given)
-	return answer, nil
+	return answer, s.reconcile(ctx, "the labels are imported")
 }
 
 func checkImport(req *assayv1.ImportLabelsRequest) error {

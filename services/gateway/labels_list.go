@@ -47,7 +47,7 @@ func (s *Server) ListLabels(ctx context.Context, req *assayv1.ListLabelsRequest)
 		}
 		return passed > skip, true
 	}
-	switch lists := inForce(v, manifest); {
+	switch lists := v.InForce(manifest); {
 	case req.GetHistory():
 		answer.History, err = labelHistory(kept.History(ctx, v), req.GetSource(), turn)
 	case req.WantsLabels():

@@ -56,7 +56,7 @@ func (s *Server) RemoveLabels(ctx context.Context, req *assayv1.RemoveLabelsRequ
 	for _, c := range changes {
 		answer.Removed += c.Removed
 	}
-	return answer, nil
+	return answer, s.reconcile(ctx, "the labels are removed")
 }
 
 func noList(source string) error {

@@ -21,12 +21,6 @@ import (
 	"github.com/assay-btc/assay/services/detector/trace"
 )
 
-const (
-	defaultScreenHops = 3
-	// screenBatch subjects are followed together, so that they share pages.
-	screenBatch = 5000
-)
-
 // illicitKey is all that a screen.Illicit depends on, beside the graph.
 type illicitKey struct {
 	labelsVersion string
@@ -70,7 +64,7 @@ func (q *query) screen(ctx context.Context, req *assayv1.ScreenRequest, rules *s
 	if err != nil {
 		return nil, err
 	}
-	s := &screen.Screener{Ground: g, Settings: rules, Hops: int(cmp.Or(req.GetHops(), defaultScreenHops)), Period: trace.Period{Since: req.GetSince(), Until: req.GetUntil()}}
+	s := &screen.Screener{Ground: g, Settings: rules, Hops: int(cmp.Or(req.GetHops(), screen.DefaultHops)), Period: trace.Period{Since: req.GetSince(), Until: req.GetUntil()}}
 	if series := seriesOf(req.GetPrices()); series != nil {
 		s.Price = series.At
 	}
@@ -89,7 +83,7 @@ func (q *query) screen(ctx context.Context, req *assayv1.ScreenRequest, rules *s
 	subjects := subjectsOf(req.GetSubjects(), q.params, g.Labels.Set)
 	var group errgroup.Group
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
-	for some := range slices.Chunk(subjects, screenBatch) {
+	for some := range slices.Chunk(subjects, screen.Batch) {
 		group.Go(func() error { return q.screenSome(ctx, s, some) })
 	}
 	if err := group.Wait(); err != nil {

@@ -22,6 +22,7 @@ import (
 	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/table"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/detector/watch"
 	"github.com/assay-btc/assay/workflows"
 )
 
@@ -38,6 +39,7 @@ type Server struct {
 
 	pinned     atomic.Pointer[pinnedGraph]
 	labelStore memo.Cache[struct{}, *store.Store]
+	reconciler atomic.Pointer[watch.Reconciler]
 	relayIndex relaystore.Index
 }
 

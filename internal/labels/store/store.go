@@ -23,6 +23,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/assay-btc/assay/internal/catalog"
+	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/memo"
 )
@@ -41,6 +42,14 @@ const (
 type Version struct {
 	*Directory
 	Tags *labels.Lists
+}
+
+// InForce leaves out the demo's labels, unless the graph is the demo's.
+func (v *Version) InForce(m *graph.Manifest) *labels.Lists {
+	if m.Source.Disposable {
+		return v.Tags
+	}
+	return v.Tags.Without(labels.DemoSource)
 }
 
 // Store is safe for concurrent use.

@@ -109,6 +109,78 @@ func (*FindChainsResponse) Descriptor() ([]byte, []int) {
 	return file_assay_v1_detector_proto_rawDescGZIP(), []int{1}
 }
 
+type RaiseAlertsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RaiseAlertsRequest) Reset() {
+	*x = RaiseAlertsRequest{}
+	mi := &file_assay_v1_detector_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RaiseAlertsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RaiseAlertsRequest) ProtoMessage() {}
+
+func (x *RaiseAlertsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_detector_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RaiseAlertsRequest.ProtoReflect.Descriptor instead.
+func (*RaiseAlertsRequest) Descriptor() ([]byte, []int) {
+	return file_assay_v1_detector_proto_rawDescGZIP(), []int{2}
+}
+
+type RaiseAlertsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RaiseAlertsResponse) Reset() {
+	*x = RaiseAlertsResponse{}
+	mi := &file_assay_v1_detector_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RaiseAlertsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RaiseAlertsResponse) ProtoMessage() {}
+
+func (x *RaiseAlertsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_detector_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RaiseAlertsResponse.ProtoReflect.Descriptor instead.
+func (*RaiseAlertsResponse) Descriptor() ([]byte, []int) {
+	return file_assay_v1_detector_proto_rawDescGZIP(), []int{3}
+}
+
 var File_assay_v1_detector_proto protoreflect.FileDescriptor
 
 const file_assay_v1_detector_proto_rawDesc = "" +
@@ -117,10 +189,13 @@ const file_assay_v1_detector_proto_rawDesc = "" +
 	"\x11FindChainsRequest\x12\x10\n" +
 	"\x03job\x18\x01 \x01(\tR\x03job\x12\x14\n" +
 	"\x05build\x18\x02 \x01(\tR\x05build\"\x14\n" +
-	"\x12FindChainsResponse2Z\n" +
+	"\x12FindChainsResponse\"\x14\n" +
+	"\x12RaiseAlertsRequest\"\x15\n" +
+	"\x13RaiseAlertsResponse2\xa6\x01\n" +
 	"\x0fDetectorService\x12G\n" +
 	"\n" +
-	"FindChains\x12\x1b.assay.v1.FindChainsRequest\x1a\x1c.assay.v1.FindChainsResponseB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"FindChains\x12\x1b.assay.v1.FindChainsRequest\x1a\x1c.assay.v1.FindChainsResponse\x12J\n" +
+	"\vRaiseAlerts\x12\x1c.assay.v1.RaiseAlertsRequest\x1a\x1d.assay.v1.RaiseAlertsResponseB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_detector_proto_rawDescOnce sync.Once
@@ -134,16 +209,20 @@ func file_assay_v1_detector_proto_rawDescGZIP() []byte {
 	return file_assay_v1_detector_proto_rawDescData
 }
 
-var file_assay_v1_detector_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_assay_v1_detector_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_assay_v1_detector_proto_goTypes = []any{
-	(*FindChainsRequest)(nil),  // 0: assay.v1.FindChainsRequest
-	(*FindChainsResponse)(nil), // 1: assay.v1.FindChainsResponse
+	(*FindChainsRequest)(nil),   // 0: assay.v1.FindChainsRequest
+	(*FindChainsResponse)(nil),  // 1: assay.v1.FindChainsResponse
+	(*RaiseAlertsRequest)(nil),  // 2: assay.v1.RaiseAlertsRequest
+	(*RaiseAlertsResponse)(nil), // 3: assay.v1.RaiseAlertsResponse
 }
 var file_assay_v1_detector_proto_depIdxs = []int32{
 	0, // 0: assay.v1.DetectorService.FindChains:input_type -> assay.v1.FindChainsRequest
-	1, // 1: assay.v1.DetectorService.FindChains:output_type -> assay.v1.FindChainsResponse
-	1, // [1:2] is the sub-list for method output_type
-	0, // [0:1] is the sub-list for method input_type
+	2, // 1: assay.v1.DetectorService.RaiseAlerts:input_type -> assay.v1.RaiseAlertsRequest
+	1, // 2: assay.v1.DetectorService.FindChains:output_type -> assay.v1.FindChainsResponse
+	3, // 3: assay.v1.DetectorService.RaiseAlerts:output_type -> assay.v1.RaiseAlertsResponse
+	2, // [2:4] is the sub-list for method output_type
+	0, // [0:2] is the sub-list for method input_type
 	0, // [0:0] is the sub-list for extension type_name
 	0, // [0:0] is the sub-list for extension extendee
 	0, // [0:0] is the sub-list for field type_name
@@ -160,7 +239,7 @@ func file_assay_v1_detector_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_detector_proto_rawDesc), len(file_assay_v1_detector_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

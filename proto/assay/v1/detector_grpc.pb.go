@@ -19,7 +19,8 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	DetectorService_FindChains_FullMethodName = "/assay.v1.DetectorService/FindChains"
+	DetectorService_FindChains_FullMethodName  = "/assay.v1.DetectorService/FindChains"
+	DetectorService_RaiseAlerts_FullMethodName = "/assay.v1.DetectorService/RaiseAlerts"
 )
 
 // DetectorServiceClient is the client API for DetectorService service.
@@ -31,6 +32,8 @@ type DetectorServiceClient interface {
 	// Walks the mixer chains through a build's layer, and commits them. A call
 	// for a build that has them does nothing.
 	FindChains(ctx context.Context, in *FindChainsRequest, opts ...grpc.CallOption) (*FindChainsResponse, error)
+	// Brings the alerts up to the published graph. It is safe to repeat.
+	RaiseAlerts(ctx context.Context, in *RaiseAlertsRequest, opts ...grpc.CallOption) (*RaiseAlertsResponse, error)
 }
 
 type detectorServiceClient struct {
@@ -51,6 +54,16 @@ func (c *detectorServiceClient) FindChains(ctx context.Context, in *FindChainsRe
 	return out, nil
 }
 
+func (c *detectorServiceClient) RaiseAlerts(ctx context.Context, in *RaiseAlertsRequest, opts ...grpc.CallOption) (*RaiseAlertsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RaiseAlertsResponse)
+	err := c.cc.Invoke(ctx, DetectorService_RaiseAlerts_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // DetectorServiceServer is the server API for DetectorService service.
 // All implementations must embed UnimplementedDetectorServiceServer
 // for forward compatibility.
@@ -60,6 +73,8 @@ type DetectorServiceServer interface {
 	// Walks the mixer chains through a build's layer, and commits them. A call
 	// for a build that has them does nothing.
 	FindChains(context.Context, *FindChainsRequest) (*FindChainsResponse, error)
+	// Brings the alerts up to the published graph. It is safe to repeat.
+	RaiseAlerts(context.Context, *RaiseAlertsRequest) (*RaiseAlertsResponse, error)
 	mustEmbedUnimplementedDetectorServiceServer()
 }
 
@@ -72,6 +87,9 @@ type UnimplementedDetectorServiceServer struct{}
 
 func (UnimplementedDetectorServiceServer) FindChains(context.Context, *FindChainsRequest) (*FindChainsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method FindChains not implemented")
+}
+func (UnimplementedDetectorServiceServer) RaiseAlerts(context.Context, *RaiseAlertsRequest) (*RaiseAlertsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RaiseAlerts not implemented")
 }
 func (UnimplementedDetectorServiceServer) mustEmbedUnimplementedDetectorServiceServer() {}
 func (UnimplementedDetectorServiceServer) testEmbeddedByValue()                         {}
@@ -112,6 +130,24 @@ func _DetectorService_FindChains_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _DetectorService_RaiseAlerts_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RaiseAlertsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(DetectorServiceServer).RaiseAlerts(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: DetectorService_RaiseAlerts_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(DetectorServiceServer).RaiseAlerts(ctx, req.(*RaiseAlertsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // DetectorService_ServiceDesc is the grpc.ServiceDesc for DetectorService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -122,6 +158,10 @@ var DetectorService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "FindChains",
 			Handler:    _DetectorService_FindChains_Handler,
+		},
+		{
+			MethodName: "RaiseAlerts",
+			Handler:    _DetectorService_RaiseAlerts_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

@@ -21,8 +21,22 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// A watch needs addresses, a rule, or both. Adding an equal one again gives the first.
 type AddWatchRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most 200,000. They need not be on the chain yet.
+	Addresses []string `protobuf:"bytes,1,rep,name=addresses,proto3" json:"addresses,omitempty"`
+	// Watch the entity of each address, as it grows. At most 1,000 addresses.
+	Entity bool `protobuf:"varint,2,opt,name=entity,proto3" json:"entity,omitempty"`
+	// Only money that comes straight from this category.
+	Category string `protobuf:"bytes,3,opt,name=category,proto3" json:"category,omitempty"`
+	// Only a mixer's payouts.
+	Mixer bool `protobuf:"varint,4,opt,name=mixer,proto3" json:"mixer,omitempty"`
+	// Only amounts of at least this.
+	MinSat int64  `protobuf:"varint,5,opt,name=min_sat,json=minSat,proto3" json:"min_sat,omitempty"`
+	Name   string `protobuf:"bytes,6,opt,name=name,proto3" json:"name,omitempty"`
+	// The first block to cover; by default the one after the graph's tip.
+	From          *int64 `protobuf:"varint,7,opt,name=from,proto3,oneof" json:"from,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,8 +71,70 @@ func (*AddWatchRequest) Descriptor() ([]byte, []int) {
 	return file_assay_v1_watches_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *AddWatchRequest) GetAddresses() []string {
+	if x != nil {
+		return x.Addresses
+	}
+	return nil
+}
+
+func (x *AddWatchRequest) GetEntity() bool {
+	if x != nil {
+		return x.Entity
+	}
+	return false
+}
+
+func (x *AddWatchRequest) GetCategory() string {
+	if x != nil {
+		return x.Category
+	}
+	return ""
+}
+
+func (x *AddWatchRequest) GetMixer() bool {
+	if x != nil {
+		return x.Mixer
+	}
+	return false
+}
+
+func (x *AddWatchRequest) GetMinSat() int64 {
+	if x != nil {
+		return x.MinSat
+	}
+	return 0
+}
+
+func (x *AddWatchRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *AddWatchRequest) GetFrom() int64 {
+	if x != nil && x.From != nil {
+		return *x.From
+	}
+	return 0
+}
+
 type Watch struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	Id           string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name         *string                `protobuf:"bytes,2,opt,name=name,proto3,oneof" json:"name,omitempty"`
+	AddressCount int64                  `protobuf:"varint,3,opt,name=address_count,json=addressCount,proto3" json:"address_count,omitempty"`
+	// The first 10, or all of them if the watch was asked for by its id.
+	Addresses []string `protobuf:"bytes,4,rep,name=addresses,proto3" json:"addresses,omitempty"`
+	Entity    bool     `protobuf:"varint,5,opt,name=entity,proto3" json:"entity,omitempty"`
+	Category  *string  `protobuf:"bytes,6,opt,name=category,proto3,oneof" json:"category,omitempty"`
+	Mixer     bool     `protobuf:"varint,7,opt,name=mixer,proto3" json:"mixer,omitempty"`
+	MinSat    int64    `protobuf:"varint,8,opt,name=min_sat,json=minSat,proto3" json:"min_sat,omitempty"`
+	// The first block that it covers.
+	From int64 `protobuf:"varint,9,opt,name=from,proto3" json:"from,omitempty"`
+	// Unix seconds.
+	Created       int64 `protobuf:"varint,10,opt,name=created,proto3" json:"created,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -93,8 +169,80 @@ func (*Watch) Descriptor() ([]byte, []int) {
 	return file_assay_v1_watches_proto_rawDescGZIP(), []int{1}
 }
 
+func (x *Watch) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Watch) GetName() string {
+	if x != nil && x.Name != nil {
+		return *x.Name
+	}
+	return ""
+}
+
+func (x *Watch) GetAddressCount() int64 {
+	if x != nil {
+		return x.AddressCount
+	}
+	return 0
+}
+
+func (x *Watch) GetAddresses() []string {
+	if x != nil {
+		return x.Addresses
+	}
+	return nil
+}
+
+func (x *Watch) GetEntity() bool {
+	if x != nil {
+		return x.Entity
+	}
+	return false
+}
+
+func (x *Watch) GetCategory() string {
+	if x != nil && x.Category != nil {
+		return *x.Category
+	}
+	return ""
+}
+
+func (x *Watch) GetMixer() bool {
+	if x != nil {
+		return x.Mixer
+	}
+	return false
+}
+
+func (x *Watch) GetMinSat() int64 {
+	if x != nil {
+		return x.MinSat
+	}
+	return 0
+}
+
+func (x *Watch) GetFrom() int64 {
+	if x != nil {
+		return x.From
+	}
+	return 0
+}
+
+func (x *Watch) GetCreated() int64 {
+	if x != nil {
+		return x.Created
+	}
+	return 0
+}
+
 type ListWatchesRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Only this watch, with all its addresses.
+	Id            string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -129,8 +277,16 @@ func (*ListWatchesRequest) Descriptor() ([]byte, []int) {
 	return file_assay_v1_watches_proto_rawDescGZIP(), []int{2}
 }
 
+func (x *ListWatchesRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
 type ListWatchesResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Watches       []*Watch               `protobuf:"bytes,1,rep,name=watches,proto3" json:"watches,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -163,6 +319,13 @@ func (x *ListWatchesResponse) ProtoReflect() protoreflect.Message {
 // Deprecated: Use ListWatchesResponse.ProtoReflect.Descriptor instead.
 func (*ListWatchesResponse) Descriptor() ([]byte, []int) {
 	return file_assay_v1_watches_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ListWatchesResponse) GetWatches() []*Watch {
+	if x != nil {
+		return x.Watches
+	}
+	return nil
 }
 
 type RemoveWatchRequest struct {
@@ -209,15 +372,224 @@ func (x *RemoveWatchRequest) GetId() string {
 	return ""
 }
 
+// One event in the life of an alert.
+type Alert struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Names this event, however often it is delivered.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Its place in the log, from 1.
+	Sequence int64 `protobuf:"varint,2,opt,name=sequence,proto3" json:"sequence,omitempty"`
+	// raised, moved (to another block or transaction), retracted, or restored after a retraction.
+	Event string `protobuf:"bytes,3,opt,name=event,proto3" json:"event,omitempty"`
+	// The same in every event of one alert.
+	AlertId string `protobuf:"bytes,4,opt,name=alert_id,json=alertId,proto3" json:"alert_id,omitempty"`
+	// Counts the alert's events, from 1.
+	Revision int64 `protobuf:"varint,5,opt,name=revision,proto3" json:"revision,omitempty"`
+	// payment, category, mixer or exposure.
+	Kind      string  `protobuf:"bytes,6,opt,name=kind,proto3" json:"kind,omitempty"`
+	WatchId   string  `protobuf:"bytes,7,opt,name=watch_id,json=watchId,proto3" json:"watch_id,omitempty"`
+	WatchName *string `protobuf:"bytes,8,opt,name=watch_name,json=watchName,proto3,oneof" json:"watch_name,omitempty"`
+	// The watched address, or the one that names the entity. For a rule alone, a mixer's recipient or null.
+	Address *string `protobuf:"bytes,9,opt,name=address,proto3,oneof" json:"address,omitempty"`
+	// These three are null for an address that is itself listed.
+	Txid        *string `protobuf:"bytes,10,opt,name=txid,proto3,oneof" json:"txid,omitempty"`
+	Height      *int64  `protobuf:"varint,11,opt,name=height,proto3,oneof" json:"height,omitempty"`
+	BlockHash   *string `protobuf:"bytes,12,opt,name=block_hash,json=blockHash,proto3,oneof" json:"block_hash,omitempty"`
+	ReceivedSat int64   `protobuf:"varint,13,opt,name=received_sat,json=receivedSat,proto3" json:"received_sat,omitempty"`
+	SentSat     int64   `protobuf:"varint,14,opt,name=sent_sat,json=sentSat,proto3" json:"sent_sat,omitempty"`
+	Category    *string `protobuf:"bytes,15,opt,name=category,proto3,oneof" json:"category,omitempty"`
+	// The labelled address behind a category or an exposure.
+	Counterparty *string `protobuf:"bytes,16,opt,name=counterparty,proto3,oneof" json:"counterparty,omitempty"`
+	// Of an exposure, from 1 to 100.
+	Risk *int32 `protobuf:"varint,17,opt,name=risk,proto3,oneof" json:"risk,omitempty"`
+	// Why it was retracted: reorg, verdict or labels.
+	Reason *string `protobuf:"bytes,18,opt,name=reason,proto3,oneof" json:"reason,omitempty"`
+	// When the event was recorded, in Unix seconds.
+	Time          int64 `protobuf:"varint,19,opt,name=time,proto3" json:"time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Alert) Reset() {
+	*x = Alert{}
+	mi := &file_assay_v1_watches_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Alert) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Alert) ProtoMessage() {}
+
+func (x *Alert) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_watches_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Alert.ProtoReflect.Descriptor instead.
+func (*Alert) Descriptor() ([]byte, []int) {
+	return file_assay_v1_watches_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Alert) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Alert) GetSequence() int64 {
+	if x != nil {
+		return x.Sequence
+	}
+	return 0
+}
+
+func (x *Alert) GetEvent() string {
+	if x != nil {
+		return x.Event
+	}
+	return ""
+}
+
+func (x *Alert) GetAlertId() string {
+	if x != nil {
+		return x.AlertId
+	}
+	return ""
+}
+
+func (x *Alert) GetRevision() int64 {
+	if x != nil {
+		return x.Revision
+	}
+	return 0
+}
+
+func (x *Alert) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Alert) GetWatchId() string {
+	if x != nil {
+		return x.WatchId
+	}
+	return ""
+}
+
+func (x *Alert) GetWatchName() string {
+	if x != nil && x.WatchName != nil {
+		return *x.WatchName
+	}
+	return ""
+}
+
+func (x *Alert) GetAddress() string {
+	if x != nil && x.Address != nil {
+		return *x.Address
+	}
+	return ""
+}
+
+func (x *Alert) GetTxid() string {
+	if x != nil && x.Txid != nil {
+		return *x.Txid
+	}
+	return ""
+}
+
+func (x *Alert) GetHeight() int64 {
+	if x != nil && x.Height != nil {
+		return *x.Height
+	}
+	return 0
+}
+
+func (x *Alert) GetBlockHash() string {
+	if x != nil && x.BlockHash != nil {
+		return *x.BlockHash
+	}
+	return ""
+}
+
+func (x *Alert) GetReceivedSat() int64 {
+	if x != nil {
+		return x.ReceivedSat
+	}
+	return 0
+}
+
+func (x *Alert) GetSentSat() int64 {
+	if x != nil {
+		return x.SentSat
+	}
+	return 0
+}
+
+func (x *Alert) GetCategory() string {
+	if x != nil && x.Category != nil {
+		return *x.Category
+	}
+	return ""
+}
+
+func (x *Alert) GetCounterparty() string {
+	if x != nil && x.Counterparty != nil {
+		return *x.Counterparty
+	}
+	return ""
+}
+
+func (x *Alert) GetRisk() int32 {
+	if x != nil && x.Risk != nil {
+		return *x.Risk
+	}
+	return 0
+}
+
+func (x *Alert) GetReason() string {
+	if x != nil && x.Reason != nil {
+		return *x.Reason
+	}
+	return ""
+}
+
+func (x *Alert) GetTime() int64 {
+	if x != nil {
+		return x.Time
+	}
+	return 0
+}
+
 type ListAlertsRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Only events with a higher sequence.
+	After int64 `protobuf:"varint,1,opt,name=after,proto3" json:"after,omitempty"`
+	// 1,000 if 0, and at most 10,000.
+	Limit         int32  `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
+	WatchId       string `protobuf:"bytes,3,opt,name=watch_id,json=watchId,proto3" json:"watch_id,omitempty"`
+	Kind          string `protobuf:"bytes,4,opt,name=kind,proto3" json:"kind,omitempty"`
+	Event         string `protobuf:"bytes,5,opt,name=event,proto3" json:"event,omitempty"`
+	Address       string `protobuf:"bytes,6,opt,name=address,proto3" json:"address,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListAlertsRequest) Reset() {
 	*x = ListAlertsRequest{}
-	mi := &file_assay_v1_watches_proto_msgTypes[5]
+	mi := &file_assay_v1_watches_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -229,7 +601,7 @@ func (x *ListAlertsRequest) String() string {
 func (*ListAlertsRequest) ProtoMessage() {}
 
 func (x *ListAlertsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_watches_proto_msgTypes[5]
+	mi := &file_assay_v1_watches_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -242,18 +614,68 @@ func (x *ListAlertsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAlertsRequest.ProtoReflect.Descriptor instead.
 func (*ListAlertsRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_watches_proto_rawDescGZIP(), []int{5}
+	return file_assay_v1_watches_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ListAlertsRequest) GetAfter() int64 {
+	if x != nil {
+		return x.After
+	}
+	return 0
+}
+
+func (x *ListAlertsRequest) GetLimit() int32 {
+	if x != nil {
+		return x.Limit
+	}
+	return 0
+}
+
+func (x *ListAlertsRequest) GetWatchId() string {
+	if x != nil {
+		return x.WatchId
+	}
+	return ""
+}
+
+func (x *ListAlertsRequest) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *ListAlertsRequest) GetEvent() string {
+	if x != nil {
+		return x.Event
+	}
+	return ""
+}
+
+func (x *ListAlertsRequest) GetAddress() string {
+	if x != nil {
+		return x.Address
+	}
+	return ""
 }
 
 type ListAlertsResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Oldest first.
+	Alerts []*Alert `protobuf:"bytes,1,rep,name=alerts,proto3" json:"alerts,omitempty"`
+	// The `after` of the next page, or of the next poll.
+	NextAfter int64 `protobuf:"varint,2,opt,name=next_after,json=nextAfter,proto3" json:"next_after,omitempty"`
+	// Whether the log has events past next_after. A filtered page may be empty even so.
+	More bool `protobuf:"varint,3,opt,name=more,proto3" json:"more,omitempty"`
+	// A line for each receiver whose latest delivery failed.
+	DeliveryProblems []string `protobuf:"bytes,4,rep,name=delivery_problems,json=deliveryProblems,proto3" json:"delivery_problems,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *ListAlertsResponse) Reset() {
 	*x = ListAlertsResponse{}
-	mi := &file_assay_v1_watches_proto_msgTypes[6]
+	mi := &file_assay_v1_watches_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -265,7 +687,7 @@ func (x *ListAlertsResponse) String() string {
 func (*ListAlertsResponse) ProtoMessage() {}
 
 func (x *ListAlertsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_watches_proto_msgTypes[6]
+	mi := &file_assay_v1_watches_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -278,22 +700,165 @@ func (x *ListAlertsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAlertsResponse.ProtoReflect.Descriptor instead.
 func (*ListAlertsResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_watches_proto_rawDescGZIP(), []int{6}
+	return file_assay_v1_watches_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ListAlertsResponse) GetAlerts() []*Alert {
+	if x != nil {
+		return x.Alerts
+	}
+	return nil
+}
+
+func (x *ListAlertsResponse) GetNextAfter() int64 {
+	if x != nil {
+		return x.NextAfter
+	}
+	return 0
+}
+
+func (x *ListAlertsResponse) GetMore() bool {
+	if x != nil {
+		return x.More
+	}
+	return false
+}
+
+func (x *ListAlertsResponse) GetDeliveryProblems() []string {
+	if x != nil {
+		return x.DeliveryProblems
+	}
+	return nil
+}
+
+// A stretch of the log, as it is stored.
+type AlertBatch struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Alerts        []*Alert               `protobuf:"bytes,1,rep,name=alerts,proto3" json:"alerts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AlertBatch) Reset() {
+	*x = AlertBatch{}
+	mi := &file_assay_v1_watches_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AlertBatch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AlertBatch) ProtoMessage() {}
+
+func (x *AlertBatch) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_watches_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AlertBatch.ProtoReflect.Descriptor instead.
+func (*AlertBatch) Descriptor() ([]byte, []int) {
+	return file_assay_v1_watches_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *AlertBatch) GetAlerts() []*Alert {
+	if x != nil {
+		return x.Alerts
+	}
+	return nil
 }
 
 var File_assay_v1_watches_proto protoreflect.FileDescriptor
 
 const file_assay_v1_watches_proto_rawDesc = "" +
 	"\n" +
-	"\x16assay/v1/watches.proto\x12\bassay.v1\"\x11\n" +
-	"\x0fAddWatchRequest\"\a\n" +
-	"\x05Watch\"\x14\n" +
-	"\x12ListWatchesRequest\"\x15\n" +
-	"\x13ListWatchesResponse\"$\n" +
+	"\x16assay/v1/watches.proto\x12\bassay.v1\"\xc8\x01\n" +
+	"\x0fAddWatchRequest\x12\x1c\n" +
+	"\taddresses\x18\x01 \x03(\tR\taddresses\x12\x16\n" +
+	"\x06entity\x18\x02 \x01(\bR\x06entity\x12\x1a\n" +
+	"\bcategory\x18\x03 \x01(\tR\bcategory\x12\x14\n" +
+	"\x05mixer\x18\x04 \x01(\bR\x05mixer\x12\x17\n" +
+	"\amin_sat\x18\x05 \x01(\x03R\x06minSat\x12\x12\n" +
+	"\x04name\x18\x06 \x01(\tR\x04name\x12\x17\n" +
+	"\x04from\x18\a \x01(\x03H\x00R\x04from\x88\x01\x01B\a\n" +
+	"\x05_from\"\x9f\x02\n" +
+	"\x05Watch\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x17\n" +
+	"\x04name\x18\x02 \x01(\tH\x00R\x04name\x88\x01\x01\x12#\n" +
+	"\raddress_count\x18\x03 \x01(\x03R\faddressCount\x12\x1c\n" +
+	"\taddresses\x18\x04 \x03(\tR\taddresses\x12\x16\n" +
+	"\x06entity\x18\x05 \x01(\bR\x06entity\x12\x1f\n" +
+	"\bcategory\x18\x06 \x01(\tH\x01R\bcategory\x88\x01\x01\x12\x14\n" +
+	"\x05mixer\x18\a \x01(\bR\x05mixer\x12\x17\n" +
+	"\amin_sat\x18\b \x01(\x03R\x06minSat\x12\x12\n" +
+	"\x04from\x18\t \x01(\x03R\x04from\x12\x18\n" +
+	"\acreated\x18\n" +
+	" \x01(\x03R\acreatedB\a\n" +
+	"\x05_nameB\v\n" +
+	"\t_category\"$\n" +
+	"\x12ListWatchesRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"@\n" +
+	"\x13ListWatchesResponse\x12)\n" +
+	"\awatches\x18\x01 \x03(\v2\x0f.assay.v1.WatchR\awatches\"$\n" +
 	"\x12RemoveWatchRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"\x13\n" +
-	"\x11ListAlertsRequest\"\x14\n" +
-	"\x12ListAlertsResponseB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x02id\x18\x01 \x01(\tR\x02id\"\x8e\x05\n" +
+	"\x05Alert\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1a\n" +
+	"\bsequence\x18\x02 \x01(\x03R\bsequence\x12\x14\n" +
+	"\x05event\x18\x03 \x01(\tR\x05event\x12\x19\n" +
+	"\balert_id\x18\x04 \x01(\tR\aalertId\x12\x1a\n" +
+	"\brevision\x18\x05 \x01(\x03R\brevision\x12\x12\n" +
+	"\x04kind\x18\x06 \x01(\tR\x04kind\x12\x19\n" +
+	"\bwatch_id\x18\a \x01(\tR\awatchId\x12\"\n" +
+	"\n" +
+	"watch_name\x18\b \x01(\tH\x00R\twatchName\x88\x01\x01\x12\x1d\n" +
+	"\aaddress\x18\t \x01(\tH\x01R\aaddress\x88\x01\x01\x12\x17\n" +
+	"\x04txid\x18\n" +
+	" \x01(\tH\x02R\x04txid\x88\x01\x01\x12\x1b\n" +
+	"\x06height\x18\v \x01(\x03H\x03R\x06height\x88\x01\x01\x12\"\n" +
+	"\n" +
+	"block_hash\x18\f \x01(\tH\x04R\tblockHash\x88\x01\x01\x12!\n" +
+	"\freceived_sat\x18\r \x01(\x03R\vreceivedSat\x12\x19\n" +
+	"\bsent_sat\x18\x0e \x01(\x03R\asentSat\x12\x1f\n" +
+	"\bcategory\x18\x0f \x01(\tH\x05R\bcategory\x88\x01\x01\x12'\n" +
+	"\fcounterparty\x18\x10 \x01(\tH\x06R\fcounterparty\x88\x01\x01\x12\x17\n" +
+	"\x04risk\x18\x11 \x01(\x05H\aR\x04risk\x88\x01\x01\x12\x1b\n" +
+	"\x06reason\x18\x12 \x01(\tH\bR\x06reason\x88\x01\x01\x12\x12\n" +
+	"\x04time\x18\x13 \x01(\x03R\x04timeB\r\n" +
+	"\v_watch_nameB\n" +
+	"\n" +
+	"\b_addressB\a\n" +
+	"\x05_txidB\t\n" +
+	"\a_heightB\r\n" +
+	"\v_block_hashB\v\n" +
+	"\t_categoryB\x0f\n" +
+	"\r_counterpartyB\a\n" +
+	"\x05_riskB\t\n" +
+	"\a_reason\"\x9e\x01\n" +
+	"\x11ListAlertsRequest\x12\x14\n" +
+	"\x05after\x18\x01 \x01(\x03R\x05after\x12\x14\n" +
+	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x19\n" +
+	"\bwatch_id\x18\x03 \x01(\tR\awatchId\x12\x12\n" +
+	"\x04kind\x18\x04 \x01(\tR\x04kind\x12\x14\n" +
+	"\x05event\x18\x05 \x01(\tR\x05event\x12\x18\n" +
+	"\aaddress\x18\x06 \x01(\tR\aaddress\"\x9d\x01\n" +
+	"\x12ListAlertsResponse\x12'\n" +
+	"\x06alerts\x18\x01 \x03(\v2\x0f.assay.v1.AlertR\x06alerts\x12\x1d\n" +
+	"\n" +
+	"next_after\x18\x02 \x01(\x03R\tnextAfter\x12\x12\n" +
+	"\x04more\x18\x03 \x01(\bR\x04more\x12+\n" +
+	"\x11delivery_problems\x18\x04 \x03(\tR\x10deliveryProblems\"5\n" +
+	"\n" +
+	"AlertBatch\x12'\n" +
+	"\x06alerts\x18\x01 \x03(\v2\x0f.assay.v1.AlertR\x06alertsB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_watches_proto_rawDescOnce sync.Once
@@ -307,22 +872,27 @@ func file_assay_v1_watches_proto_rawDescGZIP() []byte {
 	return file_assay_v1_watches_proto_rawDescData
 }
 
-var file_assay_v1_watches_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_assay_v1_watches_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_assay_v1_watches_proto_goTypes = []any{
 	(*AddWatchRequest)(nil),     // 0: assay.v1.AddWatchRequest
 	(*Watch)(nil),               // 1: assay.v1.Watch
 	(*ListWatchesRequest)(nil),  // 2: assay.v1.ListWatchesRequest
 	(*ListWatchesResponse)(nil), // 3: assay.v1.ListWatchesResponse
 	(*RemoveWatchRequest)(nil),  // 4: assay.v1.RemoveWatchRequest
-	(*ListAlertsRequest)(nil),   // 5: assay.v1.ListAlertsRequest
-	(*ListAlertsResponse)(nil),  // 6: assay.v1.ListAlertsResponse
+	(*Alert)(nil),               // 5: assay.v1.Alert
+	(*ListAlertsRequest)(nil),   // 6: assay.v1.ListAlertsRequest
+	(*ListAlertsResponse)(nil),  // 7: assay.v1.ListAlertsResponse
+	(*AlertBatch)(nil),          // 8: assay.v1.AlertBatch
 }
 var file_assay_v1_watches_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	1, // 0: assay.v1.ListWatchesResponse.watches:type_name -> assay.v1.Watch
+	5, // 1: assay.v1.ListAlertsResponse.alerts:type_name -> assay.v1.Alert
+	5, // 2: assay.v1.AlertBatch.alerts:type_name -> assay.v1.Alert
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_watches_proto_init() }
@@ -330,13 +900,16 @@ func file_assay_v1_watches_proto_init() {
 	if File_assay_v1_watches_proto != nil {
 		return
 	}
+	file_assay_v1_watches_proto_msgTypes[0].OneofWrappers = []any{}
+	file_assay_v1_watches_proto_msgTypes[1].OneofWrappers = []any{}
+	file_assay_v1_watches_proto_msgTypes[5].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_watches_proto_rawDesc), len(file_assay_v1_watches_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

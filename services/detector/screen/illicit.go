@@ -173,6 +173,9 @@ func beyondServices(ctx context.Context, owners *trace.Owners, parcels []trace.P
 	return kept, nil
 }
 
+// Touches reports whether an address has any exposure or link.
+func (x *Illicit) Touches(address schema.Pos) bool { return len(x.of(address)) > 0 }
+
 func (x *Illicit) of(address schema.Pos) []touch {
 	from := sort.Search(len(x.touches), func(i int) bool { return x.touches[i].Address >= address })
 	rest := x.touches[from:]

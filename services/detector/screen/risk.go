@@ -2,6 +2,8 @@ package screen
 
 import (
 	"math"
+
+	"github.com/assay-btc/assay/internal/labels"
 )
 
 // Share is an exposure's part of all that the subject received, or sent.
@@ -19,6 +21,9 @@ func (r *Result) share(e *Exposure, value int64) float64 {
 func (s *Settings) Risk(r *Result, e *Exposure) int {
 	return percent(s.Weights[e.Category] * r.share(e, e.Value-e.Dust) * math.Pow(s.Decay, float64(e.Hops-1)))
 }
+
+// EntityRisk is that of an address whose entity is listed.
+func (s *Settings) EntityRisk(c labels.Category) int { return percent(s.Weights[c] * s.EntityFactor) }
 
 // percent rounds up, so that any exposure but dust shows.
 func percent(x float64) int {

@@ -11,6 +11,13 @@ import (
 	"github.com/assay-btc/assay/services/detector/trace"
 )
 
+const (
+	// DefaultHops is how far exposure is followed.
+	DefaultHops = 3
+	// Batch subjects are best followed together, so that they share pages.
+	Batch = 5000
+)
+
 // Screener screens against one Illicit.
 type Screener struct {
 	*trace.Ground

@@ -65,7 +65,7 @@ func (s *Settings) Judge(f *Facts) Judgement {
 	listed := j.Risk > 0
 	for _, l := range f.Shared {
 		if l.Category.Illicit() && !listed {
-			j.raise(percent(s.Weights[l.Category]*s.EntityFactor), "%s shares an owner with %s, which is listed under %s: %s.", owner, l.Via, l.Category, cite(&l))
+			j.raise(s.EntityRisk(l.Category), "%s shares an owner with %s, which is listed under %s: %s.", owner, l.Via, l.Category, cite(&l))
 		}
 	}
 	switch {

@@ -1,0 +1,140 @@
+package watch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/assay-btc/assay/internal/alerts"
+	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/labels"
+	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/script"
+	"github.com/assay-btc/assay/internal/settings"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/detector/screen"
+	"github.com/assay-btc/assay/services/detector/trace"
+)
+
+// findExposure screens the watched addresses. Of several findings about one
+// address and category the first counts, so the strongest come first.
+func (p *pass) findExposure(ctx context.Context) error {
+	_, asked := p.from[alerts.Exposure]
+	if !asked || !p.labels.HasIllicit() || !slices.ContainsFunc(p.watches, func(w alerts.Watch) bool { return w.Count > 0 }) {
+		return nil
+	}
+	if err := p.findListed(ctx); err != nil {
+		return err
+	}
+	s, err := p.screener(ctx)
+	if err != nil {
+		return err
+	}
+	addresses := slices.DeleteFunc(slices.Sorted(maps.Keys(p.index.own)), func(a schema.Pos) bool { return p.index.own[a][0].watch < 0 })
+	entities, err := p.Entities(ctx, addresses)
+	if err != nil {
+		return err
+	}
+	var subjects []screen.Subject
+	for i, address := range addresses {
+		for _, l := range s.Labels.ByEntity[entities[i]] {
+			for _, a := range p.exposed(p.index.own[address], l.Category, s.Settings.EntityRisk(l.Category)) {
+				a.Counterparty, p.wanted = orNull(l.Via), append(p.wanted, a)
+			}
+		}
+		if s.Illicit.Touches(address) {
+			subjects = append(subjects, screen.Subject{Address: address})
+		}
+	}
+	for some := range slices.Chunk(subjects, screen.Batch) {
+		if err := p.screenSome(ctx, s, some); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findListed needs no address to be on the chain.
+func (p *pass) findListed(ctx context.Context) error {
+	for i := range p.watches {
+		addresses, err := p.store.Addresses(ctx, &p.watches[i])
+		if err != nil {
+			return err
+		}
+		for _, address := range addresses {
+			if key, err := script.ParseAddress(address, p.params); err == nil {
+				for _, l := range p.labels.Of(key) {
+					p.wanted = append(p.wanted, p.exposed([]target{{watch: i, name: address}}, l.Category, 100)...)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// exposed makes an alert for each watch among targets that asks for a category.
+func (p *pass) exposed(targets []target, category labels.Category, risk int) (found []*assayv1.Alert) {
+	for _, t := range targets {
+		if t.watch < 0 || risk == 0 || !category.Illicit() {
+			continue
+		}
+		if w := &p.watches[t.watch]; w.Category == "" || w.Category == string(category) {
+			a := p.alert(w, alerts.Exposure, t.name)
+			a.Category, a.Risk, found = new(string(category)), new(int32(risk)), append(found, a)
+		}
+	}
+	return found
+}
+
+// screener takes fewer hops than `assay screen` only if those reach too far.
+func (p *pass) screener(ctx context.Context) (*screen.Screener, error) {
+	rules := screen.Defaults()
+	g := &trace.Ground{View: p.View, Settings: rules.Settings}
+	built, err := settings.Parse(p.Settings)
+	if err == nil {
+		g.Labels, err = p.labels.Place(ctx, p.View)
+	}
+	if err == nil {
+		g.Services, err = trace.ServiceEntities(ctx, p.View, g.Labels)
+	}
+	if err == nil {
+		g.Mixers, err = trace.FindMixers(ctx, p.View, &built.Mixer)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for s := (&screen.Screener{Ground: g, Settings: &rules, Hops: screen.DefaultHops}); ; s.Hops-- {
+		if s.Illicit, err = screen.Prepare(ctx, g, &rules, s.Hops); !errors.Is(err, screen.ErrTooWide) || s.Hops == 0 {
+			return s, err
+		}
+	}
+}
+
+func (p *pass) screenSome(ctx context.Context, s *screen.Screener, subjects []screen.Subject) error {
+	results, err := s.Screen(ctx, subjects)
+	if err != nil {
+		return err
+	}
+	var hits []hit
+	var coins []schema.Pos
+	for i := range results {
+		r := &results[i]
+		for _, e := range r.Exposure {
+			for _, a := range p.exposed(p.index.own[r.Address], e.Category, s.Settings.Risk(r, &e)) {
+				if a.ReceivedSat = e.Value; e.Sending {
+					a.ReceivedSat, a.SentSat = 0, e.Value
+				}
+				hits, coins = append(hits, hit{Alert: a, other: e.Other}), append(coins, e.At)
+			}
+		}
+	}
+	err = cmp.Or( // each coin is in one of the two tables
+		graph.Scan(ctx, p.View, schema.Outputs, graph.Points(coins), func(i int, out *schema.Output, _ []byte) { hits[i].tx = out.Tx }),
+		graph.Scan(ctx, p.View, schema.Inputs, graph.Points(coins), func(i int, in *schema.Input, _ []byte) { hits[i].tx = in.Tx }))
+	if err != nil {
+		return err
+	}
+	return p.want(ctx, hits)
+}
