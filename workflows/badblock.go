@@ -11,6 +11,7 @@ import (
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/services/parser"
+	"github.com/assay-btc/assay/services/parser/source/node"
 )
 
 // locate adds to a bad block's failure its file, the blocks that it strands, and
@@ -34,7 +35,11 @@ func (w *stageWatch) locate(ctx context.Context, f *catalog.Failure) error {
 	if above > 0 {
 		f.Error += "; this strands " + english.Plural(above, "later block", "")
 	}
-	f.Error += ". Restore the file and scan again"
+	if node.Is(w.build.Dir) {
+		f.Error += ". Repair the node and scan again"
+	} else {
+		f.Error += ". Restore the file and scan again"
+	}
 	switch {
 	case w.build.Kind != build.Scan:
 	case *f.Height > w.build.From() || !w.build.Base.Empty():

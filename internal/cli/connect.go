@@ -16,6 +16,7 @@ import (
 	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/rpc"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/parser/source/node"
 )
 
 func (a *app) dataDir() (string, error) {
@@ -57,7 +58,7 @@ func (a *app) folder(mode embedded.Mode) (*embedded.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	client := &embedded.Client{Dir: dir, Mode: mode, Log: a.logger(), Waiting: func() {
+	client := &embedded.Client{Dir: dir, Mode: mode, Log: a.logger(), Sources: &a.nodes.access, Waiting: func() {
 		fmt.Fprintf(a.stderr, "Waiting for another command to finish with %s.\n", plain(dir))
 	}}
 	a.closers.Add(client.Close)
@@ -70,6 +71,18 @@ func (a *app) place(path string) (string, error) {
 		return path, nil
 	}
 	return filepath.Abs(path)
+}
+
+// placeSource is place for a source. A node's URL loses its login, which stays in this process.
+func (a *app) placeSource(source string) (string, error) {
+	if !node.Is(source) {
+		return a.place(source)
+	}
+	address, _, err := node.Address(source)
+	if err != nil {
+		return "", usageError{err}
+	}
+	return address, nil
 }
 
 // call is a running subcommand, with its client.

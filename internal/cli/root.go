@@ -40,6 +40,7 @@ type app struct {
 	// parsed is set once the arguments have been accepted.
 	parsed  bool
 	closers roles.Closers
+	nodes   nodeFlags
 }
 
 // usageError is a mistake in the command line.
@@ -97,6 +98,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(a.demo(), a.simulate(), a.scan(), a.status(), a.block(), a.tx(), a.address(), a.findings(), a.inspect(), a.labels(),
 		a.entity(), a.trace(), a.path(), a.screen(), a.watch(), a.alerts(), a.observe(), a.export(),
 		a.jobs(), a.shards(), a.backup(), a.restore(), a.serve(), a.worker(), a.probe(), a.newToken())
+	a.addNodeFlags(root)
 	return root
 }
 
@@ -139,7 +141,7 @@ func (a *app) complain(err error) {
 	if errors.Is(err, datadir.ErrEmpty) {
 		message += "; run `assay scan SOURCE`, or try `assay demo`"
 	}
-	fmt.Fprintln(a.stderr, "assay:", plainLines(message))
+	fmt.Fprintln(a.stderr, "assay:", plainLines(withoutLogins(message)))
 }
 
 // asUsage makes a request that the gateway refused for its arguments a usage error.

@@ -11,6 +11,7 @@ import (
 
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/gateway"
+	"github.com/assay-btc/assay/services/parser/source/node"
 )
 
 func (a *app) scan() *cobra.Command {
@@ -20,10 +21,11 @@ func (a *app) scan() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "scan SOURCE", Short: "Scan blocks into the graph, and run the detectors", Args: cobra.ExactArgs(1),
 		Long: "Scan blocks into the graph, and run the detectors.\n\n" +
-			"SOURCE is a Bitcoin Core data folder or its blocks/, one blk file, or a folder of raw or hex blocks.\n" +
+			"SOURCE is a Bitcoin Core data folder or its blocks/, one blk file, a folder of raw or hex blocks,\n" +
+			"or the URL of a node: Bitcoin Core or btcd.\n" +
 			"With --server it is the name of one of the server's sources.\n" +
 			"A second scan adds only what is new, and a scan that was stopped goes on where it was.",
-		Example: "  assay scan ~/.bitcoin\n  assay scan ~/.bitcoin --from 830000 --to 831000\n  assay scan ~/.bitcoin --rescan --set mixer.min_length=40",
+		Example: "  assay scan ~/.bitcoin\n  assay scan http://127.0.0.1:8332 --node-cookie ~/.bitcoin/.cookie\n  assay scan ~/.bitcoin --from 830000 --to 831000\n  assay scan ~/.bitcoin --rescan --set mixer.min_length=40",
 		RunE: a.submitting(func(c call) (err error) {
 			if c.flags.Changed("from") {
 				req.From = &from
@@ -44,10 +46,10 @@ func (a *app) scan() *cobra.Command {
 			if err := gateway.CheckScan(req); err != nil {
 				return usageError{err}
 			}
-			if req.Source, err = a.place(req.GetSource()); err != nil {
+			if req.Source, err = a.placeSource(req.GetSource()); err != nil {
 				return err
 			}
-			if _, err := os.Stat(req.GetSource()); err != nil && a.server == "" { // before a typing mistake makes a data folder
+			if _, err := os.Stat(req.GetSource()); err != nil && a.server == "" && !node.Is(req.GetSource()) { // before a typing mistake makes a data folder
 				return fmt.Errorf("cannot read the source: %w", err)
 			}
 			return a.runScan(c, req)

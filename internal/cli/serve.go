@@ -16,6 +16,7 @@ import (
 	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/services/gateway"
+	"github.com/assay-btc/assay/services/parser/source/node"
 )
 
 const defaultListen = "127.0.0.1:7400"
@@ -46,7 +47,7 @@ func (a *app) serve() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	p.addFlags(flags, defaultListen)
-	flags.StringToStringVar(&p.Paths.Sources, "source", nil, "a `NAME=PATH` that callers may scan, as the parsers see it")
+	flags.StringToStringVar(&p.Paths.Sources, "source", nil, "a `NAME=PATH` or NAME=URL that callers may scan, as the parsers see it")
 	flags.StringVar(&p.Paths.Backups, "backups", "", "the `folder` that holds callers' backups, as the orchestrator sees it")
 	flags.IntVar(&p.RateLimit, "rate-limit", 1000, "requests a second for each token; 0 for no limit")
 	return cmd
@@ -54,7 +55,15 @@ func (a *app) serve() *cobra.Command {
 
 func absolute(paths *gateway.Paths) (err error) {
 	for name, path := range paths.Sources {
-		if paths.Sources[name], err = filepath.Abs(path); err != nil {
+		if node.Is(name) { // a URL whose password has a = in it
+			return usageError{errors.New("--source takes NAME=PATH or NAME=URL")}
+		}
+		if node.Is(path) {
+			paths.Sources[name], _, err = node.Address(path)
+		} else {
+			paths.Sources[name], err = filepath.Abs(path)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -74,7 +83,7 @@ func (a *app) serveFolder(ctx context.Context, p *process) error {
 	if err != nil {
 		return err
 	}
-	node, err := folder.Own(ctx)
+	owner, err := folder.Own(ctx)
 	if err != nil {
 		return err
 	}
@@ -85,7 +94,7 @@ func (a *app) serveFolder(ctx context.Context, p *process) error {
 		}
 		p.Log.Info("callers need the token in this file", "file", file)
 	}
-	if err := node.Publish(ctx, listener, rpc.Config{Tokens: p.Tokens, Log: p.Log, RateLimit: p.RateLimit}, p.Paths); err != nil {
+	if err := owner.Publish(ctx, listener, rpc.Config{Tokens: p.Tokens, Log: p.Log, RateLimit: p.RateLimit}, p.Paths); err != nil {
 		return err
 	}
 	p.Log.Info("ready", "address", listener.Addr().String())

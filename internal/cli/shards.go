@@ -102,7 +102,7 @@ func (a *app) replay() *cobra.Command {
 			var errs [3]error
 			req := new(assayv1.ReplayRequest)
 			req.Shard, errs[0] = shardNumber(c.args[0])
-			req.Source, errs[1] = a.place(source)
+			req.Source, errs[1] = a.placeSource(source)
 			req.Backup, errs[2] = a.place(backup)
 			for _, arg := range c.args[1:] {
 				n, err := shardNumber(arg)

@@ -31,6 +31,7 @@ func (a *app) worker() *cobra.Command {
 			if p.Data, err = a.dataDir(); err != nil && args[0] == "shard" {
 				return err
 			}
+			p.Sources = &a.nodes.access
 			if err := a.setUp(cmd.Context(), p, args[0]); err != nil {
 				return err
 			}

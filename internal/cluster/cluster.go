@@ -28,6 +28,7 @@ import (
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector"
 	"github.com/assay-btc/assay/services/gateway"
+	"github.com/assay-btc/assay/services/parser/source"
 	"github.com/assay-btc/assay/services/shard"
 	"github.com/assay-btc/assay/services/shard/store"
 	"github.com/assay-btc/assay/workflows"
@@ -59,6 +60,9 @@ type Config struct {
 	Slots, Tries int
 	TaskDeadline time.Duration
 
+	// Sources is a parser's.
+	Sources *source.Access
+
 	// Shard and Data are a shard's.
 	Shard int
 	Data  string
@@ -88,7 +92,7 @@ func Run(ctx context.Context, role string, c *Config) (err error) {
 		return err
 	}
 	defer listener.Close()
-	p := &process{Config: c, role: role, backends: roles.Backends{Log: c.Log}}
+	p := &process{Config: c, role: role, backends: roles.Backends{Log: c.Log, Sources: c.Sources}}
 	if err = p.start(ctx, listener); err == nil {
 		c.Log.Info("ready")
 		<-ctx.Done()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/datadir"
 	"github.com/assay-btc/assay/internal/rpc"
+	"github.com/assay-btc/assay/services/parser/source"
 )
 
 // Client is a connection to a data folder, whoever owns it. It calls the owner
@@ -22,6 +23,8 @@ type Client struct {
 	Dir  string
 	Mode Mode
 	Log  *slog.Logger
+	// Sources has the logins for the jobs that this process runs.
+	Sources *source.Access
 	// Waiting is called once if another command keeps this one waiting.
 	Waiting func()
 
@@ -89,7 +92,7 @@ func (c *Client) connect(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if c.node, err = Start(ctx, c.Dir, c.Mode, c.Log); !errors.Is(err, datadir.ErrBusy) {
+	if c.node, err = Start(ctx, c.Dir, c.Mode, c.Log, c.Sources); !errors.Is(err, datadir.ErrBusy) {
 		return err
 	}
 	conn, token, err := datadir.Dial(ctx, c.Dir)
@@ -118,7 +121,7 @@ func (c *Client) Own(ctx context.Context) (*Node, error) {
 	}
 	for start := time.Now(); ; {
 		var err error
-		if c.node, err = Start(ctx, c.Dir, c.Mode, c.Log); !errors.Is(err, datadir.ErrBusy) {
+		if c.node, err = Start(ctx, c.Dir, c.Mode, c.Log, c.Sources); !errors.Is(err, datadir.ErrBusy) {
 			return c.node, err
 		}
 		if err := c.pause(ctx, start); err != nil {

@@ -37,6 +37,7 @@ import (
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector"
 	"github.com/assay-btc/assay/services/gateway"
+	"github.com/assay-btc/assay/services/parser/source"
 	"github.com/assay-btc/assay/services/shard/store"
 )
 
@@ -79,7 +80,7 @@ type Node struct {
 }
 
 // Start takes the folder, or returns datadir.ErrBusy.
-func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger) (_ *Node, err error) {
+func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger, sources *source.Access) (_ *Node, err error) {
 	owner, err := datadir.TryOwn(dir)
 	if err != nil {
 		return nil, err
@@ -88,7 +89,7 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger) (_ *Nod
 		memory.Tune()
 	}
 	n := &Node{
-		dir: dir, backends: roles.Backends{Log: log}, stores: map[int]*store.Store{},
+		dir: dir, backends: roles.Backends{Log: log, Sources: sources}, stores: map[int]*store.Store{},
 		options: store.Options{ReadOnly: mode == Read, Cache: store.NewCache(directoryCache), Disk: dir},
 	}
 	defer func() {

@@ -22,6 +22,7 @@ import (
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/grapher"
 	"github.com/assay-btc/assay/services/parser"
+	"github.com/assay-btc/assay/services/parser/source"
 	"github.com/assay-btc/assay/workflows"
 )
 
@@ -32,6 +33,8 @@ type Backends struct {
 	Temporal client.Client
 	Shards   shards.Pool
 	Log      *slog.Logger
+	// Sources holds the parser's logins.
+	Sources *source.Access
 }
 
 // Pace says how a pool of workers takes tasks.
@@ -45,7 +48,7 @@ func (b *Backends) StartPool(role queue.Role, pace Pace) (stop func()) {
 	memory.Tune()
 	handlers := grapher.Handlers()
 	if role == queue.Parser {
-		handlers = parser.Handlers(b.Catalog)
+		handlers = parser.Handlers(b.Catalog, b.Sources)
 	}
 	pool := &worker.Pool{
 		Runner: &worker.Runner{Catalog: b.Catalog, Shards: b.Shards.Set, Handlers: handlers}, Queue: b.Queue, Role: role,

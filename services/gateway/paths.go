@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -12,11 +13,12 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/assay-btc/assay/internal/rpc"
+	"github.com/assay-btc/assay/services/parser/source/node"
 )
 
-// Paths are the only places on disk that a remote caller can make Assay use.
+// Paths are the only places that a remote caller can make Assay use.
 type Paths struct {
-	// Sources are paths on the parsers' machines, by name.
+	// Sources are paths on the parsers' machines, or addresses of nodes, by name.
 	Sources map[string]string
 	// Backups is a folder on the orchestrator's machine, or empty.
 	Backups string
@@ -26,6 +28,15 @@ type Paths struct {
 func (p *Paths) source(ctx context.Context, name string) (string, error) {
 	if path, ok := p.Sources[name]; ok {
 		return path, nil
+	}
+	if node.Is(name) {
+		address, login, err := node.Address(name)
+		if err != nil {
+			return "", invalid(err)
+		}
+		if name = address; login.Secret() { // a job's request is stored
+			return "", invalid(errors.New("leave the user and password out of the source: the process that runs the parser has them"))
+		}
 	}
 	if name == "" || rpc.CallerOf(ctx).Local || slices.Contains(slices.Collect(maps.Values(p.Sources)), name) {
 		return name, nil

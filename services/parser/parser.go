@@ -1,5 +1,5 @@
-// Package parser is the worker that reads block files: it plans scans and
-// parses ranges. It is the only role that needs the files.
+// Package parser is the worker that reads blocks: it plans scans and
+// parses ranges. It is the only role that needs the files, or a node's login.
 package parser
 
 import (
@@ -15,27 +15,36 @@ import (
 	"github.com/assay-btc/assay/services/parser/parse"
 	"github.com/assay-btc/assay/services/parser/plan"
 	"github.com/assay-btc/assay/services/parser/source"
+	"github.com/assay-btc/assay/services/parser/source/node"
 )
 
 // Handlers returns the role's stages. The input of a Plan task is a
 // plan.Request as JSON.
-func Handlers(c *catalog.Catalog) map[build.Stage]worker.Handler {
+func Handlers(c *catalog.Catalog, sources *source.Access) map[build.Stage]worker.Handler {
 	return map[build.Stage]worker.Handler{
 		build.Plan: func(ctx context.Context, a *build.Attempt, input []byte) error {
-			return final(runPlan(ctx, c, a, input))
+			return final(runPlan(ctx, c, sources, a, input))
 		},
 		build.Parse: func(ctx context.Context, a *build.Attempt, input []byte) error {
 			blocks, err := Blocks(input)
 			if err != nil {
 				return err
 			}
-			return final(parse.Run(ctx, a, blocks))
+			if err = parse.Run(ctx, a, sources, blocks); errors.Is(err, source.ErrMoved) {
+				return outdated{err}
+			}
+			return final(err)
 		},
 	}
 }
 
+// outdated has the job planned again.
+type outdated struct{ error }
+
+func (outdated) Is(target error) bool { return target == catalog.ErrGone }
+
 func final(err error) error {
-	if errors.Is(err, source.ErrBadInput) || errors.Is(err, plan.ErrConflict) || errors.Is(err, plan.ErrOccupied) || errors.Is(err, plan.ErrBlocksGone) {
+	if errors.Is(err, source.ErrBadInput) || errors.Is(err, node.ErrLasting) || errors.Is(err, plan.ErrConflict) || errors.Is(err, plan.ErrOccupied) || errors.Is(err, plan.ErrBlocksGone) {
 		return worker.GiveUp(err)
 	}
 	return err
@@ -46,8 +55,8 @@ func Blocks(input []byte) (blocks []source.Location, err error) {
 	return blocks, gob.NewDecoder(bytes.NewReader(input)).Decode(&blocks)
 }
 
-func runPlan(ctx context.Context, c *catalog.Catalog, a *build.Attempt, input []byte) error {
-	var req plan.Request
+func runPlan(ctx context.Context, c *catalog.Catalog, sources *source.Access, a *build.Attempt, input []byte) error {
+	req := plan.Request{Access: sources}
 	if err := json.Unmarshal(input, &req); err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (p *parser) numberOwners(set func(coin int, local schema.Pos)) {
 
 // addPrevouts takes the coins that come from below the graph's start out of
 // the undo files. It runs before addBlock, since inputs have the lower positions.
-func (p *parser) addPrevouts(reader *source.Reader, at source.Location, start int64) error {
+func (p *parser) addPrevouts(reader source.Blocks, at source.Location, start int64) error {
 	prevouts, err := reader.Prevouts(at, &p.block, start)
 	first := len(p.prevouts.Rows)
 	for i, prevout := range prevouts {

@@ -42,11 +42,11 @@ type parser struct {
 var parsers build.Pool[parser]
 
 // Run parses the blocks of the range that is the attempt's task.
-func Run(ctx context.Context, a *build.Attempt, blocks []source.Location) error {
+func Run(ctx context.Context, a *build.Attempt, sources *source.Access, blocks []source.Location) error {
 	if a.Stored(a.Task) {
 		return parsers.Use(func(p *parser) error { return p.recall(ctx, a) })
 	}
-	reader, err := source.Open(a.Dir)
+	reader, err := sources.Open(ctx, a.Dir, blocks)
 	if err != nil {
 		return err
 	}

@@ -34,6 +34,8 @@ type Request struct {
 	Over string
 	// Lost, if not empty, asks for a replay of these segments instead of a scan.
 	Lost []int
+	// Access is the parser's own, and never travels with a request.
+	Access *source.Access `json:"-"`
 }
 
 // ErrConflict is a request that the stored graph cannot take without a rescan.
@@ -69,7 +71,7 @@ func Make(ctx context.Context, req Request, v *graph.View, pending *build.Build,
 	if !req.Rescan && !v.Empty() {
 		stored = describe(v, req.Source)
 	}
-	survey, err := source.Survey(ctx, source.Request{Path: req.Source, From: req.From, To: req.To, Network: req.Network, Progress: progress}, stored)
+	survey, err := source.Survey(ctx, source.Request{Path: req.Source, From: req.From, To: req.To, Network: req.Network, Progress: progress, Access: req.Access}, stored)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/assay-btc/assay/services/parser/source"
+	"github.com/assay-btc/assay/services/parser/source/node"
 )
 
 // prunes matches a non-zero prune option in Core's bitcoin.conf or settings.json.
@@ -16,8 +17,10 @@ func pruning(survey *source.Plan) string {
 	pruned := survey.Pruned
 	// The options are beside blocks/, or one folder further up on a test network.
 	for _, file := range []string{"../bitcoin.conf", "../settings.json", "../../bitcoin.conf"} {
-		text, _ := os.ReadFile(filepath.Join(survey.Dir, file))
-		pruned = pruned || prunes.Match(text)
+		if !node.Is(survey.Dir) {
+			text, _ := os.ReadFile(filepath.Join(survey.Dir, file))
+			pruned = pruned || prunes.Match(text)
+		}
 	}
 	if !pruned {
 		return ""

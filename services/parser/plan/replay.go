@@ -25,7 +25,7 @@ const maxNamed = 200
 // replay finds the blocks of lost segments.
 func replay(ctx context.Context, req Request, v *graph.View, progress func(done, total int64)) (*Plan, error) {
 	m := v.Manifest
-	ask := source.Request{Path: cmp.Or(req.Source, m.Source.Path), From: m.From(), To: m.Height(), Network: m.Network, Progress: progress}
+	ask := source.Request{Path: cmp.Or(req.Source, m.Source.Path), From: m.From(), To: m.Height(), Network: m.Network, Progress: progress, Access: req.Access}
 	survey, err := source.Survey(ctx, ask, nil)
 	if errors.Is(err, source.ErrBadInput) { // it may have been pruned since, and still have what is needed
 		ask.From, ask.To = -1, -1

@@ -1,6 +1,6 @@
-// Package source finds the chain in a folder or file of blocks, and reads its blocks.
+// Package source finds the chain in files of blocks or in a node, and reads its blocks.
 //
-// Survey reads headers and returns a Plan. Every kind of source takes the same steps:
+// Survey reads headers and returns a Plan. Files of every kind take the same steps:
 //
 //   - folder.go finds the files, and inventory.go lists their blocks;
 //   - forest.go links the blocks into trees and takes each tree's most-work run;
@@ -10,4 +10,7 @@
 //
 // settled.go lets a later survey skip the files that cannot matter. A Reader
 // then reads the planned blocks and their undo records.
+//
+// A node chooses its own chain. nodesurvey.go plans from it, nodefork.go decides
+// on a rollback, nodechain.go checks its headers, and nodereader.go fetches its blocks.
 package source

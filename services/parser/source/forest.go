@@ -8,8 +8,8 @@ import (
 
 const none = -1
 
-// node is a block's place in its tree. A tree is all the blocks that descend from one absent parent.
-type node struct {
+// vertex is a block's place in its tree. A tree is all the blocks that descend from one absent parent.
+type vertex struct {
 	parent int32 // or none
 	tree   int32
 	depth  int32 // 1 for a child of the absent parent; 0 for a later copy of a block
@@ -34,7 +34,7 @@ func (r *run) high() int64 { return r.low + int64(len(r.blocks)) - 1 }
 type forest struct {
 	*inventory
 	index  map[chainhash.Hash]int32
-	nodes  []node
+	nodes  []vertex
 	copies map[int32][]int32 // the later copies of a block stored more than once
 	runs   []*run            // by tree
 }
@@ -43,7 +43,7 @@ func grow(inv *inventory) *forest {
 	f := &forest{
 		inventory: inv,
 		index:     make(map[chainhash.Hash]int32, len(inv.blocks)),
-		nodes:     make([]node, len(inv.blocks)),
+		nodes:     make([]vertex, len(inv.blocks)),
 		copies:    map[int32][]int32{},
 	}
 	distinct := make([]int32, 0, len(inv.blocks))
@@ -71,7 +71,7 @@ func (f *forest) link(distinct []int32) {
 		}
 		for ; len(pending) > 0; pending = pending[:len(pending)-1] {
 			i := pending[len(pending)-1]
-			var above node
+			var above vertex
 			if parent := f.nodes[i].parent; parent != none {
 				above = f.nodes[parent]
 			} else if tree, ok := trees[f.blocks[i].Parent]; ok {
@@ -80,7 +80,7 @@ func (f *forest) link(distinct []int32) {
 				above.tree = int32(len(trees))
 				trees[f.blocks[i].Parent] = above.tree
 			}
-			f.nodes[i] = node{f.nodes[i].parent, above.tree, above.depth + 1, max(above.ready, i), above.work.plus(table.of(f.blocks[i].Bits))}
+			f.nodes[i] = vertex{f.nodes[i].parent, above.tree, above.depth + 1, max(above.ready, i), above.work.plus(table.of(f.blocks[i].Bits))}
 		}
 	}
 	f.runs = make([]*run, len(trees))

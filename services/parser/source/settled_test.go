@@ -19,7 +19,7 @@ func counting(req source.Request, files *int) source.Request {
 	return req
 }
 
-func node(t *testing.T, files int) *st.Folder {
+func coreFolder(t *testing.T, files int) *st.Folder {
 	folder := st.NewFolder(t, key)
 	for i := range files {
 		folder.Add(i, chain[10*i:10*i+10]...)
@@ -30,7 +30,7 @@ func node(t *testing.T, files int) *st.Folder {
 func TestAddingABlockCostsTheSame(t *testing.T) {
 	for _, files := range []int{3, 100} {
 		for _, from := range []int64{-1, 5, int64(10*files - 3)} {
-			folder := node(t, files)
+			folder := coreFolder(t, files)
 			g := graphOf(t, window(folder.Dir, from, -1))
 			for height := 10 * files; height < 10*files+3; height++ {
 				read := 0
@@ -62,7 +62,7 @@ func TestSettledFilesAreReadAgainWhenNeeded(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			folder := node(t, 3)
+			folder := coreFolder(t, 3)
 			folder.Add(0, stale[0])
 			g := graphOf(t, whole(folder.Dir))
 			require.Len(t, g.last.Settled, 2)

@@ -11,11 +11,13 @@ import (
 
 // Request says what to scan.
 type Request struct {
-	Path     string
+	Path     string // of files, or a node's address
 	From, To int64  // heights, inclusive; -1 if not given
 	Network  string // "" to detect it
 	// Progress, if set, is told the bytes of files surveyed, by one goroutine at a time.
 	Progress func(done, total int64)
+	// Access, which may be nil, has the login if Path is a node.
+	Access *Access
 }
 
 // Stored is the graph that a scan would extend; nil for a first scan or a rescan.
@@ -44,7 +46,7 @@ type FileMark struct {
 	Size, ModTime int64
 }
 
-// Location is where a block lies.
+// Location is where a block lies. A node's has no File, and its Size is an estimate.
 type Location struct {
 	Height int64
 	Hash   chainhash.Hash
@@ -55,15 +57,15 @@ type Location struct {
 
 // Plan is what a scan has to do.
 type Plan struct {
-	Dir     string // absolute
+	Dir     string // absolute, or a node's address
 	Network string
 	Blocks  []Location // to add, ascending
 	// Keep is the highest stored height that stays. Below Stored.Tip, it asks for
 	// a rollback first. It is -1 with no Stored, and with Rebuild.
 	Keep int64
-	// Rebuild says that Blocks replace the stored graph, whose heights they all cover.
+	// Rebuild says that Blocks replace the stored graph.
 	Rebuild bool
-	// Pruned says that the source's blk files lack the start of the chain.
+	// Pruned says that the source lacks the start of the chain, or will.
 	Pruned   bool
 	Warnings []string
 	// Settled lists the blk files that the next survey need not read.

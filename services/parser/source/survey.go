@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/block"
 	"github.com/assay-btc/assay/services/parser/source/blkfile"
+	"github.com/assay-btc/assay/services/parser/source/node"
 )
 
 // survey is the state of one call of Survey.
@@ -26,6 +27,12 @@ func Survey(ctx context.Context, req Request, stored *Stored) (*Plan, error) {
 	s := &survey{req: req, stored: stored}
 	if err := s.checkRequest(); err != nil {
 		return nil, err
+	}
+	if node.Is(req.Path) {
+		if err := s.surveyNode(ctx); err != nil {
+			return nil, err
+		}
+		return s.plan, nil
 	}
 	f, err := findFolder(req.Path, s.hint)
 	if err != nil {
@@ -64,7 +71,7 @@ func (s *survey) surveyFramed(ctx context.Context, folder *folder) error {
 }
 
 func (s *survey) surveyFiles(ctx context.Context, folder *folder, key blkfile.Key, params *chaincfg.Params, skip map[string]bool) error {
-	if err := s.begin(folder, params); err != nil {
+	if err := s.begin(folder.String(), folder.dir, params); err != nil {
 		return err
 	}
 	inv, err := readFramed(ctx, folder, key, params, skip, s.req.Progress)
@@ -102,7 +109,7 @@ func (s *survey) surveyBare(ctx context.Context, folder *folder) error {
 	if inv.params, err = detectBare(inv, s.hint); err != nil {
 		return err
 	}
-	if err := s.begin(folder, inv.params); err != nil {
+	if err := s.begin(folder.String(), folder.dir, inv.params); err != nil {
 		return err
 	}
 	if skipped != nil {
@@ -120,14 +127,14 @@ func (s *survey) surveyBare(ctx context.Context, folder *folder) error {
 }
 
 // begin starts a plan, if the network that was found is the one wanted.
-func (s *survey) begin(f *folder, found *chaincfg.Params) error {
-	s.plan = &Plan{Dir: f.dir, Network: found.Name, Keep: none}
+func (s *survey) begin(name, dir string, found *chaincfg.Params) error {
+	s.plan = &Plan{Dir: dir, Network: found.Name, Keep: none}
 	anySignet := s.hint == &chaincfg.SigNetParams && *found.GenesisHash == *s.hint.GenesisHash
 	if s.req.Network != "" && s.hint.Name != found.Name && !anySignet {
-		return bad("%s holds %s blocks, but --network is %s", f, found.Name, s.hint.Name)
+		return bad("%s holds %s blocks, but --network is %s", name, found.Name, s.hint.Name)
 	}
 	if s.stored != nil && s.stored.Network != found.Name {
-		return bad("%s holds %s blocks, but the stored graph is %s: use another --data folder, or replace the graph with --rescan", f, found.Name, s.stored.Network)
+		return bad("%s holds %s blocks, but the stored graph is %s: use another --data folder, or replace the graph with --rescan", name, found.Name, s.stored.Network)
 	}
 	return nil
 }
