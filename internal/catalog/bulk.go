@@ -26,6 +26,7 @@ func (c *Catalog) PutBulk(ctx context.Context, name, key string, data []byte) (u
 	err := c.ensure(ctx, bulkPrefix+name, func() error {
 		_, err := c.js.CreateStream(ctx, jetstream.StreamConfig{
 			Name: bulkPrefix + name, Subjects: []string{name + ".>"}, Replicas: c.replicas, AllowDirect: true, MaxMsgsPerSubject: 1,
+			Duplicates: 100 * time.Millisecond, // the least; JetStream reads at start all that is newer
 		})
 		return err
 	})

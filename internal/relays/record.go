@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/btcsuite/btcd/chainhash/v2"
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -40,7 +41,7 @@ type Record struct {
 
 var (
 	hostName     = regexp.MustCompile(`^[a-z]([a-z0-9._-]{0,98})$|^[a-z0-9][a-z0-9._-]{0,90}\.[a-z][a-z0-9]{1,23}$`)
-	listenerName = regexp.MustCompile(`^[\pL\pN][\pL\pN ._-]{0,63}$`)
+	listenerName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN ._()-]{0,63}$`)
 	errPeer      = errors.New("a peer must be HOST:PORT or a host, with an IPv6 address in [] before a port")
 )
 
@@ -74,8 +75,8 @@ func Names(name, peer string) bool {
 
 // ParseListener gives a listener's name in lower case.
 func ParseListener(text string) (string, error) {
-	if text = strings.ToLower(strings.TrimSpace(text)); !listenerName.MatchString(text) {
-		return "", errors.New("a listener's name takes 1 to 64 letters, digits, spaces, dots, dashes and underscores")
+	if text = strings.ToLower(strings.TrimSpace(norm.NFKC.String(text))); !listenerName.MatchString(text) {
+		return "", errors.New("a listener's name takes 1 to 64 letters, digits, spaces, dots, dashes, brackets and underscores")
 	}
 	return text, nil
 }

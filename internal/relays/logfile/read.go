@@ -10,6 +10,7 @@ import (
 	"os"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/assay-btc/assay/internal/prices"
@@ -29,8 +30,12 @@ var (
 			{"peers", "connected"},
 			{"listener", "observer"},
 		},
-		IsKey: regexp.MustCompile(`^[0-9a-fA-F]{56,72}$`).MatchString,
+		IsKey: func(cell string) bool {
+			return len(cell) >= 56 && len(cell) <= 72 && strings.Trim(cell, "0123456789abcdefABCDEF") == ""
+		},
 	}
+	// These keep the fraction of a second, which other forms lose.
+	exactTimes  = []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", time.DateTime + "Z07:00", "2006-01-02T15:04:05Z0700", time.DateTime + "Z07"}
 	unixSeconds = regexp.MustCompile(`^\d{10}\.\d+$`)
 )
 
@@ -100,11 +105,15 @@ func contents(path string) ([]byte, error) {
 
 // parseTime gives Unix milliseconds.
 func parseTime(text string) (int64, error) {
-	if t, err := time.Parse(time.RFC3339, text); err == nil {
-		return t.UnixMilli(), nil
+	if len(text) == 13 {
+		if ms, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return ms, nil
+		}
 	}
-	if ms, err := strconv.ParseInt(text, 10, 64); err == nil && len(text) == 13 {
-		return ms, nil
+	for _, form := range exactTimes {
+		if t, err := time.Parse(form, text); err == nil {
+			return t.UnixMilli(), nil
+		}
 	}
 	if unixSeconds.MatchString(text) {
 		return strconv.ParseInt(text[:10]+(text[11:] + "00")[:3], 10, 64)
