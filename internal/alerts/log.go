@@ -24,15 +24,18 @@ type Ref struct {
 	Ends [4]int64 `json:"ends"`
 }
 
-// Last is the sequence of the newest event, or 0.
-func (h *Head) Last() int64 {
+// Newest is the batch or shelf with the newest event, or the zero Ref.
+func (h *Head) Newest() Ref {
 	for _, refs := range [][]Ref{h.Batches, h.Shelves} {
 		if len(refs) > 0 {
-			return refs[len(refs)-1].Last
+			return refs[len(refs)-1]
 		}
 	}
-	return 0
+	return Ref{}
 }
+
+// Last is the sequence of the newest event, or 0.
+func (h *Head) Last() int64 { return h.Newest().Last }
 
 // change is an event, with the height at which its alert stood before.
 type change struct {

@@ -8,6 +8,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/assay-btc/assay/internal/catalog"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
 const progressPrefix = "sent."
@@ -38,6 +39,17 @@ func (s *Store) Progress(ctx context.Context, url string) (*Progress, error) {
 	}
 	p.revision = entry.Revision()
 	return p, json.Unmarshal(entry.Value(), p)
+}
+
+// Resume sets p back to the start if the log, which a restore may have
+// replaced, does not have its last event in its place.
+func (s *Store) Resume(ctx context.Context, h *Head, p *Progress) error {
+	var there string
+	err := s.After(ctx, h, p.Sequence-1, func(a *assayv1.Alert) bool { there = a.GetId(); return false })
+	if err == nil && there != p.Event {
+		p.Sequence, p.Event = 0, ""
+	}
+	return err
 }
 
 // Save replaces the record that p was read from, or returns ErrOvertaken.

@@ -9,6 +9,7 @@
 package alerts
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -84,8 +85,16 @@ func Open(ctx context.Context, c *catalog.Catalog) (s *Store, err error) {
 	return s, err
 }
 
-// Exists reports whether a watch was ever added, and creates nothing.
-func Exists(ctx context.Context, c *catalog.Catalog) (bool, error) { return c.HasBucket(ctx, bucket) }
+// ErrUnused is a catalog in which no watch was ever added.
+var ErrUnused = errors.New("there never was a watch")
+
+// Existing is Open, but returns ErrUnused in place of creating the buckets.
+func Existing(ctx context.Context, c *catalog.Catalog) (*Store, error) {
+	if used, err := c.HasBucket(ctx, bucket); !used {
+		return nil, cmp.Or(err, ErrUnused)
+	}
+	return Open(ctx, c)
+}
 
 // Head reads the record, which the caller may change and commit.
 func (s *Store) Head(ctx context.Context) (*Head, error) {

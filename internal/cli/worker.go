@@ -41,6 +41,7 @@ func (a *app) worker() *cobra.Command {
 	flags := cmd.Flags()
 	p.addFlags(flags, "127.0.0.1:0")
 	flags.IntVar(&p.Shard, "shard", -1, "a shard's `number`; it keeps its data in shards/N of the data folder")
+	flags.StringVar(&p.Receivers, "receivers", "", "a detector's `file` of the webhooks that get alerts")
 	flags.IntVar(&p.Slots, "slots", 0, "tasks that a parser or grapher runs at once (default: one a core)")
 	flags.IntVar(&p.Tries, "tries", 10, "tries at a task that fails, before it is parked")
 	flags.DurationVar(&p.TaskDeadline, "task-deadline", 0, "how long a worker may stay silent before its task goes to another (default: as it is, at first "+queue.DefaultDeadline.String()+")")

@@ -67,6 +67,9 @@ type Config struct {
 	Shard int
 	Data  string
 
+	// Receivers is a detector's file of them.
+	Receivers string
+
 	// These are the gateway's.
 	Paths     gateway.Paths
 	RateLimit int
@@ -137,6 +140,9 @@ func (p *process) start(ctx context.Context, listener net.Listener) error {
 	}
 	start := b.StartOrchestrator
 	if p.role == "detector" {
+		if err := p.startDelivery(); err != nil {
+			return err
+		}
 		assayv1.RegisterDetectorServiceServer(served.GRPC, detector.New(b.Catalog, b.Shards.Set))
 		start = func() (func(), error) {
 			conn, err := rpc.Loop(served.GRPC, p.ClusterToken)

@@ -3,6 +3,7 @@
 //	audit.log    a line for each call
 //	catalog/     JetStream's files
 //	temporal/    Temporal's database
+//	receivers    where alerts go, if the operator wrote it
 //	shards/N/    shard N
 //
 // The workflows, queues and stages are a cluster's. Only calls to a shard skip
@@ -110,6 +111,9 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger, sources
 		return nil, err
 	}
 	n.closers.Then(relaystore.Expire(ctx, n.backends.Catalog, log))
+	if err := n.startDelivery(ctx, mode); err != nil {
+		return nil, err
+	}
 	listener, guestToken, err := owner.Listen()
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package gateway
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,11 +24,10 @@ const (
 // alertsHead creates nothing where no watch was ever added: the head is then
 // empty, and names nothing to read from the nil store.
 func (s *Server) alertsHead(ctx context.Context) (*alerts.Store, *alerts.Head, error) {
-	if used, err := alerts.Exists(ctx, s.Catalog); !used {
-		return nil, new(alerts.Head), err
-	}
 	kept, err := s.watcher().Store(ctx)
-	if err != nil {
+	if errors.Is(err, alerts.ErrUnused) {
+		return nil, new(alerts.Head), nil
+	} else if err != nil {
 		return nil, nil, err
 	}
 	head, err := kept.Head(ctx)

@@ -26,7 +26,7 @@ var (
 // Add starts a watch on sorted addresses, at a block or else after the tip. An
 // equal watch is kept, and only an earlier start changes it.
 func (r *Reconciler) Add(ctx context.Context, w alerts.Watch, addresses []string, from *int64) (added alerts.Watch, err error) {
-	s, err := r.Store(ctx)
+	s, err := alerts.Open(ctx, r.Catalog)
 	if err != nil {
 		return w, err
 	}
@@ -79,7 +79,9 @@ func (r *Reconciler) Remove(ctx context.Context, id string) (removed alerts.Watc
 
 func (r *Reconciler) edit(ctx context.Context, change func(*alerts.Head, []alerts.Watch) ([]alerts.Watch, error)) error {
 	s, err := r.Store(ctx)
-	if err != nil {
+	if errors.Is(err, alerts.ErrUnused) {
+		return ErrNoWatch
+	} else if err != nil {
 		return err
 	}
 	for {

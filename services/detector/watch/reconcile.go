@@ -42,16 +42,13 @@ type Reconciler struct {
 	index  *index
 }
 
-// Store opens the watches and alerts.
+// Store opens the watches and alerts, or returns alerts.ErrUnused.
 func (r *Reconciler) Store(ctx context.Context) (*alerts.Store, error) {
-	return r.alerts.Get(ctx, struct{}{}, func() (*alerts.Store, error) { return alerts.Open(ctx, r.Catalog) })
+	return r.alerts.Get(ctx, struct{}{}, func() (*alerts.Store, error) { return alerts.Existing(ctx, r.Catalog) })
 }
 
 // Reconcile brings the alerts up to the published graph and the current labels.
 func (r *Reconciler) Reconcile(ctx context.Context) error {
-	if used, err := alerts.Exists(ctx, r.Catalog); !used {
-		return err
-	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for {
@@ -92,7 +89,9 @@ type pass struct {
 // open gives nil if there is nothing to watch, or nothing to watch it in.
 func (r *Reconciler) open(ctx context.Context) (p *pass, err error) {
 	p = &pass{View: &graph.View{Set: r.Shards}}
-	if p.store, err = r.Store(ctx); err != nil {
+	if p.store, err = r.Store(ctx); errors.Is(err, alerts.ErrUnused) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
 	// The head is read first. A commit then proves that no step has seen a newer
