@@ -32,7 +32,7 @@ func (n *Btcd) Hash(height int) string { return n.chain[height].BlockHash().Stri
 func (n *Btcd) Mine(blocks int) {
 	n.tb.Helper()
 	for range blocks {
-		n.mine(n.pending)
+		n.MineOnly(n.pending)
 		n.pending = nil
 	}
 }
@@ -47,9 +47,9 @@ func (n *Btcd) Reorg(depth int, keep bool) {
 		if keep {
 			txs = n.funded(old.Transactions[1:])
 		}
-		n.mine(txs)
+		n.MineOnly(txs)
 	}
-	n.mine(nil)
+	n.MineOnly(nil)
 	n.pending = n.funded(n.pending)
 }
 
@@ -66,6 +66,9 @@ func (n *Btcd) cut(depth int) (old []*wire.MsgBlock) {
 	n.chain, old = slices.Clip(n.chain[:fork]), n.chain[fork:]
 	return old
 }
+
+// Block is the best chain's at a height.
+func (n *Btcd) Block(height int) *wire.MsgBlock { return n.chain[height] }
 
 // Files writes the best chain as a blk file, without undo data, and returns its folder.
 func (n *Btcd) Files() string {
@@ -89,7 +92,8 @@ func (n *Btcd) Submit(blocks ...*wire.MsgBlock) {
 	}
 }
 
-func (n *Btcd) mine(txs []*wire.MsgTx) {
+// MineOnly adds a block with just these transactions, which need not be the wallet's.
+func (n *Btcd) MineOnly(txs []*wire.MsgTx) {
 	n.tb.Helper()
 	height := len(n.chain)
 	script, err := txscript.NewScriptBuilder().AddInt64(int64(height)).AddData([]byte("test")).Script()

@@ -27,10 +27,15 @@ func TestAScanOfBtcdIsThatOfItsBlocksAsFiles(t *testing.T) {
 	t.Parallel()
 	n := backends.StartBtcd(t, backends.BtcdOptions{TLS: true})
 	a := harness.New(t).With(n.Env()...)
+	files := harness.New(t) // servers spare each scan the start of an engine
+	for _, store := range []*harness.Assay{a, files} {
+		require.True(t, store.Start("serve", "--listen", backends.Address(t)).Await("ready", 1))
+	}
 	same := func(said ...string) {
 		t.Helper()
-		a.OK("scan", n.URL, "--range-size=8kB").Expect(t, 0, said...)
-		require.Equal(t, harness.Fresh(t, n.Files()), a.Answer())
+		a.OK("scan", n.URL, "--range-size=16kB").Expect(t, 0, said...)
+		files.Scan(n.Files(), "--rescan", "--shards=1")
+		require.Equal(t, files.Answer(), a.Answer())
 	}
 	n.Mine(130)
 	trade(n, 10)
@@ -56,9 +61,17 @@ func TestAScanOfBtcdIsThatOfItsBlocksAsFiles(t *testing.T) {
 	n.Invalidate(3)
 	same("rolled back 3 blocks", "Added 0 blocks")
 
-	before = a.Answer()
-	require.NoError(t, os.RemoveAll(filepath.Join(a.Data, "shards", "1")))
-	a.OK("shards", "replay", "1")
-	require.Equal(t, before, a.Answer())
 	requireNoSecret(t, n.Password, a.Data)
+}
+
+func TestAShardIsReplayedFromBtcd(t *testing.T) {
+	t.Parallel()
+	n, a := backends.StartBtcd(t, backends.BtcdOptions{}), harness.New(t)
+	n.Mine(110)
+	trade(n, 3)
+	before := a.Scan(n.URL, append(n.Flags(), "--range-size=4kB")...)
+	n.Mine(2)
+	require.NoError(t, os.RemoveAll(filepath.Join(a.Data, "shards", "1")))
+	a.With(n.Env()...).OK("shards", "replay", "1")
+	require.Contains(t, a.OK("shards", "verify").Stdout, before.Digest)
 }

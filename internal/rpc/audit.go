@@ -8,7 +8,6 @@ import (
 	"io"
 	"log/slog"
 	"path"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -19,7 +18,6 @@ import (
 	"google.golang.org/grpc/peer"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/assay-btc/assay/internal/render"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -73,7 +71,7 @@ func (c *Config) audit(ctx context.Context, req any, info *grpc.UnaryServerInfo,
 		m = personal.Redacted()
 	}
 	if proto.Size(m) <= maxAudited {
-		line.Request = render.JSON(nil, withoutLogin(m)) // before a handler changes it
+		line.Request = render.JSON(nil, m) // before a handler changes it
 	} else {
 		wire, _ := proto.MarshalOptions{Deterministic: true}.Marshal(m)
 		line.Request = fmt.Appendf(nil, `{"bytes":%d,"sha256":"%x"}`, len(wire), sha256.Sum256(wire))
@@ -88,21 +86,6 @@ func (c *Config) audit(ctx context.Context, req any, info *grpc.UnaryServerInfo,
 		return nil, status.Error(codes.Internal, "the audit log cannot be written, so the answer is withheld")
 	}
 	return answer, err
-}
-
-// suspectSource matches a URL with more than a host, and a login before a host.
-var suspectSource = regexp.MustCompile(`(?s)://.*[/?#].|:.*@`)
-
-// withoutLogin hides a source in which a caller may have typed a node's password.
-func withoutLogin(m proto.Message) proto.Message {
-	switch m.(type) {
-	case *assayv1.ScanRequest, *assayv1.ReplayRequest:
-		if field := m.ProtoReflect().Descriptor().Fields().ByName("source"); suspectSource.MatchString(m.ProtoReflect().Get(field).String()) {
-			m = proto.Clone(m)
-			m.ProtoReflect().Set(field, protoreflect.ValueOfString("(withheld)"))
-		}
-	}
-	return m
 }
 
 // peerOf trusts a forwarded address only from the REST routes of this process,

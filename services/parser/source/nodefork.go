@@ -79,8 +79,11 @@ func (n *nodeSurvey) abandoned(ctx context.Context, fork StoredHeader) (bool, er
 }
 
 // rejects reports whether the node holds a branch to be invalid that has some
-// stored blocks, and knows of no better way along them than its own chain.
+// stored blocks. While it syncs, the fault may lie above all of them.
 func (n *nodeSurvey) rejects(ctx context.Context, stored []StoredHeader) (bool, error) {
+	if n.info.Syncing {
+		return false, nil
+	}
 	tips, err := n.Tips(ctx)
 	if err != nil {
 		return false, err
@@ -89,12 +92,6 @@ func (n *nodeSurvey) rejects(ctx context.Context, stored []StoredHeader) (bool, 
 	for _, tip := range tips {
 		if tip.Status == "active" && tip.Height != n.info.Height {
 			return false, n.moved()
-		}
-		if tip.Status == "active" || tip.Height < stored[0].Height {
-			continue
-		}
-		if tip.Status != "invalid" && tip.Height > n.info.Height && n.info.Syncing {
-			return false, nil
 		}
 		if tip.Status == "invalid" && !rejected {
 			if rejected, err = n.descends(ctx, tip, stored); err != nil {

@@ -32,9 +32,14 @@ func (g *graph) scan(t *testing.T, req source.Request) *source.Plan {
 	t.Helper()
 	plan := survey(t, req, g.stored())
 	g.headers = slices.DeleteFunc(g.headers, func(h source.StoredHeader) bool { return h.Height > plan.Keep })
-	each(t, plan, func(_ *source.Reader, loc source.Location, b *block.Block) {
+	reader, err := req.Access.Open(t.Context(), plan.Dir, plan.Blocks)
+	require.NoError(t, err)
+	defer reader.Close()
+	var b block.Block
+	for _, loc := range plan.Blocks {
+		require.NoError(t, reader.Block(loc, &b))
 		g.headers = append(g.headers, source.StoredHeader{Height: loc.Height, Hash: b.Hash, Header: [80]byte(b.Raw)})
-	})
+	}
 	g.last = plan
 	return plan
 }
