@@ -16,7 +16,7 @@ import (
 )
 
 // suites are what can be named on the command line.
-var suites = map[string]func(*lab) error{"scan": benchScan, "budget": benchBudget, "trace": benchTrace, "screen": benchScreen, "cluster": benchCluster, "replay": benchReplay, "lookups": benchLookUps, "layers": benchLayers, "labels": benchLabels, "relays": benchRelays}
+var suites = map[string]func(*lab) error{"scan": benchScan, "node": benchNode, "budget": benchBudget, "trace": benchTrace, "screen": benchScreen, "cluster": benchCluster, "replay": benchReplay, "lookups": benchLookUps, "layers": benchLayers, "labels": benchLabels, "relays": benchRelays}
 
 func main() {
 	log.SetFlags(0)

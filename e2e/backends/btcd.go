@@ -62,7 +62,7 @@ func StartBtcd(tb testing.TB, o BtcdOptions) *Btcd {
 	require.NoError(tb, os.WriteFile(n.PasswordFile, []byte(n.Password+"\n"), 0o600))
 	argv := []string{
 		program, "--regtest", "--nodnsseed", "--nocfilters", "--datadir", home, "--logdir", home,
-		"--rpclisten", rpc, "--rpcuser", n.User, "--rpcpass", n.Password,
+		"--rpclisten", rpc, "--rpcuser", n.User, "--rpcpass", n.Password, "--rpclimituser", "limited", "--rpclimitpass", n.Password + "2",
 	}
 	if o.TLS {
 		n.URL, n.CA = "https://"+rpc, filepath.Join(home, "rpc.cert")
@@ -86,7 +86,12 @@ func (n *Btcd) Env() []string {
 	return []string{"ASSAY_NODE=" + n.URL, "ASSAY_NODE_USER=" + n.User, "ASSAY_NODE_PASSWORD_FILE=" + n.PasswordFile, "ASSAY_NODE_CA=" + n.CA}
 }
 
-// Flags says the same as Env.
+// Limited is the variables for btcd's limited user.
+func (n *Btcd) Limited() []string {
+	return []string{"ASSAY_NODE=" + n.URL, "ASSAY_NODE_USER=limited", "ASSAY_NODE_PASSWORD=" + n.Password + "2", "ASSAY_NODE_CA=" + n.CA}
+}
+
+// Flags says what Env does.
 func (n *Btcd) Flags() []string {
 	return []string{"--node=" + n.URL, "--node-user=" + n.User, "--node-password-file=" + n.PasswordFile, "--node-ca=" + n.CA}
 }

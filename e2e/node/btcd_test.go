@@ -3,6 +3,7 @@ package node
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -53,7 +54,10 @@ func TestAScanOfBtcdIsThatOfItsBlocksAsFiles(t *testing.T) {
 	same("rolled back 150 blocks")
 
 	before := a.Answer()
+	n.Kill()
+	waiting := a.Start("scan", n.URL)
 	n.RestartEmpty()
+	waiting.Wait().Expect(t, 0, "may still be syncing")
 	n.Sync(200)
 	a.OK("scan", n.URL).Expect(t, 0, "may still be syncing")
 	require.Equal(t, before, a.Answer())
@@ -72,6 +76,14 @@ func TestAShardIsReplayedFromBtcd(t *testing.T) {
 	before := a.Scan(n.URL, append(n.Flags(), "--range-size=4kB")...)
 	n.Mine(2)
 	require.NoError(t, os.RemoveAll(filepath.Join(a.Data, "shards", "1")))
-	a.With(n.Env()...).OK("shards", "replay", "1")
+	a.With(n.Limited()...).OK("shards", "replay", "1")
 	require.Contains(t, a.OK("shards", "verify").Stdout, before.Digest)
+}
+
+func TestAWrongWayToANodeIsExplained(t *testing.T) {
+	t.Parallel()
+	n, a := backends.StartBtcd(t, backends.BtcdOptions{TLS: true}), harness.New(t)
+	a.Run("scan", n.URL).Expect(t, 1, "--node-ca")
+	a.Run("scan", strings.Replace(n.URL, "https", "http", 1)).Expect(t, 1, "name it with https")
+	a.Run("scan", n.URL, "--node-ca", n.CA).Expect(t, 1, "wants a login")
 }

@@ -109,8 +109,20 @@ func TestAWindowFromRESTIsThatFromUndoFiles(t *testing.T) {
 	core.With(func() { core.REST = true })
 	a.Scan(core.URL, "--node-cookie", core.Cookie, "--from=40", "--to=90", "--range-size=4kB")
 	a.Scan(core.URL, "--node-cookie", core.Cookie)
-	require.Equal(t, harness.Fresh(t, folder.Dir, "--from=40"), a.Answer())
-	require.Positive(t, a.Status().EarlierInputs)
+	want := harness.Fresh(t, folder.Dir, "--from=40")
+	require.Equal(t, want, a.Answer())
+	require.Positive(t, want.EarlierInputs)
+
+	old := st.NewFolder(t, 0) // Core before 0.15 left most heights out too
+	for _, b := range st.Chain(120, 3) {
+		for _, spent := range b.Spent {
+			for i := range spent {
+				spent[i].Height = 0
+			}
+		}
+		old.Add(0, b)
+	}
+	require.Equal(t, want, harness.Fresh(t, old.Dir, "--from=40", "--range-size=4kB"))
 }
 
 func TestAReorgDuringTheParseThatErasesBlocks(t *testing.T) {

@@ -50,7 +50,7 @@ func TestATypedPasswordIsNeitherKeptNorShown(t *testing.T) {
 	}
 	run(a, 0, "Added 4 blocks", "scan", typed)
 	run(a, 1, "refused the cookie, or the user and password", "scan", strings.Replace(typed, "@", "x@", 1))
-	run(a, 1, "cannot read the source", "scan", strings.TrimPrefix(typed, "http://"))
+	run(a, 2, "starts with http://", "shards", "replay", "0", "--source", strings.TrimPrefix(typed, "http://"))
 	run(a, 2, "without a path", "scan", typed+"/wallet")
 	run(a, 2, "", "serve", "--source", typed)
 	run(a, 2, "--node URL", "worker", "parser", "--node-user=assay", "--node-password", n.Password)
@@ -78,8 +78,8 @@ func TestATypedPasswordIsNeitherKeptNorShown(t *testing.T) {
 	require.Contains(t, string(body), "leave the user and password out")
 	require.NotContains(t, string(body), n.Password)
 
-	require.Contains(t, run(a, 0, "", "status").Stdout, n.URL)
-	run(a, 0, "", "jobs", "--json")
+	require.Contains(t, run(a, 0, "", "status", "--json").Stdout, n.URL)
+	run(a, 0, "", "jobs", "list", "--json")
 	run(a, 0, "", "backup", backup)
 	server.Signal(syscall.SIGTERM)
 	require.NotContains(t, server.Wait().Stderr, n.Password)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -58,6 +59,9 @@ func (n *nodeFlags) bind(sources []string, needed bool) error {
 	logins, flagged := map[string]node.Login{}, ""
 	for i, url := range append([]string{n.url}, sources...) {
 		if url == "" || i > 0 && !node.Is(url) {
+			if _, err := os.Stat(url); err != nil && typedLogin.MatchString(url) { // as a path, it would be stored
+				return errors.New("a node's URL starts with http:// or https://")
+			}
 			continue
 		}
 		address, login, err := node.Address(url)

@@ -97,8 +97,10 @@ func (c *classifier) fillInputs(r int) error {
 	err := build.Prevouts.Each(&c.inbox, r, &c.prevouts, func() error {
 		for i := range c.prevouts.Rows {
 			p := &c.prevouts.Rows[i]
-			in := &inputs[layout.Row(p.Pos)]
-			in.Coin, in.Prev, in.Late = p.Coin, p.Prev, p.Late
+			// A source that gives no heights also tells of coins that the graph has.
+			if in := &inputs[layout.Row(p.Pos)]; in.Prev == 0 {
+				in.Coin, in.Prev, in.Late = p.Coin, p.Prev, p.Late
+			}
 		}
 		return nil
 	})

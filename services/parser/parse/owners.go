@@ -39,12 +39,20 @@ func (p *parser) numberOwners(set func(coin int, local schema.Pos)) {
 }
 
 // addPrevouts takes the coins that come from below the graph's start out of
-// the undo files. It runs before addBlock, since inputs have the lower positions.
+// the undo files or the node. It runs before addBlock, since inputs have the lower
+// positions. A coin of height 0 may be from anywhere: the graph's own output then
+// overrules it, but one of this very block must not name an address before its time.
 func (p *parser) addPrevouts(reader source.Blocks, at source.Location, start int64) error {
 	prevouts, err := reader.Prevouts(at, &p.block, start)
 	first := len(p.prevouts.Rows)
+	clear(p.own)
 	for i, prevout := range prevouts {
-		if prevout.Height < start {
+		if prevout.Height == 0 && len(p.own) == 0 {
+			for t := range p.block.Txs {
+				p.own[p.block.Txs[t].ID] = true
+			}
+		}
+		if prevout.Height < start && !p.own[*p.block.PrevID(&p.block.Inputs[i+1])] {
 			pos := schema.FirstInput(at.Height) + schema.Pos(i)
 			p.prevouts.Rows = append(p.prevouts.Rows, schema.Input{Pos: pos, Coin: p.coin(pos, prevout.Value, prevout.Script)})
 		}

@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/btcsuite/btcd/chainhash/v2"
+
 	"github.com/assay-btc/assay/internal/block"
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/graph"
@@ -29,6 +31,7 @@ type parser struct {
 	// number in rows.Scripts, from 1.
 	rows      graph.Contents
 	prevouts  table.Table[schema.Input]
+	own       map[chainhash.Hash]bool // the block's txids, once a prevout needs them
 	txs       hashindex.Index
 	outputRow []uint32 // of each transaction's first output
 	addresses hashindex.Index
@@ -81,6 +84,7 @@ func Run(ctx context.Context, a *build.Attempt, sources *source.Access, blocks [
 
 func (p *parser) reset(a *build.Attempt) {
 	p.seed, p.partitions = a.Base.Seed, a.Partitions
+	p.own = map[chainhash.Hash]bool{}
 	p.rows.Reset()
 	p.prevouts.Truncate(0)
 	p.outputRow = p.outputRow[:0]
