@@ -16,7 +16,20 @@ import (
 )
 
 // suites are what can be named on the command line.
-var suites = map[string]func(*lab) error{"scan": benchScan, "node": benchNode, "budget": benchBudget, "trace": benchTrace, "screen": benchScreen, "cluster": benchCluster, "replay": benchReplay, "lookups": benchLookUps, "layers": benchLayers, "labels": benchLabels, "relays": benchRelays}
+var suites = map[string]func(*lab) error{
+	"budget":  benchBudget,
+	"cluster": benchCluster,
+	"follow":  benchFollow,
+	"labels":  benchLabels,
+	"layers":  benchLayers,
+	"lookups": benchLookUps,
+	"node":    benchNode,
+	"relays":  benchRelays,
+	"replay":  benchReplay,
+	"scan":    benchScan,
+	"screen":  benchScreen,
+	"trace":   benchTrace,
+}
 
 func main() {
 	log.SetFlags(0)

@@ -67,15 +67,21 @@ func (l *lab) eachServed(suite func(*served) error) error {
 
 var ready = regexp.MustCompile(`"ready".*"address":"(.+?)"`)
 
-func (l *lab) serve(txs int64) (s *served, err error) {
-	s = new(served)
-	if s.chain, err = l.chain(txs); err != nil {
+func (l *lab) serve(txs int64) (*served, error) {
+	c, err := l.chain(txs)
+	if err != nil {
 		return nil, err
 	}
+	data, err := l.scanned(c)
+	if err != nil {
+		return nil, err
+	}
+	return l.serveOn(c, data)
+}
+
+func (l *lab) serveOn(c *chain, data string) (s *served, err error) {
+	s = &served{chain: c, data: data}
 	if s.truth, err = simulate.ReadTruth(s.path); err != nil {
-		return nil, err
-	}
-	if s.data, err = l.scanned(s.chain); err != nil {
 		return nil, err
 	}
 	s.process = exec.Command(l.binary(), "--data", s.data, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "0")

@@ -95,12 +95,13 @@ func (a *Activities) intact(ctx context.Context, b *build.Build) error {
 	if err != nil {
 		return err
 	}
-	if state.Pending != b.ID || state.Incarnations == nil {
+	begun := state.Begun(b.ID)
+	if begun == nil {
 		return catalog.ErrSuperseded
 	}
 	infos, err := a.greet(ctx, b, state.Epoch)
 	for shard, name := range incarnations(infos) {
-		if err == nil && name != state.Incarnations[shard] {
+		if err == nil && name != begun[shard] {
 			return lost(fmt.Sprintf("shard %d has lost what the build wrote to it", shard))
 		}
 	}
@@ -121,33 +122,47 @@ func (a *Activities) finished(ctx context.Context, id string) (*build.Build, *gr
 }
 
 // Publish makes a finished build the graph, and frees what that leaves unused.
-func (a *Activities) Publish(ctx context.Context, job, id string) error {
-	state, err := a.Catalog.State(ctx)
+// It holds back a rescan that a follower has passed, and says so.
+func (a *Activities) Publish(ctx context.Context, job, id string) (held bool, err error) {
+	state, err := a.comeBack(ctx, job)
 	if err != nil {
-		return err
+		return false, err
 	}
-	if state.Graph != id {
-		b, m, err := a.finished(ctx, id)
-		if err != nil {
-			return err
-		}
-		if err := a.Catalog.Publish(ctx, b, m); err != nil {
-			return err
-		}
+	if state.Base() == id {
+		return state.Graph != id, a.sweep(ctx, job)
 	}
-	return a.sweep(ctx, job)
+	b, m, err := a.finished(ctx, id)
+	if err != nil {
+		return false, err
+	}
+	if b.Beside && b.Over != state.Graph {
+		return true, a.Catalog.Hold(ctx, b, m)
+	}
+	if err := a.Catalog.Publish(ctx, b, m); err != nil {
+		return false, err
+	}
+	return false, a.sweep(ctx, job)
 }
 
 // Abandon drops the pending build and frees what it wrote.
 func (a *Activities) Abandon(ctx context.Context, job, reason string) error {
+	if _, err := a.comeBack(ctx, job); err != nil {
+		return err
+	}
 	var pending string
-	_, err := a.asWriter(ctx, job, func(s *catalog.State) { pending, s.Pending, s.Incarnations = s.Pending, "", nil })
+	_, err := a.asWriter(ctx, job, func(s *catalog.State) {
+		if pending, s.Pending, s.Incarnations = s.Pending, "", nil; reason != "" && s.Base() != s.Graph {
+			s.Beside = nil // what was lost may be part of the graph that it was catching up
+		}
+	})
 	if err == nil && pending != "" {
 		err = a.Queue.Withdraw(ctx, pending)
 	}
 	if err == nil && reason != "" {
 		err = a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) {
-			j.BlocksAdded, j.Stages = 0, nil
+			if j.Stages = nil; j.Height == nil {
+				j.BlocksAdded = 0
+			}
 			warn(j, "starting the build again: "+reason)
 		})
 	}

@@ -35,7 +35,7 @@ func (d *Detection) FindChains(ctx context.Context, job, id string) error {
 		return err
 	}
 	report := func(done int32) error {
-		return d.Catalog.ChangeStage(ctx, job, b.Kind.Label(build.Chains), func(s *assayv1.Stage) {
+		return d.Catalog.ChangeStage(ctx, job, b.Label(build.Chains), func(s *assayv1.Stage) {
 			s.Tasks, s.TasksDone, s.Done, s.Total, s.Unit = 1, done, int64(done), 1, "tasks"
 		})
 	}

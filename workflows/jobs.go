@@ -29,13 +29,17 @@ type Jobs struct {
 func (j *Jobs) Submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, error) {
 	var request proto.Message
 	var run any
+	var more []any
 	switch r := job.GetRequest().(type) {
 	case *assayv1.Job_Scan:
 		job, request, run = &assayv1.Job{Kind: "scan", Request: r}, r.Scan, Scan
+		if r.Scan.GetFollow() {
+			job.Kind, run, more = kindFollow, Follow, []any{Followed{}}
+		}
 	case *assayv1.Job_Replay:
 		job, request, run = &assayv1.Job{Kind: "replay", Request: r}, r.Replay, Replay
 	case *assayv1.Job_Backup:
-		job, request, run = &assayv1.Job{Kind: "backup", Request: r}, r.Backup, Backup
+		job, request, run = &assayv1.Job{Kind: kindBackup, Request: r}, r.Backup, Backup
 	case *assayv1.Job_Restore:
 		job, request, run = &assayv1.Job{Kind: "restore", Request: r}, r.Restore, Restore
 	default:
@@ -61,6 +65,11 @@ func (j *Jobs) Submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, erro
 			return nil, err
 		}
 	}
+	if job.Kind == kindFollow {
+		if err := j.endFollower(ctx, id); err != nil {
+			return nil, err
+		}
+	}
 	job.Id, job.State, job.Submitted = id, catalog.Queued, time.Now().Unix()
 	if err := j.Catalog.ChangeJob(ctx, id, func(record *assayv1.Job) { proto.Reset(record); proto.Merge(record, job) }); err != nil {
 		return nil, err
@@ -68,11 +77,29 @@ func (j *Jobs) Submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, erro
 	_, err = j.Temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{
 		ID: id, TaskQueue: OrchestratorQueue, WorkflowTaskTimeout: heartbeatTimeout,
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_USE_EXISTING,
-	}, run, request)
+	}, run, append([]any{request}, more...)...)
 	if err != nil {
 		return nil, fmt.Errorf("start the job in Temporal: %w", err)
 	}
 	return job, nil
+}
+
+// endFollower makes way for another, since two would undo each other's reorgs.
+func (j *Jobs) endFollower(ctx context.Context, by string) error {
+	jobs, err := j.Catalog.Jobs(ctx)
+	for _, job := range jobs {
+		if err == nil && job.GetKind() == kindFollow && job.GetId() != by && catalog.Unfinished(job) {
+			err = j.end(ctx, job.GetId(), Outcome{catalog.Cancelled, "job " + by + " follows in its place"})
+		}
+	}
+	return err
+}
+
+func (j *Jobs) end(ctx context.Context, id string, outcome Outcome) error {
+	if err := terminate(ctx, j.Temporal, id, outcome.State); err != nil {
+		return err
+	}
+	return release(ctx, j.Catalog, id, outcome)
 }
 
 // Cancel asks a job's workflow to stop.
@@ -124,14 +151,8 @@ func terminate(ctx context.Context, c client.Client, id, reason string) error {
 func (j *Jobs) Interrupt(ctx context.Context) error {
 	jobs, err := j.Catalog.Jobs(ctx)
 	for _, job := range jobs {
-		if !catalog.Unfinished(job) {
-			continue
-		}
-		if err := terminate(ctx, j.Temporal, job.GetId(), "its process stopped"); err != nil {
-			return err
-		}
-		if err := release(ctx, j.Catalog, job.GetId(), Outcome{State: catalog.Interrupted}); err != nil {
-			return err
+		if err == nil && catalog.Unfinished(job) {
+			err = j.end(ctx, job.GetId(), Outcome{State: catalog.Interrupted})
 		}
 	}
 	return err

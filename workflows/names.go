@@ -6,6 +6,7 @@ package workflows
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"strings"
 
 	"go.temporal.io/sdk/temporal"
 	"google.golang.org/protobuf/proto"
@@ -33,6 +34,17 @@ func failed(message string) error {
 
 func lost(message string) error {
 	return temporal.NewNonRetryableApplicationError(message, typeLost, nil)
+}
+
+// The kinds of job that others treat differently.
+const (
+	kindFollow = "follow"
+	kindBackup = "backup"
+)
+
+func kindOf(job string) string {
+	kind, _, _ := strings.Cut(job, "-")
+	return kind
 }
 
 // JobID names the job, and the workflow, of a request. Equal requests share it.

@@ -24,16 +24,22 @@ func (a *Activities) PlanScan(ctx context.Context, job string, req *assayv1.Scan
 	if req.To != nil {
 		request.To = req.GetTo()
 	}
+	state, err := a.comeBack(ctx, job)
+	if err == nil && state.Base() != state.Graph {
+		request, err = a.catchUp(ctx, request, state)
+	}
+	if err != nil {
+		return nil, err
+	}
 	planned, err := a.survey(ctx, job, request)
 	if err != nil {
 		return nil, err
 	}
-	state, err := a.Catalog.State(ctx)
-	if err == nil && planned.Added+planned.Removed == 0 && a.compacting(ctx, state) {
+	if planned.Added+planned.Removed == 0 && a.compacting(ctx, state) {
 		// The scan's own build, which only notes the source, is planned again afterwards.
 		return &build.Planned{Build: state.Pending, Resumed: true, More: true, Compacting: true}, nil
 	}
-	if err == nil && state.Pending != "" && !planned.Resumed {
+	if state.Pending != "" && !planned.Resumed {
 		// The space that the old build takes is needed first. Freeing it takes
 		// the new plan too, but a survey is quick the second time.
 		if err = a.Abandon(ctx, job, ""); err == nil {
@@ -42,6 +48,9 @@ func (a *Activities) PlanScan(ctx context.Context, job string, req *assayv1.Scan
 	}
 	if err == nil && !planned.Resumed {
 		err = a.begin(ctx, job, planned.Build)
+	}
+	if err == nil && planned.Beside {
+		err = a.stepAside(ctx, job)
 	}
 	if err != nil {
 		return nil, err
@@ -61,22 +70,30 @@ func (a *Activities) compacting(ctx context.Context, state catalog.State) bool {
 	return err == nil && b.Kind == build.Compact && b.Over == state.Graph
 }
 
+// maxWarnings bounds the record of a job that runs for years. The newest stay.
+const maxWarnings = 100
+
 func warn(j *assayv1.Job, warnings ...string) {
 	for _, w := range warnings {
 		if !slices.Contains(j.Warnings, w) {
 			j.Warnings = append(j.Warnings, w)
 		}
 	}
+	j.Warnings = j.Warnings[max(len(j.Warnings)-maxWarnings, 0):]
 }
 
 // survey runs the Plan stage, as the one task of a build that has only the stored graph.
 func (a *Activities) survey(ctx context.Context, job string, request plan.Request) (*build.Planned, error) {
-	state, m, err := a.Catalog.Current(ctx)
+	state, err := a.Catalog.State(ctx)
 	if err != nil {
 		return nil, err
 	}
-	b := &build.Build{ID: build.NewID(), Kind: build.Scan, Base: m}
-	request.Over = state.Graph
+	request.Over, request.CatchUp = state.Base(), state.Base() != state.Graph
+	m, err := a.Catalog.Manifest(ctx, request.Over)
+	if err != nil {
+		return nil, err
+	}
+	b := &build.Build{ID: build.NewID(), Kind: build.Scan, Base: m, CatchUp: request.CatchUp}
 	input, err := json.Marshal(request)
 	if err = errors.Join(err, a.Catalog.PutBuild(ctx, b)); err != nil {
 		return nil, err

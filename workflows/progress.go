@@ -11,7 +11,7 @@ import (
 )
 
 func (w *stageWatch) report(ctx context.Context) error {
-	return w.Catalog.ChangeStage(ctx, w.job, w.build.Kind.Label(w.stage), func(s *assayv1.Stage) {
+	return w.Catalog.ChangeStage(ctx, w.job, w.build.Label(w.stage), func(s *assayv1.Stage) {
 		s.Tasks, s.TasksDone, s.TasksKept = int32(len(w.inputs)), int32(len(w.results)), int32(w.kept)
 		s.Done, s.Total, s.Unit = int64(s.TasksDone), int64(s.Tasks), "tasks"
 		if w.stage == build.Parse {

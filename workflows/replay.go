@@ -46,7 +46,8 @@ func replay(ctx workflow.Context, job string, req *assayv1.ReplayRequest) error 
 		if id == "" { // with nothing pending, this only frees what is unused
 			return workflow.ExecuteActivity(ctx, activities.Abandon, job, "").Get(ctx, nil)
 		}
-		return publish(ctx, job, id)
+		_, err := publish(ctx, job, id)
+		return err
 	})
 }
 

@@ -16,8 +16,18 @@ const maxRestarts = 2
 // activities only names methods here.
 var activities *Activities
 
-// asWriter runs do once no other job is changing the graph, and records how it ended.
+// asWriter runs do once no other job is changing the graph.
 func asWriter(ctx workflow.Context, do func(ctx workflow.Context, job string) error) error {
+	return asJob(ctx, func(ctx workflow.Context, job string) error {
+		if err := workflow.ExecuteActivity(ctx, activities.Acquire, job).Get(ctx, nil); err != nil {
+			return err
+		}
+		return do(ctx, job)
+	})
+}
+
+// asJob runs do, and records how it ended.
+func asJob(ctx workflow.Context, do func(ctx workflow.Context, job string) error) error {
 	job := workflow.GetInfo(ctx).WorkflowExecution.ID
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		StartToCloseTimeout: 30 * 24 * time.Hour, // the heartbeat is what notices a dead worker
@@ -25,9 +35,9 @@ func asWriter(ctx workflow.Context, do func(ctx workflow.Context, job string) er
 		WaitForCancellation: true,
 		RetryPolicy:         &temporal.RetryPolicy{InitialInterval: 100 * time.Millisecond, MaximumInterval: 10 * time.Second, MaximumAttempts: 30},
 	})
-	err := workflow.ExecuteActivity(ctx, activities.Acquire, job).Get(ctx, nil)
-	if err == nil {
-		err = do(ctx, job)
+	err := do(ctx, job)
+	if workflow.IsContinueAsNewError(err) {
+		return err
 	}
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
 	return errors.Join(err, workflow.ExecuteActivity(ctx, activities.Release, job, outcomeOf(err)).Get(ctx, nil))
@@ -67,6 +77,7 @@ func runStages(ctx workflow.Context, job, id string, kind build.Kind) error {
 	return nil
 }
 
-func publish(ctx workflow.Context, job, id string) error {
-	return workflow.ExecuteActivity(ctx, activities.Publish, job, id).Get(ctx, nil)
+func publish(ctx workflow.Context, job, id string) (held bool, err error) {
+	err = workflow.ExecuteActivity(ctx, activities.Publish, job, id).Get(ctx, &held)
+	return held, err
 }

@@ -18,6 +18,8 @@ const (
 	reportEvery = 500 * time.Millisecond
 	resendAfter = 10 * time.Second
 	maxFailures = 100
+	// expressBytes of blocks are the most that a follower builds in the express lane.
+	expressBytes = 64 << 20
 )
 
 // stageWatch follows the tasks of one stage.
@@ -92,9 +94,10 @@ func (w *stageWatch) round(ctx context.Context) error {
 
 func (w *stageWatch) send(ctx context.Context) error {
 	var tasks []build.Task
+	express := kindOf(w.job) == kindFollow && w.build.Bytes() <= expressBytes
 	for i, input := range w.inputs {
 		if w.results[i] == nil && w.failures[i] == nil {
-			tasks = append(tasks, build.Task{Job: w.job, Build: w.build.ID, Stage: w.stage, Index: i, Input: input})
+			tasks = append(tasks, build.Task{Job: w.job, Build: w.build.ID, Stage: w.stage, Index: i, Input: input, Express: express})
 		}
 	}
 	return w.Queue.Send(ctx, tasks)

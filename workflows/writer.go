@@ -15,36 +15,63 @@ var errTaken = errors.New("another job is changing the graph")
 
 // Acquire waits until the job is the one that may change the graph.
 func (a *Activities) Acquire(ctx context.Context, job string) error {
-	for ended := ""; ; {
+	if _, err := a.take(ctx, job); err != nil {
+		return err
+	}
+	return a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) {
+		if catalog.Unfinished(j) { // this may be an attempt that woke late
+			j.State = catalog.Running
+		}
+	})
+}
+
+func (a *Activities) take(ctx context.Context, job string) (catalog.State, error) {
+	ended := map[string]bool{"": true, job: true}
+	for {
+		var blocker string
 		state, err := a.Catalog.Change(ctx, func(s *catalog.State) error {
-			if s.Writer != "" && s.Writer != job && s.Writer != ended {
+			if blocker = admit(s, job, ended); blocker != "" {
 				return errTaken
 			}
-			s.Writer = job
 			return nil
 		})
-		if err == nil {
-			return a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) {
-				if catalog.Unfinished(j) { // this may be an attempt that woke late
-					j.State = catalog.Running
-				}
-			})
-		}
 		if !errors.Is(err, errTaken) {
-			return err
+			return state, err
 		}
-		// A writer that was terminated from outside never lets go.
-		if open, err := isOpen(ctx, a.Temporal, state.Writer); err == nil && !open {
-			ended = state.Writer
+		// A job that has failed, or was terminated from outside, does not clear its name.
+		if open, err := isOpen(ctx, a.Temporal, blocker); err == nil && !open {
+			ended[blocker] = true
 			continue
 		}
-		ended = ""
+		ended = map[string]bool{"": true, job: true}
 		select {
 		case <-time.After(250 * time.Millisecond):
 		case <-ctx.Done():
-			return ctx.Err()
+			return state, ctx.Err()
 		}
 	}
+}
+
+// admit makes a job the writer, or returns the job that it must wait for.
+// Only a follower may write while another job's rescan runs.
+func admit(s *catalog.State, job string, ended map[string]bool) (blocker string) {
+	if !ended[s.Writer] {
+		return s.Writer
+	}
+	switch r := s.Beside; {
+	case r == nil, r.Job != job && kindOf(job) == kindFollow:
+	case !ended[r.Job]:
+		return r.Job
+	case kindOf(job) != kindBackup:
+		if r.Pending != "" || r.Graph != "" && s.Writer != job {
+			s.Pending, s.Incarnations, r.Pending, r.Incarnations = r.Pending, r.Incarnations, "", nil
+		}
+		if r.Job != job || r.Graph == "" {
+			s.Beside = nil
+		}
+	}
+	s.Writer = job
+	return ""
 }
 
 // Outcome is how a job ended.
@@ -73,20 +100,26 @@ func (a *Activities) Release(ctx context.Context, job string, outcome Outcome) e
 	if err == nil && state.Writer == job && state.Pending != "" {
 		err = a.Queue.Withdraw(ctx, state.Pending)
 	}
+	if r := state.Beside; err == nil && r != nil && r.Job == job && r.Pending != "" {
+		err = a.Queue.Withdraw(ctx, r.Pending)
+	}
 	if err != nil {
 		return err
 	}
 	return release(ctx, a.Catalog, job, outcome)
 }
 
-func release(ctx context.Context, c *catalog.Catalog, job string, outcome Outcome) error {
-	_, err := c.Change(ctx, func(s *catalog.State) error {
+func letGo(ctx context.Context, c *catalog.Catalog, job string) (catalog.State, error) {
+	return c.Change(ctx, func(s *catalog.State) error {
 		if s.Writer == job {
 			s.Writer = ""
 		}
 		return nil
 	})
-	if err != nil {
+}
+
+func release(ctx context.Context, c *catalog.Catalog, job string, outcome Outcome) error {
+	if _, err := letGo(ctx, c, job); err != nil {
 		return err
 	}
 	return c.ChangeJob(ctx, job, func(j *assayv1.Job) {

@@ -1,8 +1,16 @@
 package harness
 
+import (
+	"regexp"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
 // Job is what the jobs commands and --detach print.
 type Job struct {
 	ID, Kind, State, Error string
+	Tip, Stalled           string
 	Warnings, Notes        []string
 	Stages                 []Stage
 }
@@ -39,6 +47,34 @@ func (a *Assay) Detach(args ...string) Job {
 func (a *Assay) Job(id string) Job {
 	a.TB.Helper()
 	return One[Job](a, "jobs", "show", id)
+}
+
+// Follow starts a follower, and returns once it has caught up.
+func (a *Assay) Follow(source string, flags ...string) (p *Process, job string) {
+	a.TB.Helper()
+	p = a.Start(append([]string{"scan", source, "--follow"}, flags...)...)
+	require.True(a.TB, p.Await(", as job ", 1), p.Stderr())
+	return p, followerID.FindString(p.Stderr())
+}
+
+var followerID = regexp.MustCompile(`follow-\w+`)
+
+// AwaitJob waits until a job's record passes a test.
+func (a *Assay) AwaitJob(id string, holds func(Job) bool) Job {
+	a.TB.Helper()
+	for end := time.Now().Add(patience / 2); ; time.Sleep(50 * time.Millisecond) {
+		job := a.Job(id)
+		if holds(job) {
+			return job
+		}
+		require.True(a.TB, time.Now().Before(end), "waited in vain, with the job at %+v", job)
+	}
+}
+
+// AwaitTip waits until a follower has reached a block, and raised its alerts.
+func (a *Assay) AwaitTip(id, hash string) {
+	a.TB.Helper()
+	a.AwaitJob(id, func(j Job) bool { return j.Tip == hash })
 }
 
 // Shard is a line of shards list and shards verify.

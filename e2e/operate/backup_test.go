@@ -22,7 +22,7 @@ func TestABackupRestoresAShardWithoutTheSource(t *testing.T) {
 	t.Parallel()
 	a, n := scanned(t)
 	dir := backUp(a, "--shards")
-	n.grow(5, 40)
+	n.Grow(5, 40)
 	a.Scan(n.Dir, "--range-size", "5KB")
 	want, chain := a.Answer(), oracle.Read(t, n.Dir)
 
@@ -66,7 +66,7 @@ func TestRestoreKeepsTheStoresGraphUnlessAsked(t *testing.T) {
 	a.Run("backup", dir).Expect(t, 1, "--shards")
 	a.Run("backup", n.Dir).Expect(t, 1, "other files")
 	a.Run("restore", n.Dir).Expect(t, 1, "backup.json")
-	n.grow(0, 9)
+	n.Grow(0, 9)
 	a.Scan(n.Dir, "--rescan", "--shards", "4", "--range-size", "10KB")
 	newer := a.Answer()
 
@@ -82,7 +82,7 @@ func TestADamagedBackup(t *testing.T) {
 	a, n := scanned(t)
 	old, dir := a.Answer(), backUp(a, "--shards")
 	whole := keep(t, dir)
-	n.grow(0, 9)
+	n.Grow(0, 9)
 	a.Scan(n.Dir)
 	newer := a.Answer()
 

@@ -54,7 +54,7 @@ func TestAStaleShard(t *testing.T) {
 			t.Parallel()
 			a, n := scanned(t)
 			old := keep(t, shardDir(a, 2))
-			n.grow(10, 40)
+			n.Grow(10, 40)
 			a.Scan(n.Dir, flags...)
 			want, query := a.Answer(), everyBlock(a)
 			replace(t, shardDir(a, 2), old)
@@ -72,7 +72,7 @@ func TestDamageUnderARunningServer(t *testing.T) {
 	old := keep(t, shardDir(a, 1))
 	serve(a)
 	for _, damage := range []func(){func() { lose(a, 1) }, func() { replace(t, shardDir(a, 1), old) }} {
-		n.grow(0, 30)
+		n.Grow(0, 30)
 		a.Scan(n.Dir, "--range-size", "5KB")
 		want, query := a.Answer(), everyBlock(a)
 		damage()
@@ -86,7 +86,7 @@ func TestDamageUnderARunningServer(t *testing.T) {
 func TestADamagedCatalogIsNeverTakenForAnother(t *testing.T) {
 	t.Parallel()
 	a, n := scanned(t)
-	n.grow(0, 5)
+	n.Grow(0, 5)
 	want := a.Scan(n.Dir)
 	whole, random, refused := keep(t, a.Data), rand.New(rand.NewPCG(63, 0)), 0
 	for _, ending := range []string{"meta.inf", "meta.sum", "index.db", ".blk"} {

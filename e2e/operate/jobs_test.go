@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assay-btc/assay/e2e/backends"
+	"github.com/assay-btc/assay/e2e/craft"
 	"github.com/assay-btc/assay/e2e/harness"
 )
 
@@ -21,7 +22,7 @@ func serve(a *harness.Assay, flags ...string) *harness.Process {
 
 func TestAServerRunsDetachedJobsAcrossARestart(t *testing.T) {
 	t.Parallel()
-	a, n := harness.New(t), newNode(t, 300)
+	a, n := harness.New(t), craft.NewNode(t, 300)
 	scan := []string{"scan", n.Dir, "--range-size", "1"}
 	a.Run(append(scan, "--detach")...).Expect(t, 1, "assay serve")
 
@@ -59,7 +60,7 @@ func TestAServerOnAFolderHasItsOwnToken(t *testing.T) {
 	remote = remote.With("ASSAY_TOKEN=" + string(token))
 	remote.Run("scan", t.TempDir()).Expect(t, 1, "sources: node")
 	remote.Run("backup", t.TempDir()).Expect(t, 1, "no folder for backups")
-	n.grow(0, 3)
+	n.Grow(0, 3)
 	require.EqualValues(t, 153, remote.Scan("node").Height)
 
 	audit := files(t, a.Data, "audit.log")[filepath.Join(a.Data, "audit.log")]

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay-btc/assay/e2e/craft"
 	"github.com/assay-btc/assay/e2e/harness"
 	"github.com/assay-btc/assay/e2e/oracle"
 	"github.com/assay-btc/assay/internal/simulate"
@@ -58,9 +59,9 @@ func TestReplayOfEveryShapeOfGraph(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			a, n, from := harness.New(t), newNode(t, 100), fmt.Sprint("--from=", c.from)
+			a, n, from := harness.New(t), craft.NewNode(t, 100), fmt.Sprint("--from=", c.from)
 			grow := func(s step) {
-				n.grow(s.remove, s.add)
+				n.Grow(s.remove, s.add)
 				a.Scan(n.Dir, from, "--range-size", "8KB", "--shards", "3")
 			}
 			for _, s := range append([]step{{0, 1}}, c.steps...) {
@@ -136,7 +137,7 @@ func TestAChangedSourceNeverGivesAWrongGraph(t *testing.T) {
 	want, whole := a.Answer(), keep(t, a.Data)
 	for _, fork := range []int{1, 25, 70, 149} {
 		other := st.NewFolder(t, 0)
-		other.Add(0, slices.Concat(n.best[:151-fork], n.best[150-fork].Extend(fork+1, 99))...)
+		other.Add(0, slices.Concat(n.Best[:151-fork], n.Best[150-fork].Extend(fork+1, 99))...)
 		refused := 0
 		for shard := range 3 {
 			replace(t, a.Data, whole)
@@ -155,8 +156,8 @@ func TestAChangedSourceNeverGivesAWrongGraph(t *testing.T) {
 
 func TestAReplayNamesTheBlocksThatAreGone(t *testing.T) {
 	t.Parallel()
-	a, n := harness.New(t), newNode(t, 60)
-	n.grow(0, 60)
+	a, n := harness.New(t), craft.NewNode(t, 60)
+	n.Grow(0, 60)
 	a.Scan(n.Dir, "--to", "60", "--shards", "2")
 	a.Scan(n.Dir)
 	want, moved := a.Answer(), keep(t, n.Dir)
@@ -176,7 +177,7 @@ func TestAReplayNamesTheBlocksThatAreGone(t *testing.T) {
 func TestAScanWarnsOfPruning(t *testing.T) {
 	t.Parallel()
 	home := t.TempDir()
-	replace(t, filepath.Join(home, "blocks"), newNode(t, 20).Dir)
+	replace(t, filepath.Join(home, "blocks"), craft.NewNode(t, 20).Dir)
 	for setting, warns := range map[string]bool{"prune=550": true, "prune=0": false, "#prune=550": false} {
 		require.NoError(t, os.WriteFile(filepath.Join(home, "bitcoin.conf"), []byte(setting+"\n"), 0o600))
 		if said := harness.New(t).OK("scan", home).Stderr; warns {

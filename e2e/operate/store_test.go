@@ -5,42 +5,18 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay-btc/assay/e2e/craft"
 	"github.com/assay-btc/assay/e2e/harness"
-	st "github.com/assay-btc/assay/services/parser/source/sourcetest"
 )
 
-// node is a blocks folder that grows and forks.
-type node struct {
-	*st.Folder
-	best  []*st.Block
-	files int
-}
-
-func newNode(t *testing.T, height int) *node {
-	n := &node{Folder: st.NewFolder(t, 7), best: []*st.Block{st.Genesis()}}
-	n.Add(0, n.best...)
-	n.grow(0, height)
-	return n
-}
-
-// grow replaces the last blocks by more of them, in a new file.
-func (n *node) grow(remove, add int) {
-	n.files++
-	kept := n.best[:len(n.best)-remove]
-	blocks := kept[len(kept)-1].Extend(add, uint64(n.files))
-	n.Add(n.files, blocks...)
-	n.best = slices.Concat(kept, blocks)
-}
-
 // scanned returns a store of three shards with about ten segments.
-func scanned(t *testing.T) (*harness.Assay, *node) {
-	a, n := harness.New(t), newNode(t, 150)
+func scanned(t *testing.T) (*harness.Assay, *craft.Node) {
+	a, n := harness.New(t), craft.NewNode(t, 150)
 	a.Scan(n.Dir, "--shards", "3", "--range-size", "10KB")
 	return a, n
 }

@@ -9,13 +9,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay-btc/assay/e2e/craft"
 	"github.com/assay-btc/assay/e2e/harness"
 	"github.com/assay-btc/assay/internal/simulate"
 )
 
 func TestWrongUsageExits2AndMakesNothing(t *testing.T) {
 	t.Parallel()
-	a, source := harness.New(t), newNode(t, 1).Dir
+	a, source := harness.New(t), craft.NewNode(t, 1).Dir
 	for _, line := range []string{
 		"nonsense", "status --nonsense", "status extra", "status --json --csv", "scan", "tx", "simulate",
 		"scan SOURCE --shards 0", "scan SOURCE --shards 257", "scan SOURCE --from 5 --to 4", "scan SOURCE --from -1",
@@ -37,7 +38,7 @@ func TestWrongUsageExits2AndMakesNothing(t *testing.T) {
 func TestQueriesThatFindNothing(t *testing.T) {
 	t.Parallel()
 	a := harness.New(t)
-	a.Scan(newNode(t, 5).Dir)
+	a.Scan(craft.NewNode(t, 5).Dir)
 	unknown := strings.Repeat("ab", 32)
 	a.Run("tx", unknown).Expect(t, 1, unknown, "blocks 0 to 5")
 	a.Run("tx", "abc").Expect(t, 1, "64 hexadecimal digits")
@@ -56,7 +57,7 @@ func TestQueriesThatFindNothing(t *testing.T) {
 
 func TestVariablesSetFlags(t *testing.T) {
 	t.Parallel()
-	a, source := harness.New(t), newNode(t, 20).Dir
+	a, source := harness.New(t), craft.NewNode(t, 20).Dir
 	data := a.Data
 	a.Data = ""
 	a = a.With("ASSAY_DATA="+data, "ASSAY_SHARDS=2", "ASSAY_TO=10", "ASSAY_RANGE_SIZE=1", "ASSAY_VERBOSE=true")
@@ -101,7 +102,7 @@ func TestCSVHasWhatJSONHas(t *testing.T) {
 
 func TestDataFolders(t *testing.T) {
 	t.Parallel()
-	source := newNode(t, slowBlocks).Dir
+	source := craft.NewNode(t, slowBlocks).Dir
 	t.Run("a long and odd path", func(t *testing.T) {
 		a := harness.New(t)
 		a.Data = filepath.Join(a.Data, strings.Repeat("long ", 40)+"é", "what?#%20 it's", strings.Repeat("x", 100))
@@ -130,7 +131,7 @@ func TestDataFolders(t *testing.T) {
 
 func TestDemo(t *testing.T) {
 	t.Parallel()
-	a, source := harness.New(t), newNode(t, 20).Dir
+	a, source := harness.New(t), craft.NewNode(t, 20).Dir
 	a.Run("demo", "--no-serve").Expect(t, 0, "simulated")
 	require.Contains(t, a.OK("findings", "--kind", "mixer").Stdout, "a lead, not proof")
 	a.Run("demo", "--no-serve").Expect(t, 0, "Added 0 blocks")

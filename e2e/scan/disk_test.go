@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay-btc/assay/e2e/craft"
 	"github.com/assay-btc/assay/e2e/harness"
 	"github.com/assay-btc/assay/internal/simulate"
 )
@@ -42,7 +43,7 @@ func TestADiskThatFills(t *testing.T) {
 	for name, leave := range map[string]uint64{"nearly": 20 << 20, "to the last byte": 0} {
 		t.Run(name, func(t *testing.T) {
 			a, fill := onSmallDisk(t)
-			n := newNode(t, 50+slowBlocks)
+			n := craft.NewNode(t, 50+slowBlocks)
 			a.Scan(n.Dir, "--to", "50")
 			before := a.Answer()
 			scan := startSlowScan(a, n.Dir)

@@ -2,40 +2,15 @@ package scan
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay-btc/assay/e2e/craft"
 	"github.com/assay-btc/assay/e2e/harness"
 	"github.com/assay-btc/assay/e2e/oracle"
 	"github.com/assay-btc/assay/internal/simulate"
-	st "github.com/assay-btc/assay/services/parser/source/sourcetest"
 )
-
-// node is a blocks folder that grows and forks. Its few hundred addresses are
-// paid and spent together again and again, so each reorg undoes many merges.
-type node struct {
-	*st.Folder
-	best  []*st.Block
-	files int
-}
-
-func newNode(t *testing.T, height int) *node {
-	n := &node{Folder: st.NewFolder(t, xorKey), best: []*st.Block{st.Genesis()}}
-	n.Add(0, n.best...)
-	n.grow(0, height)
-	return n
-}
-
-// grow replaces the last blocks by more of them, in a new file.
-func (n *node) grow(remove, add int) {
-	n.files++
-	kept := n.best[:len(n.best)-remove]
-	blocks := kept[len(kept)-1].Extend(add, uint64(n.files))
-	n.Add(n.files, blocks...)
-	n.best = slices.Concat(kept, blocks)
-}
 
 func TestReorgsMatchTheOracle(t *testing.T) {
 	t.Parallel()
@@ -56,10 +31,10 @@ func TestReorgsMatchTheOracle(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			n, a, from := newNode(t, c.height), harness.New(t), fmt.Sprint("--from=", c.from)
+			n, a, from := craft.NewNode(t, c.height), harness.New(t), fmt.Sprint("--from=", c.from)
 			a.Scan(n.Dir, from, "--range-size", "10KB")
 			for _, s := range c.steps {
-				n.grow(s.remove, s.add)
+				n.Grow(s.remove, s.add)
 				r := a.Run("scan", n.Dir, "--range-size", "10KB").Expect(t, 0, fmt.Sprintf("Added %d block", s.add))
 				if s.remove > 0 {
 					r.Expect(t, 0, fmt.Sprintf("rolled back %d block", s.remove))
@@ -91,9 +66,9 @@ func TestReorgDuringAScan(t *testing.T) {
 		"that is killed": func(p *harness.Process) { p.Kill() },
 	} {
 		t.Run(name, func(t *testing.T) {
-			n, a := newNode(t, slowBlocks), harness.New(t)
+			n, a := craft.NewNode(t, slowBlocks), harness.New(t)
 			scan := startSlowScan(a, n.Dir)
-			n.grow(slowBlocks-5, slowBlocks-4)
+			n.Grow(slowBlocks-5, slowBlocks-4)
 			stop(scan)
 			a.Scan(n.Dir)
 			require.Equal(t, harness.Fresh(t, n.Dir), a.Answer())

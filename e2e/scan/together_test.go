@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/assay-btc/assay/e2e/craft"
 	"github.com/assay-btc/assay/e2e/harness"
 )
 
@@ -35,7 +36,7 @@ func readTogether(a *harness.Assay, want string, query ...string) {
 
 func TestQueriesAndASecondScanWhileAScanRuns(t *testing.T) {
 	t.Parallel()
-	n, a := newNode(t, 50+slowBlocks), harness.New(t)
+	n, a := craft.NewNode(t, 50+slowBlocks), harness.New(t)
 	a.Scan(n.Dir, "--to", "50")
 	before := a.Answer()
 	query := append([]string{"tx", "--json"}, harness.One[harness.Block](a, "block", "50").Txids...)
@@ -48,7 +49,7 @@ func TestQueriesAndASecondScanWhileAScanRuns(t *testing.T) {
 	readTogether(a, unspent, query...)
 	a.Run("block", "51").Expect(t, 1, "not in the graph")
 
-	n.grow(0, 3)
+	n.Grow(0, 3)
 	second := a.Start("scan", n.Dir)
 	require.True(t, second.Await("Waiting for another command", 1))
 	first.Wait().Expect(t, 0, "Added 700 blocks")
@@ -59,7 +60,7 @@ func TestQueriesAndASecondScanWhileAScanRuns(t *testing.T) {
 
 func TestReadersSeeWholeGraphsThroughRescans(t *testing.T) {
 	t.Parallel()
-	n, a := newNode(t, 100), harness.New(t)
+	n, a := craft.NewNode(t, 100), harness.New(t)
 	a.Scan(n.Dir)
 	query := []string{"tx", "--json"}
 	for _, b := range harness.Lines[harness.Block](a, "block", "10", "50", "90") {
@@ -75,7 +76,7 @@ func TestReadersSeeWholeGraphsThroughRescans(t *testing.T) {
 
 func TestCtrlC(t *testing.T) {
 	t.Parallel()
-	n, a := newNode(t, slowBlocks), harness.New(t)
+	n, a := craft.NewNode(t, slowBlocks), harness.New(t)
 	scan := startSlowScan(a, n.Dir)
 	s := a.Status()
 	require.Equal(t, []any{"running", "", int64(0)}, []any{s.Job.State, s.Digest, s.Blocks})

@@ -73,6 +73,10 @@ type Build struct {
 	Kind Kind
 	// Over names the manifest that the build will replace, if there is one.
 	Over string
+	// Beside marks a rescan, during which a follower may publish other manifests than Over.
+	Beside bool `json:",omitempty"`
+	// CatchUp marks the build that then adds the follower's blocks to the rescan's graph.
+	CatchUp bool `json:",omitempty"`
 	// Request sums up what a scan was asked for, so that a later job can tell
 	// whether it may take the build over.
 	Request string
@@ -122,7 +126,9 @@ type Planned struct {
 	Added, Removed int64
 	// Compacting says that the resumed build is a compaction.
 	Compacting bool `json:",omitempty"`
-	Warnings   []string
+	// Beside is as in Build.
+	Beside   bool `json:",omitempty"`
+	Warnings []string
 }
 
 // Task is a unit of work as it travels to a worker.
@@ -132,6 +138,8 @@ type Task struct {
 	Index      int
 	// Input is what the stage needs beside the build, in the stage's own encoding.
 	Input []byte
+	// Express sends the task past those of large builds.
+	Express bool `json:",omitempty"`
 	// Trace ties the task's span to its stage's.
 	Trace map[string]string `json:",omitempty"`
 }
@@ -253,10 +261,13 @@ func (b *Build) Manifest() (*graph.Manifest, error) {
 	return &m, nil
 }
 
-// Label names a stage of this kind of build in a job's record.
-func (k Kind) Label(stage Stage) string {
-	if k == Scan {
+// Label names a stage of the build in a job's record.
+func (b *Build) Label(stage Stage) string {
+	switch {
+	case b.CatchUp:
+		return "catch-up-" + string(stage)
+	case b.Kind == Scan:
 		return string(stage)
 	}
-	return string(k) + "-" + string(stage)
+	return string(b.Kind) + "-" + string(stage)
 }

@@ -23,11 +23,45 @@ type State struct {
 	Pending string `json:"pending"`
 	// Incarnations are the shards' when the pending build began.
 	Incarnations []string `json:"incarnations"`
+	// Beside is a rescan that is under way, or was left unfinished.
+	Beside *Beside `json:"beside,omitempty"`
 	// Backup is the folder of the latest backup that has shards.
 	Backup string `json:"backup"`
 	// Epoch rises with every change. It follows the clock, so that it also
 	// rises when a catalog is restored from a backup.
 	Epoch int64 `json:"epoch"`
+}
+
+// Beside is what a rescan has made so far. While its stages run it is not the
+// Writer, so that a job which follows a source can still add blocks.
+type Beside struct {
+	Job string `json:"job"`
+	// Since is when the rescan began, in Unix seconds.
+	Since int64 `json:"since"`
+	// Pending and Incarnations are as in State, while the rescan is not the Writer.
+	Pending      string   `json:"pending"`
+	Incarnations []string `json:"incarnations"`
+	// Graph names the rescan's manifest once it only has to catch up.
+	Graph string `json:"graph"`
+}
+
+// Base names the manifest that the Writer builds on.
+func (s *State) Base() string {
+	if s.Beside != nil && s.Beside.Job == s.Writer && s.Beside.Graph != "" {
+		return s.Beside.Graph
+	}
+	return s.Graph
+}
+
+// Begun gives the shards' incarnations if a build is in progress, or else nil.
+func (s *State) Begun(build string) []string {
+	switch {
+	case s.Pending == build:
+		return s.Incarnations
+	case s.Beside != nil && s.Beside.Pending == build:
+		return s.Beside.Incarnations
+	}
+	return nil
 }
 
 const stateKey = "state"
@@ -103,14 +137,28 @@ var ErrSuperseded = errors.New("another build has taken this one's place")
 // Publish makes a finished build's manifest the graph, in one swap. The
 // manifest takes the build's id as its name. It is safe to repeat.
 func (c *Catalog) Publish(ctx context.Context, b *build.Build, m *graph.Manifest) error {
+	return c.finish(ctx, b, m, func(s *State) {
+		if s.Graph = b.ID; s.Beside != nil && s.Beside.Job == s.Writer {
+			s.Beside = nil
+		}
+	})
+}
+
+// Hold is Publish for a rescan that must catch up first: only its next build sees the manifest.
+func (c *Catalog) Hold(ctx context.Context, b *build.Build, m *graph.Manifest) error {
+	return c.finish(ctx, b, m, func(s *State) { s.Beside = &Beside{Job: s.Writer, Since: time.Now().Unix(), Graph: b.ID} })
+}
+
+func (c *Catalog) finish(ctx context.Context, b *build.Build, m *graph.Manifest, place func(*State)) error {
 	if err := c.putJSON(ctx, "manifest/"+b.ID, m); err != nil {
 		return err
 	}
 	_, err := c.Change(ctx, func(s *State) error {
-		if s.Pending != b.ID || s.Graph != b.Over {
+		if s.Pending != b.ID || s.Base() != b.Over && !b.Beside {
 			return ErrSuperseded
 		}
-		s.Graph, s.Pending, s.Incarnations = b.ID, "", nil
+		s.Pending, s.Incarnations = "", nil
+		place(s)
 		return nil
 	})
 	if err == nil {

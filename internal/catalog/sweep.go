@@ -8,7 +8,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// Sweep frees what the published graph does not use, unless a build is
+// Sweep frees what the published graph does not use, unless a build or a rescan is
 // pending. It calls retain to do so on the shards.
 //
 // The order of reads makes it safe for a caller that wakes late: whatever was
@@ -23,7 +23,7 @@ func (c *Catalog) Sweep(ctx context.Context, retain func(State) error) error {
 		return err
 	}
 	state, err := c.State(ctx)
-	if err != nil || state.Pending != "" {
+	if err != nil || state.Pending != "" || state.Beside != nil {
 		return err
 	}
 	err = tasks.Purge(ctx, jetstream.WithPurgeSequence(tasks.CachedInfo().State.LastSeq+1))

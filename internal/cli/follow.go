@@ -3,143 +3,52 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"time"
-
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
+	"io"
 
 	"github.com/assay-btc/assay/internal/catalog"
-	"github.com/assay-btc/assay/internal/datadir"
-	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/progress"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
-const (
-	followEveryMs = 200
-	// serverPatience outlasts the restart of a gateway or of a NATS node.
-	serverPatience = 2 * time.Minute
-)
-
-// detachable gives a command that submits a job its --detach flag.
-func detachable(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().Bool("detach", false, "print the job and exit, leaving it to a server")
-	return cmd
-}
-
-func detached(flags *pflag.FlagSet) bool {
-	detach, _ := flags.GetBool("detach")
-	return detach
-}
-
-// submitting makes the body of a subcommand that submits a job.
-func (a *app) submitting(run func(call) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		if detached(cmd.Flags()) { // this process will not be there to run it
-			return a.calling(embedded.Read, run)(cmd, args)
-		}
-		return a.calling(embedded.Work, run)(cmd, args)
-	}
-}
-
-// await takes the answer to a submission, and returns the job once it is done.
-// With --detach it prints the job and returns nil.
-func (a *app) await(c call, job *assayv1.Job, err error) (*assayv1.Job, error) {
-	detach := detached(c.flags)
-	switch {
-	case detach && a.server == "" && (status.Code(err) == codes.Unavailable || errors.Is(err, datadir.ErrEmpty)):
-		return nil, errors.New("--detach leaves the job to a server; start `assay serve` on this data folder, or name one with --server")
-	case err != nil:
-		return nil, asUsage(err)
-	case detach:
-		return nil, printer(a, a.showJob)(job)
-	}
-	if job, err = a.follow(c, job); err != nil {
-		return nil, err
-	}
-	return job, nil
-}
-
-// finish is await for a command that prints the job itself.
-func (a *app) finish(c call, job *assayv1.Job, err error) error {
-	if job, err = a.await(c, job, err); job == nil {
-		return err
-	}
-	return printer(a, a.showJob)(job)
-}
-
-// follow shows a job's progress until it ends, and fails unless it is done.
-func (a *app) follow(c call, job *assayv1.Job) (*assayv1.Job, error) {
-	display := progress.New(a.stderr)
-	defer display.Close()
-	said := map[string]bool{}
-	say := func(line string) {
-		if !said[line] {
-			said[line] = true
-			display.Note(plain(line))
-		}
-	}
-	for id, heard := job.GetId(), time.Now(); ; {
-		for _, warning := range job.GetWarnings() {
-			say("Warning: " + warning)
-		}
-		for _, s := range job.GetStages() {
-			if s.GetTasksKept() > 0 {
-				say(fmt.Sprintf("Resuming %s: %d of %s already done.", s.GetName(), s.GetTasksKept(), counted(s.GetTasks(), "task")))
-			}
-			if failures := s.GetFailures(); len(failures) > 0 && catalog.Unfinished(job) {
-				say(fmt.Sprintf("A task of %s failed; the others go on: %s", s.GetName(), failures[0].GetError()))
+// follow prints the graph's status each time a follower reaches a new tip,
+// until the job or this command is stopped.
+func (a *app) follow(c call, job *assayv1.Job) error {
+	var tip, stalled string
+	show := printer(a, func(w io.Writer, s *assayv1.Status) {
+		fmt.Fprintf(w, "%d  %s  %s\n", s.GetHeight(), s.GetTip(), when(s.GetTipTime()))
+	})
+	seen := func(j *assayv1.Job, display *progress.Display) error {
+		if j.GetStalled() != stalled {
+			if stalled = j.GetStalled(); stalled != "" {
+				display.Note("Cannot follow for now, and trying again: " + plain(stalled))
+			} else {
+				display.Note("Following again.")
 			}
 		}
-		if !catalog.Unfinished(job) {
-			return job, outcome(job)
+		if j.GetTip() == tip {
+			return nil
 		}
-		if s := currentStage(job); s != nil {
-			display.Update(s.GetName(), s.GetDone(), s.GetTotal(), s.GetUnit())
+		s, err := c.GetStatus(c.ctx, &assayv1.GetStatusRequest{})
+		if err != nil {
+			return nil //nolint:nilerr // the next reading asks again, and says if the server is away
 		}
-		switch latest, err := c.GetJob(c.ctx, &assayv1.GetJobRequest{Id: id, WaitMs: followEveryMs}); {
-		case c.ctx.Err() != nil && a.server != "":
-			return nil, fmt.Errorf("the job goes on; `%s` stops it", a.command("jobs cancel "+id))
-		case c.ctx.Err() != nil:
-			return nil, errors.New("stopped; run the same command to go on from here")
-		case err == nil:
-			job, heard = latest, time.Now()
-		case a.server == "" || status.Code(err) == codes.Unauthenticated || time.Since(heard) > serverPatience:
-			return nil, err
-		default:
-			say("The server cannot say how the job is doing; trying again.")
-			time.Sleep(followEveryMs * time.Millisecond)
+		if display.Clear(); tip == "" {
+			display.Note(fmt.Sprintf("Following %s, as job %s.", plain(s.GetSource()), j.GetId()))
 		}
+		tip, s.Job = j.GetTip(), nil
+		return errors.Join(show(s), a.out.Flush())
 	}
-}
-
-func outcome(job *assayv1.Job) error {
-	switch job.GetState() {
-	case catalog.Done:
-		return nil
-	case catalog.Failed:
-		return errors.New(job.GetError())
-	default:
-		return fmt.Errorf("job %s was %s; run the same command to go on from there", job.GetId(), job.GetState())
-	}
-}
-
-// currentStage is the first stage with work left, or nil.
-func currentStage(job *assayv1.Job) *assayv1.Stage {
-	for _, s := range job.GetStages() {
-		if s.GetTasksDone() < s.GetTasks() {
-			return s
+	for {
+		last, err := a.track(c, job, seen)
+		switch {
+		case errors.Is(err, errStopped) && tip != "":
+			return nil
+		case last.GetState() != catalog.Interrupted || a.server != "":
+			return err
+		}
+		// The command that had the data folder has ended, and this one has taken it over.
+		if job, err = c.RetryJob(c.ctx, &assayv1.JobRequest{Id: job.GetId()}); err != nil {
+			return err
 		}
 	}
-	return nil
-}
-
-func atStage(job *assayv1.Job) string {
-	s := currentStage(job)
-	if s == nil {
-		return ""
-	}
-	return fmt.Sprintf(" at %s, with %d of %s done", s.GetName(), s.GetTasksDone(), counted(s.GetTasks(), "task"))
 }

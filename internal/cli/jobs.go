@@ -60,6 +60,12 @@ func (a *app) showJob(w io.Writer, j *assayv1.Job) {
 	if scan := j.GetScan(); scan != nil {
 		fmt.Fprintf(w, "Source\t%s\n", plain(scan.GetSource()))
 	}
+	if j.Height != nil {
+		fmt.Fprintf(w, "Tip\t%d  %s\n", j.GetHeight(), j.GetTip())
+	}
+	if j.Stalled != nil {
+		fmt.Fprintf(w, "Stalled\t%s\n", plain(j.GetStalled()))
+	}
 	for _, s := range j.GetStages() {
 		fmt.Fprintf(w, "Stage\t%s: %d of %s done\n", s.GetName(), s.GetTasksDone(), counted(s.GetTasks(), "task"))
 		for _, f := range s.GetFailures() {

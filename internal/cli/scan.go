@@ -25,7 +25,7 @@ func (a *app) scan() *cobra.Command {
 			"or the URL of a node: Bitcoin Core or btcd.\n" +
 			"With --server it is the name of one of the server's sources.\n" +
 			"A second scan adds only what is new, and a scan that was stopped goes on where it was.",
-		Example: "  assay scan ~/.bitcoin\n  assay scan http://127.0.0.1:8332 --node-cookie ~/.bitcoin/.cookie\n  assay scan ~/.bitcoin --from 830000 --to 831000\n  assay scan ~/.bitcoin --rescan --set mixer.min_length=40",
+		Example: "  assay scan ~/.bitcoin\n  assay scan http://127.0.0.1:8332 --node-cookie ~/.bitcoin/.cookie\n  assay scan ~/.bitcoin --follow\n  assay scan ~/.bitcoin --from 830000 --to 831000\n  assay scan ~/.bitcoin --rescan --set mixer.min_length=40",
 		RunE: a.submitting(func(c call) (err error) {
 			if c.flags.Changed("from") {
 				req.From = &from
@@ -61,6 +61,7 @@ func (a *app) scan() *cobra.Command {
 	flags.StringVar(&req.Network, "network", "", "mainnet, testnet3, testnet4, signet or regtest, where the source leaves it open")
 	flags.Int32Var(&req.Shards, "shards", 0, "how many shards a first scan or a rescan makes (default: as before, or 4)")
 	flags.BoolVar(&req.Rescan, "rescan", false, "build the graph anew beside the old one, then switch")
+	flags.BoolVar(&req.Follow, "follow", false, "keep running, and add each new block")
 	flags.StringVar(&rangeSize, "range-size", "", "the `size` of the blocks in one task (default: from the source's size)")
 	flags.StringToStringVar(&req.Settings, "set", nil, "change a `setting=value`; status --json lists them")
 	return detachable(cmd)

@@ -32,10 +32,13 @@ func (n *Node) startEngine(ctx context.Context, mode Mode, server *grpc.Server, 
 	}
 	n.closers.Add(temporal.Close)
 	b.Temporal = temporal.Client()
-	if n.gateway.Jobs = (&workflows.Jobs{Catalog: b.Catalog, Temporal: b.Temporal}); mode == Serve {
+	if n.gateway.Jobs = (&workflows.Jobs{Catalog: b.Catalog, Temporal: b.Temporal}); mode >= Host {
 		n.gateway.OnlyFor = ""
-	} else if err := n.gateway.Jobs.Interrupt(ctx); err != nil {
-		return err
+	}
+	if mode != Serve {
+		if err := n.gateway.Jobs.Interrupt(ctx); err != nil {
+			return err
+		}
 	}
 	if b.Queue, err = queue.Open(ctx, n.js, 1, taskDeadline); err != nil {
 		return err

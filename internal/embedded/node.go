@@ -51,7 +51,9 @@ const (
 	Read Mode = iota
 	// Work also runs this command's jobs.
 	Work
-	// Serve also runs other commands' jobs, and those that an earlier process left.
+	// Host also runs other commands' jobs.
+	Host
+	// Serve also runs those that an earlier process left.
 	Serve
 )
 

@@ -88,6 +88,13 @@ func (d *Display) Note(line string) {
 	}
 }
 
+// Clear removes the bar until the next update.
+func (d *Display) Clear() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.erase()
+}
+
 // Close removes the bar, so that results start on a clean line. Later updates are ignored.
 func (d *Display) Close() {
 	d.mu.Lock()

@@ -19,7 +19,7 @@ import (
 	"github.com/assay-btc/assay/internal/telemetry"
 )
 
-// Stream is the name of the stream. Its consumers are named after the roles.
+// Stream is the name of the stream. Its consumers are named after the lanes.
 const Stream = "ASSAY_WORK"
 
 // Role is a kind of worker that takes tasks from the queue.
@@ -34,11 +34,20 @@ const (
 // Roles lists them.
 var Roles = []Role{Parser, Grapher}
 
-func roleOf(stage build.Stage) Role {
-	if stage == build.Plan || stage == build.Parse {
-		return Parser
+// Express is the role's second lane, whose few tasks do not wait behind a rescan's thousands.
+func (r Role) Express() Role { return r + "-express" }
+
+var lanes = []Role{Parser, Parser.Express(), Grapher, Grapher.Express()}
+
+func laneOf(t *build.Task) Role {
+	role := Grapher
+	if t.Stage == build.Plan || t.Stage == build.Parse {
+		role = Parser
 	}
-	return Grapher
+	if t.Express {
+		return role.Express()
+	}
+	return role
 }
 
 // Queue is safe for concurrent use.
@@ -54,7 +63,7 @@ type Queue struct {
 // DefaultDeadline is that of a new queue.
 const DefaultDeadline = 20 * time.Second
 
-// Open creates the stream and both consumers, if they are missing. A deadline
+// Open creates the stream and its consumers, if they are missing. A deadline
 // of 0 leaves theirs as it is.
 func Open(ctx context.Context, js jetstream.JetStream, replicas int, deadline time.Duration) (*Queue, error) {
 	q := &Queue{js: js, replicas: replicas, deadline: deadline}
@@ -71,8 +80,8 @@ func (q *Queue) ensure(ctx context.Context) error {
 			MaxMsgsPerSubject: 1, Discard: jetstream.DiscardNew, DiscardNewPerSubject: true,
 		})
 	}
-	for i := 0; i < len(Roles) && err == nil; i++ {
-		role := string(Roles[i])
+	for i := 0; i < len(lanes) && err == nil; i++ {
+		role := string(lanes[i])
 		if c, missing := stream.Consumer(ctx, role); missing != nil || q.deadline != 0 && c.CachedInfo().Config.AckWait != q.deadline {
 			_, err = stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
 				Durable: role, FilterSubject: "assay.work." + role + ".>",
@@ -84,12 +93,15 @@ func (q *Queue) ensure(ctx context.Context) error {
 }
 
 // Backlog counts a role's tasks that are queued or running.
-func (q *Queue) Backlog(ctx context.Context, role Role) (int64, error) {
-	c, err := q.js.Consumer(ctx, Stream, string(role))
-	if err != nil {
-		return 0, err
+func (q *Queue) Backlog(ctx context.Context, role Role) (sum int64, err error) {
+	for _, lane := range []Role{role, role.Express()} {
+		c, err := q.js.Consumer(ctx, Stream, string(lane))
+		if err != nil {
+			return 0, err
+		}
+		sum += int64(c.CachedInfo().NumPending) + int64(c.CachedInfo().NumAckPending)
 	}
-	return int64(c.CachedInfo().NumPending) + int64(c.CachedInfo().NumAckPending), nil
+	return sum, nil
 }
 
 // codeStoreFailed is how the server refuses a second message on a subject.
@@ -103,7 +115,7 @@ func (q *Queue) Send(ctx context.Context, tasks []build.Task) error {
 		if err != nil {
 			return err
 		}
-		_, err = q.js.Publish(ctx, "assay.work."+string(roleOf(t.Stage))+"."+t.Key(), data)
+		_, err = q.js.Publish(ctx, "assay.work."+string(laneOf(&t))+"."+t.Key(), data)
 		if refusal := new(jetstream.APIError); err != nil && (!errors.As(err, &refusal) || refusal.ErrorCode != codeStoreFailed) {
 			return errors.Join(err, q.ensure(ctx))
 		}

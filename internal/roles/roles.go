@@ -50,13 +50,22 @@ func (b *Backends) StartPool(role queue.Role, pace Pace) (stop func()) {
 	if role == queue.Parser {
 		handlers = parser.Handlers(b.Catalog, b.Sources)
 	}
-	pool := &worker.Pool{
-		Runner: &worker.Runner{Catalog: b.Catalog, Shards: b.Shards.Set, Handlers: handlers}, Queue: b.Queue, Role: role,
-		Slots: pace.Slots, Tries: pace.Tries, Backoff: pace.Backoff, Log: b.Log,
-	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
-	running.Go(func() { pool.Run(ctx) })
+	for _, lane := range []queue.Role{role, role.Express()} {
+		pool := &worker.Pool{
+			Runner: &worker.Runner{Catalog: b.Catalog, Shards: b.Shards.Set, Handlers: handlers}, Queue: b.Queue, Role: lane,
+			Slots: pace.Slots, Tries: pace.Tries, Backoff: pace.Backoff, Log: b.Log,
+		}
+		running.Go(func() { pool.Run(ctx) })
+	}
+	if role == queue.Parser {
+		running.Go(func() {
+			if err := b.Queue.ServePulses(ctx, b.Sources.Pulse); err != nil && ctx.Err() == nil {
+				b.Log.Warn("cannot tell followers of new blocks", "error", err)
+			}
+		})
+	}
 	return func() { cancel(); running.Wait() }
 }
 

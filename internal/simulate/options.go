@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -29,6 +30,9 @@ type Options struct {
 	// Blocks is the chain's length with the genesis block. By default it is
 	// enough for 2,500 transactions a block, and at least MinBlocks.
 	Blocks int
+	// PerBlock, if above 0, stands for those 2,500. Such blocks may pass the
+	// weight limit, so a node would refuse them.
+	PerBlock int64
 
 	// ForkHeight, if above 0, is the last height shared with the chain that the
 	// other options give. ForkSeed picks the blocks above it. The forked chain
@@ -51,7 +55,7 @@ func (o Options) complete() (Options, error) {
 	if o.Transactions < MinTransactions || o.Transactions > MaxTransactions {
 		return o, fmt.Errorf("cannot simulate %d transactions: ask for %d to %d", o.Transactions, MinTransactions, MaxTransactions)
 	}
-	fewest, most := max(MinBlocks, emptyBlocks+int(o.Transactions/fullBlock)), int(o.Transactions/sparsestBlock)
+	fewest, most := max(MinBlocks, emptyBlocks+int(o.Transactions/cmp.Or(o.PerBlock, fullBlock))), int(o.Transactions/sparsestBlock)
 	if o.Blocks == 0 {
 		o.Blocks = fewest
 	}

@@ -59,7 +59,7 @@ func (r *Runner) Run(ctx context.Context, t *build.Task, computed func()) (err e
 		return err
 	}
 	a := b.Attempt(t.Index, r.Shards)
-	a.Progress = r.reporter(ctx, t.Job, b.Kind.Label(t.Stage))
+	a.Progress = r.reporter(ctx, t.Job, b.Label(t.Stage))
 	if err := a.Work(func() error { return handle(ctx, a, t.Input) }); err != nil {
 		return err
 	}

@@ -64,6 +64,14 @@ spec:
             summary: The {{ $labels.role }} backlog has not moved for two hours.
             runbook_url: https://github.com/assay-btc/assay/blob/main/docs/runbook.md#the-backlog-does-not-shrink
 
+        - alert: AssayFollowerStalled
+          expr: max(assay_follower_stalled) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: New blocks are not reaching the graph, so no alert is raised on them.
+            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/runbook.md#the-follower-is-stalled
+
         - alert: AssayGatewayErrors
           expr: |
             sum(rate(grpc_server_handled_total{job="assay", component="gateway", grpc_code=~"Unknown|Internal|Unavailable|DataLoss|DeadlineExceeded"}[5m]))

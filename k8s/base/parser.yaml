@@ -40,6 +40,14 @@ spec:
         consumer: parser
         # Waiting and running tasks for each pod: its ASSAY_SLOTS.
         lagThreshold: "2"
+    # A follower's tasks, which pass those of a rescan.
+    - type: nats-jetstream
+      metadata:
+        natsServerMonitoringEndpoint: nats-headless.nats.svc:8222
+        account: $G
+        stream: ASSAY_WORK
+        consumer: parser-express
+        lagThreshold: "2"
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

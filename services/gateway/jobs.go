@@ -115,9 +115,14 @@ func (s *Server) ListJobs(ctx context.Context, _ *assayv1.ListJobsRequest) (*ass
 	return &assayv1.ListJobsResponse{Jobs: jobs}, err
 }
 
-// writer is the job that may change the graph, or nil.
+// writer is the rescan that is under way, or else the job that may change the graph, or nil.
 func (s *Server) writer(ctx context.Context) (*assayv1.Job, error) {
 	state, err := s.Catalog.State(ctx)
+	if err == nil && state.Beside != nil {
+		if job, err := s.job(ctx, state.Beside.Job); err != nil || catalog.Unfinished(job) || state.Writer == "" && job.GetState() == catalog.Interrupted {
+			return job, err
+		}
+	}
 	if err != nil || state.Writer == "" {
 		return nil, err
 	}

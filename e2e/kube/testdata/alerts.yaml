@@ -63,6 +63,15 @@ tests:
       - {expr: *firing, eval_time: 10m, exp_samples: []}
       - {expr: *firing, eval_time: 20m, exp_samples: [{labels: '{alertname="AssayNoWorker"}', value: 1}]}
 
+  - name: the follower's node is away
+    interval: 1m
+    input_series:
+      - {series: 'up{job="assay", component="gateway"}', values: 1x200}
+      - {series: 'assay_follower_stalled{follower="follow-1"}', values: 1x30}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 10m, exp_samples: []}
+      - {expr: *firing, eval_time: 20m, exp_samples: [{labels: '{alertname="AssayFollowerStalled"}', value: 1}]}
+
   - name: one task runs for an hour, and then for two
     interval: 1m
     input_series:

@@ -40,7 +40,10 @@ type ScanRequest struct {
 	Settings map[string]string `protobuf:"bytes,8,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Marks a trial, such as the demo. It cannot change a graph of another
 	// source, and a scan of another source replaces it without a rescan.
-	Disposable    bool `protobuf:"varint,9,opt,name=disposable,proto3" json:"disposable,omitempty"`
+	Disposable bool `protobuf:"varint,9,opt,name=disposable,proto3" json:"disposable,omitempty"`
+	// Goes on adding the source's new blocks until the job is cancelled. It ends
+	// an earlier job that follows.
+	Follow        bool `protobuf:"varint,10,opt,name=follow,proto3" json:"follow,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -134,6 +137,13 @@ func (x *ScanRequest) GetSettings() map[string]string {
 func (x *ScanRequest) GetDisposable() bool {
 	if x != nil {
 		return x.Disposable
+	}
+	return false
+}
+
+func (x *ScanRequest) GetFollow() bool {
+	if x != nil {
+		return x.Follow
 	}
 	return false
 }
@@ -513,6 +523,11 @@ type Job struct {
 	BlocksRemoved int64    `protobuf:"varint,10,opt,name=blocks_removed,json=blocksRemoved,proto3" json:"blocks_removed,omitempty"`
 	// What the job did, in sentences.
 	Notes []string `protobuf:"bytes,15,rep,name=notes,proto3" json:"notes,omitempty"`
+	// Of a job that follows: the graph's tip when it last caught up with its source.
+	Height *int64  `protobuf:"varint,16,opt,name=height,proto3,oneof" json:"height,omitempty"`
+	Tip    *string `protobuf:"bytes,17,opt,name=tip,proto3,oneof" json:"tip,omitempty"`
+	// Of a job that follows: why it cannot catch up now. It keeps trying.
+	Stalled *string `protobuf:"bytes,18,opt,name=stalled,proto3,oneof" json:"stalled,omitempty"`
 	// Types that are valid to be assigned to Request:
 	//
 	//	*Job_Scan
@@ -629,6 +644,27 @@ func (x *Job) GetNotes() []string {
 		return x.Notes
 	}
 	return nil
+}
+
+func (x *Job) GetHeight() int64 {
+	if x != nil && x.Height != nil {
+		return *x.Height
+	}
+	return 0
+}
+
+func (x *Job) GetTip() string {
+	if x != nil && x.Tip != nil {
+		return *x.Tip
+	}
+	return ""
+}
+
+func (x *Job) GetStalled() string {
+	if x != nil && x.Stalled != nil {
+		return *x.Stalled
+	}
+	return ""
 }
 
 func (x *Job) GetRequest() isJob_Request {
@@ -869,7 +905,7 @@ var File_assay_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x13assay/v1/jobs.proto\x12\bassay.v1\"\xec\x02\n" +
+	"\x13assay/v1/jobs.proto\x12\bassay.v1\"\x84\x03\n" +
 	"\vScanRequest\x12\x16\n" +
 	"\x06source\x18\x01 \x01(\tR\x06source\x12\x17\n" +
 	"\x04from\x18\x02 \x01(\x03H\x00R\x04from\x88\x01\x01\x12\x13\n" +
@@ -882,7 +918,9 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\bsettings\x18\b \x03(\v2#.assay.v1.ScanRequest.SettingsEntryR\bsettings\x12\x1e\n" +
 	"\n" +
 	"disposable\x18\t \x01(\bR\n" +
-	"disposable\x1a;\n" +
+	"disposable\x12\x16\n" +
+	"\x06follow\x18\n" +
+	" \x01(\bR\x06follow\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +
@@ -907,7 +945,7 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\x04jobs\x18\x01 \x03(\v2\r.assay.v1.JobR\x04jobs\"8\n" +
 	"\rGetJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x17\n" +
-	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\"\xa0\x04\n" +
+	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\"\x92\x05\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x14\n" +
@@ -920,14 +958,21 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\fblocks_added\x18\t \x01(\x03R\vblocksAdded\x12%\n" +
 	"\x0eblocks_removed\x18\n" +
 	" \x01(\x03R\rblocksRemoved\x12\x14\n" +
-	"\x05notes\x18\x0f \x03(\tR\x05notes\x12+\n" +
+	"\x05notes\x18\x0f \x03(\tR\x05notes\x12\x1b\n" +
+	"\x06height\x18\x10 \x01(\x03H\x03R\x06height\x88\x01\x01\x12\x15\n" +
+	"\x03tip\x18\x11 \x01(\tH\x04R\x03tip\x88\x01\x01\x12\x1d\n" +
+	"\astalled\x18\x12 \x01(\tH\x05R\astalled\x88\x01\x01\x12+\n" +
 	"\x04scan\x18\v \x01(\v2\x15.assay.v1.ScanRequestH\x00R\x04scan\x121\n" +
 	"\x06replay\x18\f \x01(\v2\x17.assay.v1.ReplayRequestH\x00R\x06replay\x121\n" +
 	"\x06backup\x18\r \x01(\v2\x17.assay.v1.BackupRequestH\x00R\x06backup\x124\n" +
 	"\arestore\x18\x0e \x01(\v2\x18.assay.v1.RestoreRequestH\x00R\arestoreB\t\n" +
 	"\arequestB\b\n" +
 	"\x06_endedB\b\n" +
-	"\x06_error\"\xe0\x01\n" +
+	"\x06_errorB\t\n" +
+	"\a_heightB\x06\n" +
+	"\x04_tipB\n" +
+	"\n" +
+	"\b_stalled\"\xe0\x01\n" +
 	"\x05Stage\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04done\x18\x02 \x01(\x03R\x04done\x12\x14\n" +

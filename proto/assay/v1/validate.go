@@ -37,6 +37,8 @@ func (r *ScanRequest) Validate() error {
 	switch {
 	case r.GetSource() == "":
 		return errors.New("name a source: a Bitcoin Core data folder, a blk file, or a folder of blocks")
+	case r.To != nil && r.GetFollow():
+		return errors.New("a scan that follows has no last height; leave one of the two out")
 	case r.To != nil && r.GetTo() < r.GetFrom():
 		return errors.New("to must not be below from")
 	}

@@ -32,6 +32,8 @@ type Request struct {
 	Settings              map[string]string
 	// Over names the manifest of the stored graph.
 	Over string
+	// CatchUp is as in build.Build.
+	CatchUp bool
 	// Lost, if not empty, asks for a replay of these segments instead of a scan.
 	Lost []int
 	// Access is the parser's own, and never travels with a request.
@@ -86,8 +88,12 @@ func Make(ctx context.Context, req Request, v *graph.View, pending *build.Build,
 	}
 	base.Source = graph.Source{Path: req.Source, Disposable: req.Disposable, Settled: graph.Column(survey.Settled, func(m *source.FileMark) graph.FileMark { return graph.FileMark(*m) })}
 
-	b := &build.Build{ID: build.NewID(), Kind: build.Scan, Over: req.Over, Base: base, Dir: survey.Dir, Blocks: len(survey.Blocks)}
-	b.Request = fmt.Sprint(b.Over, b.Dir, base.Network, base.Height(), base.Shards, string(base.Settings), req.RangeBytes)
+	b := &build.Build{ID: build.NewID(), Kind: build.Scan, Over: req.Over, CatchUp: req.CatchUp, Base: base, Dir: survey.Dir, Blocks: len(survey.Blocks)}
+	over := b.Over
+	if b.Beside = req.Rescan && !v.Empty(); b.Beside {
+		over = "any graph"
+	}
+	b.Request = fmt.Sprint(over, b.Dir, base.Network, base.Height(), base.Shards, string(base.Settings), req.RangeBytes)
 	if continues(pending, b, survey.Blocks) {
 		p.Resumed, p.More = true, pending.Blocks < b.Blocks
 		b = pending
@@ -96,7 +102,7 @@ func Make(ctx context.Context, req Request, v *graph.View, pending *build.Build,
 			return nil, err
 		}
 	}
-	p.Build, p.Added = b.ID, int64(b.Blocks)
+	p.Build, p.Added, p.Beside = b.ID, int64(b.Blocks), b.Beside
 	p.Blocks = graph.Column(b.Ranges, func(r *build.Range) []source.Location { return within(survey.Blocks, r) })
 	if warning := pruning(survey); warning != "" && b.Blocks > 0 {
 		p.Warnings = append(p.Warnings, warning)
