@@ -25,6 +25,8 @@ type Screener struct {
 	Illicit  *Illicit
 	Hops     int
 	Period   trace.Period
+	// IllicitOnly leaves out the exposure that raises no risk.
+	IllicitOnly bool
 	// Price, if set, gives the price of one bitcoin at a time.
 	Price func(time int64) (float64, bool)
 }
@@ -70,6 +72,9 @@ func (s *Screener) screen(ctx context.Context, subjects []Subject) ([]Result, er
 	received, sent, err := r.coins(ctx, addresses)
 	if err != nil {
 		return nil, err
+	}
+	if s.IllicitOnly {
+		received, sent = nil, nil
 	}
 	if err := cmp.Or(r.followInward(ctx, received, false), r.followInward(ctx, sent, true)); err != nil {
 		return nil, err

@@ -11,7 +11,6 @@ import (
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/schema"
-	"github.com/assay-btc/assay/internal/script"
 	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/screen"
@@ -25,9 +24,7 @@ func (p *pass) findExposure(ctx context.Context) error {
 	if !asked || !p.labels.HasIllicit() || !slices.ContainsFunc(p.watches, func(w alerts.Watch) bool { return w.Count > 0 }) {
 		return nil
 	}
-	if err := p.findListed(ctx); err != nil {
-		return err
-	}
+	p.findListed()
 	s, err := p.screener(ctx)
 	if err != nil {
 		return err
@@ -57,21 +54,14 @@ func (p *pass) findExposure(ctx context.Context) error {
 }
 
 // findListed needs no address to be on the chain.
-func (p *pass) findListed(ctx context.Context) error {
+func (p *pass) findListed() {
 	for i := range p.watches {
-		addresses, err := p.store.Addresses(ctx, &p.watches[i])
-		if err != nil {
-			return err
-		}
-		for _, address := range addresses {
-			if key, err := script.ParseAddress(address, p.params); err == nil {
-				for _, l := range p.labels.Of(key) {
-					p.wanted = append(p.wanted, p.exposed([]target{{watch: i, name: address}}, l.Category, 100)...)
-				}
+		for _, a := range p.lists[p.listName(i)] {
+			for _, l := range p.labels.Of(a.key) {
+				p.wanted = append(p.wanted, p.exposed([]target{{watch: i, name: a.address}}, l.Category, 100)...)
 			}
 		}
 	}
-	return nil
 }
 
 // exposed makes an alert for each watch among targets that asks for a category.
@@ -105,7 +95,7 @@ func (p *pass) screener(ctx context.Context) (*screen.Screener, error) {
 	if err != nil {
 		return nil, err
 	}
-	for s := (&screen.Screener{Ground: g, Settings: &rules, Hops: screen.DefaultHops}); ; s.Hops-- {
+	for s := (&screen.Screener{Ground: g, Settings: &rules, Hops: screen.DefaultHops, IllicitOnly: true}); ; s.Hops-- {
 		if s.Illicit, err = screen.Prepare(ctx, g, &rules, s.Hops); !errors.Is(err, screen.ErrTooWide) || s.Hops == 0 {
 			return s, err
 		}

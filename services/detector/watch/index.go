@@ -8,7 +8,6 @@ import (
 	"github.com/assay-btc/assay/internal/alerts"
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
-	"github.com/assay-btc/assay/internal/script"
 )
 
 // target is what an address stands for: an address or entity of one watch, or a category.
@@ -44,10 +43,7 @@ func (p *pass) indexed(ctx context.Context, x *index) (*index, error) {
 			return x, x.extend(ctx, p.View, from)
 		}
 	}
-	x = &index{basis: basis, tip: tip, own: map[schema.Pos][]target{}, kin: kin{}}
-	if x.unplaced, err = p.targets(ctx); err != nil {
-		return nil, err
-	}
+	x = &index{basis: basis, tip: tip, unplaced: p.targets(), own: map[schema.Pos][]target{}, kin: kin{}}
 	keys := make([][]byte, 0, len(x.unplaced))
 	for key := range x.unplaced {
 		keys = append(keys, []byte(key))
@@ -64,19 +60,12 @@ func (p *pass) indexed(ctx context.Context, x *index) (*index, error) {
 	return x, x.kin.climb(ctx, p.View)
 }
 
-// targets leaves out the addresses of other networks.
-func (p *pass) targets(ctx context.Context) (map[string][]target, error) {
+func (p *pass) targets() map[string][]target {
 	targets, categories := map[string][]target{}, map[string]bool{}
 	for i := range p.watches {
 		w := &p.watches[i]
-		addresses, err := p.store.Addresses(ctx, w)
-		if err != nil {
-			return nil, err
-		}
-		for _, address := range addresses {
-			if key, err := script.ParseAddress(address, p.params); err == nil {
-				targets[string(key)] = append(targets[string(key)], target{i, address, w.Entity})
-			}
+		for _, a := range p.lists[p.listName(i)] {
+			targets[string(a.key)] = append(targets[string(a.key)], target{i, a.address, w.Entity})
 		}
 		if w.Category != "" {
 			categories[w.Category] = true
@@ -89,7 +78,7 @@ func (p *pass) targets(ctx context.Context) (map[string][]target, error) {
 			}
 		}
 	}
-	return targets, nil
+	return targets
 }
 
 func (x *index) place(key []byte, address schema.Pos) {

@@ -4,7 +4,7 @@
 //
 //   - reconcile.go and chain.go decide which blocks to look at
 //   - payments.go, mixers.go and exposure.go find each kind of alert
-//   - index.go and kin.go know where the watched and the labelled addresses are
+//   - keys.go, index.go and kin.go know where the watched and the labelled addresses are
 package watch
 
 import (
@@ -39,6 +39,7 @@ type Reconciler struct {
 	alerts memo.Cache[struct{}, *alerts.Store]
 	labels memo.Cache[struct{}, *store.Store]
 	mu     sync.Mutex
+	lists  lists
 	index  *index
 }
 
@@ -77,6 +78,7 @@ type pass struct {
 	store   *alerts.Store
 	head    *alerts.Head
 	watches []alerts.Watch
+	lists   lists
 	index   *index
 	// from is the first block to look at for each kind of alert, and to the last for all.
 	from map[string]int64
@@ -132,11 +134,14 @@ func (r *Reconciler) step(ctx context.Context) (more bool, err error) {
 	if !relabelled && !reorged && !old.Unscreened && h.Rules == old.Rules && old.Next == p.Height()+1 {
 		return false, nil
 	}
+	if p.lists, err = p.readLists(ctx, r.lists); err != nil {
+		return false, err
+	}
 	if p.index, err = p.indexed(ctx, r.index); err != nil {
 		r.index = nil // it may be half extended
 		return false, err
 	}
-	r.index = p.index
+	r.lists, r.index = p.lists, p.index
 	next := min(old.Next, p.fork)
 	p.from, p.to = map[string]int64{}, p.Height()
 	mixers, mixersFrom, err := p.verdicts(ctx, next)
