@@ -19,6 +19,7 @@ import (
 var suites = map[string]func(*lab) error{
 	"budget":  benchBudget,
 	"cluster": benchCluster,
+	"export":  benchExport,
 	"follow":  benchFollow,
 	"labels":  benchLabels,
 	"layers":  benchLayers,

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/assay-btc/assay/internal/embedded"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -27,21 +28,16 @@ func (a *app) trace() *cobra.Command {
 			"  assay trace 1Q2TWHE3GMdB6BZKafqwxXtWAWgFt5Jvm3 --backward",
 	}
 	flags := cmd.Flags()
-	req.Limits = addLimits(flags)
-	priceFile := addPrices(flags)
-	flags.BoolVar(&req.Backward, "backward", false, "follow the funds to where they came from")
+	complete := addTrace(flags, req)
 	flags.Int32Var(&ends, "ends", 0, "list only this many ends, the largest (default: 20 for people, otherwise all)")
 	flags.BoolVar(&summary, "summary", false, "print the totals, fees included, instead of the ends")
-	cmd.RunE = a.calling(embedded.Read, func(c call) (err error) {
-		if req.Start = c.args[0]; summary || c.flags.Changed("ends") {
+	cmd.RunE = a.calling(embedded.Read, func(c call) error {
+		if summary || c.flags.Changed("ends") {
 			req.Ends = &ends
 		} else if a.forPeople() {
 			req.Ends = new(int32(endsForPeople))
 		}
-		if _, _, err := gateway.CheckLimits(req.GetLimits()); err != nil || req.Validate() != nil {
-			return usageError{cmp.Or(err, req.Validate())}
-		}
-		if req.Prices, err = readPrices(*priceFile); err != nil {
+		if err := complete(c.args[0]); err != nil {
 			return err
 		}
 		answer, err := c.Trace(c.ctx, req)
@@ -61,6 +57,21 @@ func (a *app) trace() *cobra.Command {
 		return table(a, answer.GetEnds(), "LARGEST ENDS\tADDRESS\tTAINT\tHOPS\tREASON", showEnd)
 	})
 	return cmd
+}
+
+// addTrace adds the flags of a trace. The function that it returns checks them, and completes req.
+func addTrace(flags *pflag.FlagSet, req *assayv1.TraceRequest) func(start string) error {
+	req.Limits = addLimits(flags)
+	priceFile := addPrices(flags)
+	flags.BoolVar(&req.Backward, "backward", false, "follow the funds to where they came from")
+	return func(start string) (err error) {
+		req.Start = start
+		if _, _, err := gateway.CheckLimits(req.GetLimits()); err != nil || req.Validate() != nil {
+			return usageError{cmp.Or(err, req.Validate())}
+		}
+		req.Prices, err = readPrices(*priceFile)
+		return err
+	}
 }
 
 func cautions(s *assayv1.TraceSummary) []string {

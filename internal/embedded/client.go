@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"net"
+	"sync"
 	"time"
 
 	"google.golang.org/grpc"
@@ -18,7 +19,7 @@ import (
 
 // Client is a connection to a data folder, whoever owns it. It calls the owner
 // through the folder's socket, or else becomes the owner, and changes over if
-// the owner stops or cannot take a call. It is not safe for concurrent use.
+// the owner stops or cannot take a call. Only Invoke is safe for concurrent use.
 type Client struct {
 	Dir  string
 	Mode Mode
@@ -28,6 +29,7 @@ type Client struct {
 	// Waiting is called once if another command keeps this one waiting.
 	Waiting func()
 
+	mu    sync.Mutex
 	node  *Node
 	guest *grpc.ClientConn
 }
@@ -40,19 +42,22 @@ const (
 // Invoke implements grpc.ClientConnInterface.
 func (c *Client) Invoke(ctx context.Context, method string, request, answer any, opts ...grpc.CallOption) error {
 	for start := time.Now(); ; {
-		if err := c.connect(ctx); err != nil {
+		c.mu.Lock()
+		err := c.connect(ctx)
+		node, guest := c.node, c.guest
+		c.mu.Unlock()
+		if err != nil {
 			return err
 		}
-		if c.node != nil {
-			return c.node.explain(c.node.Conn.Invoke(ctx, method, request, answer, opts...))
+		if node != nil {
+			return node.explain(node.Conn.Invoke(ctx, method, request, answer, opts...))
 		}
-		if c.guest != nil {
-			err := c.guest.Invoke(ctx, method, request, answer, opts...)
+		if guest != nil {
+			err := guest.Invoke(ctx, method, request, answer, opts...)
 			if code := status.Code(err); code != codes.Unavailable && code != codes.Canceled {
 				return err
 			}
-			c.guest.Close()
-			c.guest = nil
+			c.leave(guest)
 		}
 		if err := c.pause(ctx, start); err != nil {
 			return err
@@ -60,11 +65,23 @@ func (c *Client) Invoke(ctx context.Context, method string, request, answer any,
 	}
 }
 
+// leave closes a connection to an owner, unless another call has already.
+func (c *Client) leave(guest *grpc.ClientConn) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.guest == guest {
+		c.guest.Close()
+		c.guest = nil
+	}
+}
+
 func (c *Client) pause(ctx context.Context, start time.Time) error {
+	c.mu.Lock()
 	if time.Since(start) > noticeAfter && c.Waiting != nil {
 		c.Waiting()
 		c.Waiting = nil
 	}
+	c.mu.Unlock()
 	select {
 	case <-time.After(min(retryEvery+time.Since(start)/10, time.Second)):
 		return nil

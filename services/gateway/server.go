@@ -38,6 +38,7 @@ type Server struct {
 	OnlyFor string
 
 	pinned     atomic.Pointer[pinnedGraph]
+	exporting  atomic.Pointer[exportedGraph]
 	labelStore memo.Cache[struct{}, *store.Store]
 	reconciler atomic.Pointer[watch.Reconciler]
 	relayIndex relaystore.Index

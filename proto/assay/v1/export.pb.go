@@ -21,8 +21,23 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// A request with no piece starts an export. The same request, with the answer's
+// revision and each of its pieces, gets the rest.
 type ExportRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// parquet, csv, bitcoingraph, tagpack or graphml.
+	Format string `protobuf:"bytes,1,opt,name=format,proto3" json:"format,omitempty"`
+	// For parquet and csv: blocks, transactions, inputs, outputs, addresses, entities or findings. All if empty.
+	Tables []string `protobuf:"bytes,2,rep,name=tables,proto3" json:"tables,omitempty"`
+	// The first and last height; those of the graph if not given. Not for graphml.
+	From *int64 `protobuf:"varint,3,opt,name=from,proto3,oneof" json:"from,omitempty"`
+	To   *int64 `protobuf:"varint,4,opt,name=to,proto3,oneof" json:"to,omitempty"`
+	// The kinds of finding; mixer and coinjoin if empty.
+	Kinds []string `protobuf:"bytes,5,rep,name=kinds,proto3" json:"kinds,omitempty"`
+	// For graphml.
+	Trace         *TraceRequest `protobuf:"bytes,6,opt,name=trace,proto3" json:"trace,omitempty"`
+	Revision      string        `protobuf:"bytes,7,opt,name=revision,proto3" json:"revision,omitempty"`
+	Piece         string        `protobuf:"bytes,8,opt,name=piece,proto3" json:"piece,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,8 +72,72 @@ func (*ExportRequest) Descriptor() ([]byte, []int) {
 	return file_assay_v1_export_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *ExportRequest) GetFormat() string {
+	if x != nil {
+		return x.Format
+	}
+	return ""
+}
+
+func (x *ExportRequest) GetTables() []string {
+	if x != nil {
+		return x.Tables
+	}
+	return nil
+}
+
+func (x *ExportRequest) GetFrom() int64 {
+	if x != nil && x.From != nil {
+		return *x.From
+	}
+	return 0
+}
+
+func (x *ExportRequest) GetTo() int64 {
+	if x != nil && x.To != nil {
+		return *x.To
+	}
+	return 0
+}
+
+func (x *ExportRequest) GetKinds() []string {
+	if x != nil {
+		return x.Kinds
+	}
+	return nil
+}
+
+func (x *ExportRequest) GetTrace() *TraceRequest {
+	if x != nil {
+		return x.Trace
+	}
+	return nil
+}
+
+func (x *ExportRequest) GetRevision() string {
+	if x != nil {
+		return x.Revision
+	}
+	return ""
+}
+
+func (x *ExportRequest) GetPiece() string {
+	if x != nil {
+		return x.Piece
+	}
+	return ""
+}
+
 type ExportResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Only the first answer has these three.
+	Record   *ExportRecord `protobuf:"bytes,1,opt,name=record,proto3" json:"record,omitempty"`
+	Revision *string       `protobuf:"bytes,2,opt,name=revision,proto3,oneof" json:"revision,omitempty"`
+	// They may be asked for in any order, and are written in this one.
+	Pieces []string       `protobuf:"bytes,3,rep,name=pieces,proto3" json:"pieces,omitempty"`
+	Chunks []*ExportChunk `protobuf:"bytes,4,rep,name=chunks,proto3" json:"chunks,omitempty"`
+	// A further piece, to be written straight after this one.
+	NextPiece     *string `protobuf:"bytes,5,opt,name=next_piece,json=nextPiece,proto3,oneof" json:"next_piece,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -93,13 +172,318 @@ func (*ExportResponse) Descriptor() ([]byte, []int) {
 	return file_assay_v1_export_proto_rawDescGZIP(), []int{1}
 }
 
+func (x *ExportResponse) GetRecord() *ExportRecord {
+	if x != nil {
+		return x.Record
+	}
+	return nil
+}
+
+func (x *ExportResponse) GetRevision() string {
+	if x != nil && x.Revision != nil {
+		return *x.Revision
+	}
+	return ""
+}
+
+func (x *ExportResponse) GetPieces() []string {
+	if x != nil {
+		return x.Pieces
+	}
+	return nil
+}
+
+func (x *ExportResponse) GetChunks() []*ExportChunk {
+	if x != nil {
+		return x.Chunks
+	}
+	return nil
+}
+
+func (x *ExportResponse) GetNextPiece() string {
+	if x != nil && x.NextPiece != nil {
+		return *x.NextPiece
+	}
+	return ""
+}
+
+// Bytes to append to a file.
+type ExportChunk struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A relative path, with slashes.
+	File string `protobuf:"bytes,1,opt,name=file,proto3" json:"file,omitempty"`
+	Data []byte `protobuf:"bytes,2,opt,name=data,proto3" json:"data,omitempty"`
+	// What the rows count towards, and how many they are.
+	Table string `protobuf:"bytes,3,opt,name=table,proto3" json:"table,omitempty"`
+	Rows  int64  `protobuf:"varint,4,opt,name=rows,proto3" json:"rows,omitempty"`
+	// The rows are lines, of which other such chunks may have some too. Each is to be written once.
+	Repeats       bool `protobuf:"varint,5,opt,name=repeats,proto3" json:"repeats,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExportChunk) Reset() {
+	*x = ExportChunk{}
+	mi := &file_assay_v1_export_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExportChunk) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExportChunk) ProtoMessage() {}
+
+func (x *ExportChunk) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_export_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExportChunk.ProtoReflect.Descriptor instead.
+func (*ExportChunk) Descriptor() ([]byte, []int) {
+	return file_assay_v1_export_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ExportChunk) GetFile() string {
+	if x != nil {
+		return x.File
+	}
+	return ""
+}
+
+func (x *ExportChunk) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
+func (x *ExportChunk) GetTable() string {
+	if x != nil {
+		return x.Table
+	}
+	return ""
+}
+
+func (x *ExportChunk) GetRows() int64 {
+	if x != nil {
+		return x.Rows
+	}
+	return 0
+}
+
+func (x *ExportChunk) GetRepeats() bool {
+	if x != nil {
+		return x.Repeats
+	}
+	return false
+}
+
+// What an export covers.
+type ExportRecord struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Numbers the files' layout.
+	FormatNumber int32  `protobuf:"varint,1,opt,name=format_number,json=formatNumber,proto3" json:"format_number,omitempty"`
+	Format       string `protobuf:"bytes,2,opt,name=format,proto3" json:"format,omitempty"`
+	Network      string `protobuf:"bytes,3,opt,name=network,proto3" json:"network,omitempty"`
+	// The heights that were exported.
+	From int64 `protobuf:"varint,4,opt,name=from,proto3" json:"from,omitempty"`
+	To   int64 `protobuf:"varint,5,opt,name=to,proto3" json:"to,omitempty"`
+	// The revision of the graph: its last block, and its digest.
+	Height        int64    `protobuf:"varint,6,opt,name=height,proto3" json:"height,omitempty"`
+	Tip           string   `protobuf:"bytes,7,opt,name=tip,proto3" json:"tip,omitempty"`
+	Digest        string   `protobuf:"bytes,8,opt,name=digest,proto3" json:"digest,omitempty"`
+	LabelsVersion *string  `protobuf:"bytes,9,opt,name=labels_version,json=labelsVersion,proto3,oneof" json:"labels_version,omitempty"`
+	Kinds         []string `protobuf:"bytes,10,rep,name=kinds,proto3" json:"kinds,omitempty"`
+	// Where a trace starts, and its totals.
+	Start *string       `protobuf:"bytes,11,opt,name=start,proto3,oneof" json:"start,omitempty"`
+	Trace *TraceSummary `protobuf:"bytes,12,opt,name=trace,proto3" json:"trace,omitempty"`
+	// By table. Whoever writes the files counts them.
+	Rows          map[string]int64 `protobuf:"bytes,13,rep,name=rows,proto3" json:"rows,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"varint,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExportRecord) Reset() {
+	*x = ExportRecord{}
+	mi := &file_assay_v1_export_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExportRecord) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExportRecord) ProtoMessage() {}
+
+func (x *ExportRecord) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_export_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExportRecord.ProtoReflect.Descriptor instead.
+func (*ExportRecord) Descriptor() ([]byte, []int) {
+	return file_assay_v1_export_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ExportRecord) GetFormatNumber() int32 {
+	if x != nil {
+		return x.FormatNumber
+	}
+	return 0
+}
+
+func (x *ExportRecord) GetFormat() string {
+	if x != nil {
+		return x.Format
+	}
+	return ""
+}
+
+func (x *ExportRecord) GetNetwork() string {
+	if x != nil {
+		return x.Network
+	}
+	return ""
+}
+
+func (x *ExportRecord) GetFrom() int64 {
+	if x != nil {
+		return x.From
+	}
+	return 0
+}
+
+func (x *ExportRecord) GetTo() int64 {
+	if x != nil {
+		return x.To
+	}
+	return 0
+}
+
+func (x *ExportRecord) GetHeight() int64 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+func (x *ExportRecord) GetTip() string {
+	if x != nil {
+		return x.Tip
+	}
+	return ""
+}
+
+func (x *ExportRecord) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
+
+func (x *ExportRecord) GetLabelsVersion() string {
+	if x != nil && x.LabelsVersion != nil {
+		return *x.LabelsVersion
+	}
+	return ""
+}
+
+func (x *ExportRecord) GetKinds() []string {
+	if x != nil {
+		return x.Kinds
+	}
+	return nil
+}
+
+func (x *ExportRecord) GetStart() string {
+	if x != nil && x.Start != nil {
+		return *x.Start
+	}
+	return ""
+}
+
+func (x *ExportRecord) GetTrace() *TraceSummary {
+	if x != nil {
+		return x.Trace
+	}
+	return nil
+}
+
+func (x *ExportRecord) GetRows() map[string]int64 {
+	if x != nil {
+		return x.Rows
+	}
+	return nil
+}
+
 var File_assay_v1_export_proto protoreflect.FileDescriptor
 
 const file_assay_v1_export_proto_rawDesc = "" +
 	"\n" +
-	"\x15assay/v1/export.proto\x12\bassay.v1\"\x0f\n" +
-	"\rExportRequest\"\x10\n" +
-	"\x0eExportResponseB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x15assay/v1/export.proto\x12\bassay.v1\x1a\x14assay/v1/trace.proto\"\xf3\x01\n" +
+	"\rExportRequest\x12\x16\n" +
+	"\x06format\x18\x01 \x01(\tR\x06format\x12\x16\n" +
+	"\x06tables\x18\x02 \x03(\tR\x06tables\x12\x17\n" +
+	"\x04from\x18\x03 \x01(\x03H\x00R\x04from\x88\x01\x01\x12\x13\n" +
+	"\x02to\x18\x04 \x01(\x03H\x01R\x02to\x88\x01\x01\x12\x14\n" +
+	"\x05kinds\x18\x05 \x03(\tR\x05kinds\x12,\n" +
+	"\x05trace\x18\x06 \x01(\v2\x16.assay.v1.TraceRequestR\x05trace\x12\x1a\n" +
+	"\brevision\x18\a \x01(\tR\brevision\x12\x14\n" +
+	"\x05piece\x18\b \x01(\tR\x05pieceB\a\n" +
+	"\x05_fromB\x05\n" +
+	"\x03_to\"\xe8\x01\n" +
+	"\x0eExportResponse\x12.\n" +
+	"\x06record\x18\x01 \x01(\v2\x16.assay.v1.ExportRecordR\x06record\x12\x1f\n" +
+	"\brevision\x18\x02 \x01(\tH\x00R\brevision\x88\x01\x01\x12\x16\n" +
+	"\x06pieces\x18\x03 \x03(\tR\x06pieces\x12-\n" +
+	"\x06chunks\x18\x04 \x03(\v2\x15.assay.v1.ExportChunkR\x06chunks\x12\"\n" +
+	"\n" +
+	"next_piece\x18\x05 \x01(\tH\x01R\tnextPiece\x88\x01\x01B\v\n" +
+	"\t_revisionB\r\n" +
+	"\v_next_piece\"y\n" +
+	"\vExportChunk\x12\x12\n" +
+	"\x04file\x18\x01 \x01(\tR\x04file\x12\x12\n" +
+	"\x04data\x18\x02 \x01(\fR\x04data\x12\x14\n" +
+	"\x05table\x18\x03 \x01(\tR\x05table\x12\x12\n" +
+	"\x04rows\x18\x04 \x01(\x03R\x04rows\x12\x18\n" +
+	"\arepeats\x18\x05 \x01(\bR\arepeats\"\xe2\x03\n" +
+	"\fExportRecord\x12#\n" +
+	"\rformat_number\x18\x01 \x01(\x05R\fformatNumber\x12\x16\n" +
+	"\x06format\x18\x02 \x01(\tR\x06format\x12\x18\n" +
+	"\anetwork\x18\x03 \x01(\tR\anetwork\x12\x12\n" +
+	"\x04from\x18\x04 \x01(\x03R\x04from\x12\x0e\n" +
+	"\x02to\x18\x05 \x01(\x03R\x02to\x12\x16\n" +
+	"\x06height\x18\x06 \x01(\x03R\x06height\x12\x10\n" +
+	"\x03tip\x18\a \x01(\tR\x03tip\x12\x16\n" +
+	"\x06digest\x18\b \x01(\tR\x06digest\x12*\n" +
+	"\x0elabels_version\x18\t \x01(\tH\x00R\rlabelsVersion\x88\x01\x01\x12\x14\n" +
+	"\x05kinds\x18\n" +
+	" \x03(\tR\x05kinds\x12\x19\n" +
+	"\x05start\x18\v \x01(\tH\x01R\x05start\x88\x01\x01\x12,\n" +
+	"\x05trace\x18\f \x01(\v2\x16.assay.v1.TraceSummaryR\x05trace\x124\n" +
+	"\x04rows\x18\r \x03(\v2 .assay.v1.ExportRecord.RowsEntryR\x04rows\x1a7\n" +
+	"\tRowsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x03R\x05value:\x028\x01B\x11\n" +
+	"\x0f_labels_versionB\b\n" +
+	"\x06_startB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_export_proto_rawDescOnce sync.Once
@@ -113,17 +497,27 @@ func file_assay_v1_export_proto_rawDescGZIP() []byte {
 	return file_assay_v1_export_proto_rawDescData
 }
 
-var file_assay_v1_export_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_assay_v1_export_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_assay_v1_export_proto_goTypes = []any{
 	(*ExportRequest)(nil),  // 0: assay.v1.ExportRequest
 	(*ExportResponse)(nil), // 1: assay.v1.ExportResponse
+	(*ExportChunk)(nil),    // 2: assay.v1.ExportChunk
+	(*ExportRecord)(nil),   // 3: assay.v1.ExportRecord
+	nil,                    // 4: assay.v1.ExportRecord.RowsEntry
+	(*TraceRequest)(nil),   // 5: assay.v1.TraceRequest
+	(*TraceSummary)(nil),   // 6: assay.v1.TraceSummary
 }
 var file_assay_v1_export_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	5, // 0: assay.v1.ExportRequest.trace:type_name -> assay.v1.TraceRequest
+	3, // 1: assay.v1.ExportResponse.record:type_name -> assay.v1.ExportRecord
+	2, // 2: assay.v1.ExportResponse.chunks:type_name -> assay.v1.ExportChunk
+	6, // 3: assay.v1.ExportRecord.trace:type_name -> assay.v1.TraceSummary
+	4, // 4: assay.v1.ExportRecord.rows:type_name -> assay.v1.ExportRecord.RowsEntry
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_export_proto_init() }
@@ -131,13 +525,17 @@ func file_assay_v1_export_proto_init() {
 	if File_assay_v1_export_proto != nil {
 		return
 	}
+	file_assay_v1_trace_proto_init()
+	file_assay_v1_export_proto_msgTypes[0].OneofWrappers = []any{}
+	file_assay_v1_export_proto_msgTypes[1].OneofWrappers = []any{}
+	file_assay_v1_export_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_export_proto_rawDesc), len(file_assay_v1_export_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

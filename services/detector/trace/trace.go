@@ -26,6 +26,18 @@ type Options struct {
 	Through []Reason
 	// Targets, if not nil, are addresses at which the trace ends, and to which it keeps the routes.
 	Targets map[schema.Pos]bool
+	// Watch, if not nil, is told of each coin that enters or leaves a transaction that is crossed.
+	Watch func(Move)
+}
+
+// Move is taint that enters a transaction with a coin, or leaves it with one,
+// in the direction of the trace.
+type Move struct {
+	Coin
+	Tx     schema.Pos
+	Taint  int64
+	Hops   int32
+	Leaves bool
 }
 
 // End is a coin at which a trace ends.
@@ -157,6 +169,9 @@ func (t *tracer) cross(ctx context.Context, coins []held, m meeting) error {
 			continue
 		}
 		*t.crossing.arrival(h.next(t.Backward)) = h.Stain
+		if t.Watch != nil {
+			t.Watch(Move{h.Coin, m.tx.Pos, h.Amount, h.hops, false})
+		}
 		if largest == nil || h.Amount > largest.Amount {
 			largest = h
 		}
@@ -172,6 +187,9 @@ func (t *tracer) cross(ctx context.Context, coins []held, m meeting) error {
 	}
 	route := t.step(m.tx.Pos, largest)
 	t.Fees += t.crossing.cross(t.Policy, func(coin Coin, stain taint.Stain) {
+		if t.Watch != nil {
+			t.Watch(Move{coin, m.tx.Pos, stain.Amount, hops + 1, true})
+		}
 		if !t.starts[coin.id()] {
 			t.reach(held{coin, stain, hops + 1, route})
 		} else if t.Policy != taint.Poison {
