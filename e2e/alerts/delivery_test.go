@@ -24,6 +24,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assay-btc/assay/e2e/backends"
+	"github.com/assay-btc/assay/services/parser/source/sourcetest"
 )
 
 const patience = 80 * time.Second
@@ -90,8 +91,12 @@ func (h *hook) locked(do func() bool) bool {
 	return do()
 }
 
+func (h *hook) reach(t *testing.T, events int) {
+	require.Eventually(t, func() bool { return h.locked(func() bool { return len(h.taken) >= events }) }, patience, 10*time.Millisecond)
+}
+
 func (h *hook) await(t *testing.T, log []alert) {
-	require.Eventually(t, func() bool { return h.locked(func() bool { return len(h.taken) >= len(log) }) }, patience, 10*time.Millisecond)
+	h.reach(t, len(log))
 	h.locked(func() bool { return assert.Equal(t, log, h.taken) })
 }
 
@@ -159,5 +164,23 @@ func TestACommandDeliversBeforeItEnds(t *testing.T) {
 	s.OK("labels", "import", s.file("cases.csv", "address,label,category", s.address("ann")+",Raid,theft"))
 	require.Equal(t, follower.Wait().Expect(t, 0).Stdout, s.OK("alerts", "--json").Stdout)
 	s.expect("raised w: payment ann +1 -0 @1", "raised w: exposure ann +0 -0 @0 theft")
+	h.await(t, s.log)
+}
+
+func TestAFollowerDeliversEachBlock(t *testing.T) {
+	s, h, folder := newStory(t), newHook(t, 100), sourcetest.NewFolder(t, 0)
+	s.watch("w", s.address("ann"))
+	require.NoError(t, os.WriteFile(filepath.Join(s.Data, "receivers"), []byte(hookLine(h.url)), 0o600))
+	other := s.Fork()
+	s.Mint(s.to("ann", btc))
+	folder.Append("blk00000.dat", sourcetest.Blk(s.Blocks...))
+	s.Start("scan", folder.Dir, "--follow")
+	h.reach(t, 1)
+	s.Chain = other
+	s.idle(1)
+	s.Mint(s.to("ann", 2*btc))
+	folder.Append("blk00000.dat", sourcetest.Blk(s.Blocks[1:]...))
+	h.reach(t, 3)
+	s.expect("raised w: payment ann +1 -0 @1", "retracted reorg w: payment ann +1 -0 @1", "raised w: payment ann +2 -0 @2")
 	h.await(t, s.log)
 }

@@ -40,7 +40,7 @@ func (a *app) alerts() *cobra.Command {
 				err := l.printNew(ctx)
 				switch {
 				case follow && ctx.Err() != nil:
-					return nil
+					return nil //nolint:nilerr // an interrupt is how following ends
 				case err == nil && !follow && l.shown == 0 && a.forPeople():
 					fmt.Fprintln(a.out, "No alerts.")
 				}

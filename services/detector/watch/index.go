@@ -29,7 +29,7 @@ type index struct {
 
 // indexed brings an index up to the pass's graph, or makes a new one.
 func (p *pass) indexed(ctx context.Context, x *index) (*index, error) {
-	basis := fmt.Sprint(p.Generation.ID, " ", p.head.Watches, " ", p.labels.Version())
+	basis := fmt.Sprint(p.ID, " ", p.head.Watches, " ", p.labels.Version())
 	tip, err := marksAt(ctx, p.View, []int64{p.Height()})
 	if err != nil {
 		return nil, err
