@@ -90,9 +90,8 @@ func (l *lab) scanOnCluster(c *chain, digest string) (scan measured, used map[st
 	used = map[string]time.Duration{}
 	count := func(sign time.Duration) (err error) {
 		for pid, role := range pids {
-			var t unix.Timespec
-			err = errors.Join(err, unix.ClockGettime(int32(^pid<<3|2), &t)) // the process's CPU clock
-			used[role] += sign * time.Duration(t.Nano())
+			cpu, problem := processTime(pid)
+			used[role], err = used[role]+sign*cpu, errors.Join(err, problem)
 		}
 		return err
 	}
@@ -106,4 +105,11 @@ func (l *lab) scanOnCluster(c *chain, digest string) (scan measured, used map[st
 	}
 	used["command"] = scan.cpu
 	return scan, used, err
+}
+
+// processTime reads a process's CPU clock.
+func processTime(pid int) (time.Duration, error) {
+	var t unix.Timespec
+	err := unix.ClockGettime(int32(^pid<<3|2), &t)
+	return time.Duration(t.Nano()), err
 }

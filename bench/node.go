@@ -39,6 +39,10 @@ func benchNode(l *lab) error {
 		Digest       string
 		Transactions int64
 	}
+	before, err := processTime(n.PID())
+	if err != nil {
+		return err
+	}
 	for range l.runs {
 		for i, source := range sources {
 			m, err := l.assay(append([]string{"--data", data, "--json", "scan", source}, n.Flags()...)...)
@@ -55,7 +59,9 @@ func benchNode(l *lab) error {
 	for i, name := range []string{"from a blk file", "from btcd, with TLS"} {
 		fmt.Printf("  %-19s %.2f s (%.2f s of Assay's CPU): %.2f times the file\n", name, median(walls[i]).Seconds(), median(cpus[i]).Seconds(), ratio(median(walls[i]), median(walls[0])))
 	}
-	return nil
+	after, err := processTime(n.PID())
+	fmt.Printf("  btcd's own CPU      %.2f s a scan\n", (after-before).Seconds()/float64(l.runs))
+	return err
 }
 
 // openScript takes no signature, and is as long as two.

@@ -9,10 +9,13 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/btcsuite/btcd/chaincfg/v2"
 	"github.com/stretchr/testify/require"
 
 	"github.com/assay-btc/assay/internal/block"
+	"github.com/assay-btc/assay/internal/network"
 	"github.com/assay-btc/assay/services/parser/source"
+	"github.com/assay-btc/assay/services/parser/source/header"
 	"github.com/assay-btc/assay/services/parser/source/node"
 	st "github.com/assay-btc/assay/services/parser/source/sourcetest"
 )
@@ -199,4 +202,25 @@ func TestANodesBlocksAreChecked(t *testing.T) {
 	damaged.Hash = b.Hash
 	core.With(func() { core.Adopt(&damaged) })
 	refused(t, req, nil, "proof of work")
+}
+
+// BenchmarkSurveyOfANode includes the stand-in's own work, which is most of it.
+func BenchmarkSurveyOfANode(b *testing.B) {
+	blocks := []*st.Block{st.Genesis()}
+	for height := int64(1); height < 900_000; height++ {
+		parent := blocks[height-1]
+		raw := slices.Concat(parent.Raw[:4], parent.Hash[:], parent.Raw[36:header.Size])
+		h := header.Parse(raw)
+		for ; !network.Proves(&chaincfg.RegressionNetParams, &h.Hash, h.Bits); h = header.Parse(raw) {
+			raw[76]++
+		}
+		blocks = append(blocks, &st.Block{Hash: h.Hash, Height: height, Raw: raw})
+	}
+	core := st.NewCore(b, blocks...)
+	req := whole(core.URL)
+	req.Access = &source.Access{Logins: map[string]node.Login{core.URL: {Cookie: core.Cookie}}}
+	for b.Loop() {
+		require.Len(b, survey(b, req, nil).Blocks, len(blocks))
+	}
+	b.ReportMetric(float64(core.Requests/b.N), "requests/op")
 }

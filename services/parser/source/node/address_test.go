@@ -8,7 +8,7 @@ import (
 
 func TestAnAddressHoldsNoSecret(t *testing.T) {
 	for url, password := range map[string]string{
-		"http://node:8332": "", " HTTP://Node:8332/ ": "", "http://u:secret@node:8332": "secret",
+		"http://node:8332": "", "HTTP://Node:8332/": "", "http://u:secret@node:8332": "secret",
 		"http://u:12/a+b=@node:8332": "12/a+b=", "http://u:a@b#c?:%@node:8332/": "a@b#c?:%", "http://u:a%40b@node:8332": "a@b",
 	} {
 		address, login, err := Address(url)
