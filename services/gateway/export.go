@@ -67,7 +67,7 @@ func (e *exporter) start(ctx context.Context, r revision) (*assayv1.ExportRespon
 	if e.req.GetFormat() == "graphml" {
 		return answer, e.startGraph(ctx, answer)
 	}
-	spans, err := e.source(ctx).Cut(ctx)
+	spans, err := e.source(ctx).Cut(ctx, e.req.GetFormat())
 	if err != nil {
 		return nil, err
 	}

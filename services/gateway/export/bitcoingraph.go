@@ -58,6 +58,9 @@ func BitcoingraphHeaders() (chunks []*assayv1.ExportChunk) {
 	return chunks
 }
 
+// lineBytes is about the length of a line with two ids.
+const lineBytes = 136
+
 // lines is one piece's rows of each file.
 type lines struct {
 	data [neoFiles][]byte
@@ -110,6 +113,10 @@ func (s *Source) Bitcoingraph(ctx context.Context, blocks Span) ([]*assayv1.Expo
 		return nil, err
 	}
 	n := &neoPiece{piece: p}
+	txs, inputs, outputs := len(p.Txs.Rows), len(p.Inputs.Rows), len(p.Outputs.Rows)
+	for file, rows := range map[int]int{blockToTx: txs, outputToTx: inputs, txToOutput: outputs, outputNodes: outputs, outputToAddress: outputs} {
+		n.once.data[file] = make([]byte, 0, rows*lineBytes)
+	}
 	n.transactions(repeated)
 	if err := n.addresses(ctx); err != nil {
 		return nil, err

@@ -45,8 +45,9 @@ type Span struct{ From, To int64 }
 func weight(b *schema.Block) uint64 { return 8 + b.Txs + b.Inputs + b.Outputs }
 
 // Cut divides the export into pieces, each of which starts and ends with a stored block.
-func (s *Source) Cut(ctx context.Context) (pieces []Span, err error) {
+func (s *Source) Cut(ctx context.Context, format string) (pieces []Span, err error) {
 	var rows uint64
+	limit := uint64(pieceRows) >> map[string]int{"csv": 1, "bitcoingraph": 2}[format] // their rows take more bytes
 	for from := s.Whole.From; from <= s.Whole.To; from += 1 << 14 {
 		c, err := s.Window(ctx, from, min(from+1<<14-1, s.Whole.To), schema.Blocks.Name)
 		if err != nil {
@@ -54,7 +55,7 @@ func (s *Source) Cut(ctx context.Context) (pieces []Span, err error) {
 		}
 		for i := range c.Blocks.Rows {
 			b := &c.Blocks.Rows[i]
-			if rows += weight(b); pieces == nil || rows > pieceRows {
+			if rows += weight(b); pieces == nil || rows > limit {
 				pieces, rows = append(pieces, Span{From: b.Pos.Height()}), weight(b)
 			}
 			pieces[len(pieces)-1].To = b.Pos.Height()
