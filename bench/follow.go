@@ -16,11 +16,11 @@ import (
 	"github.com/assay-btc/assay/internal/block"
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/disk"
+	"github.com/assay-btc/assay/internal/simulate"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
 const (
-	blockTxs         = 3000
 	followedBlocks   = 1000
 	watchedAddresses = 10_000
 	// immature is the simulator's first blocks, which are empty.
@@ -30,8 +30,8 @@ const (
 // benchFollow adds blocks to a folder that a server follows, one at a time.
 func benchFollow(l *lab) error {
 	for _, txs := range l.sizes {
-		txs += followedBlocks * blockTxs
-		c, err := l.denseChain(txs, blockTxs)
+		txs += followedBlocks * simulate.DenseBlock
+		c, err := l.simulated(txs, true)
 		if err != nil {
 			return err
 		}

@@ -58,19 +58,18 @@ type chain struct {
 	bytes int64 // of the blk files
 }
 
-func (l *lab) chain(txs int64) (*chain, error) { return l.denseChain(txs, 0) }
+func (l *lab) chain(txs int64) (*chain, error) { return l.simulated(txs, false) }
 
-// denseChain has so many transactions in each block, or as many as fit if that is 0.
-func (l *lab) denseChain(txs, perBlock int64) (*chain, error) {
+func (l *lab) simulated(txs int64, dense bool) (*chain, error) {
 	c := &chain{path: filepath.Join(l.dir, fmt.Sprintf("chain-%d-%d", txs, l.seed)), txs: txs}
-	if perBlock > 0 {
-		c.path += fmt.Sprint("-by-", perBlock)
+	if dense {
+		c.path += "-dense"
 	}
 	if _, err := os.Stat(c.path); err != nil {
 		if free, err := disk.Free(l.dir); err != nil || free < uint64(txs*bytesPerTx) {
 			return nil, fmt.Errorf("%d transactions need %d GB free in %s", txs, txs*bytesPerTx/1e9, l.dir)
 		}
-		if _, err := simulate.Run(context.Background(), simulate.Options{Dir: c.path, Transactions: txs, Seed: l.seed, PerBlock: perBlock}); err != nil {
+		if _, err := simulate.Run(context.Background(), simulate.Options{Dir: c.path, Transactions: txs, Seed: l.seed, Dense: dense}); err != nil {
 			return nil, err
 		}
 	}

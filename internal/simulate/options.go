@@ -1,7 +1,6 @@
 package simulate
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 )
@@ -12,6 +11,8 @@ const (
 	MaxTransactions = 100_000_000
 	// MinBlocks leaves room, after coinbases mature, for the slowest planted chain.
 	MinBlocks = 800
+	// DenseBlock is the transactions in a block of a dense chain.
+	DenseBlock = 3_000
 )
 
 const (
@@ -30,9 +31,8 @@ type Options struct {
 	// Blocks is the chain's length with the genesis block. By default it is
 	// enough for 2,500 transactions a block, and at least MinBlocks.
 	Blocks int
-	// PerBlock, if above 0, stands for those 2,500. Such blocks may pass the
-	// weight limit, so a node would refuse them.
-	PerBlock int64
+	// Dense makes that 3,000, of lighter transactions.
+	Dense bool
 
 	// ForkHeight, if above 0, is the last height shared with the chain that the
 	// other options give. ForkSeed picks the blocks above it. The forked chain
@@ -55,7 +55,11 @@ func (o Options) complete() (Options, error) {
 	if o.Transactions < MinTransactions || o.Transactions > MaxTransactions {
 		return o, fmt.Errorf("cannot simulate %d transactions: ask for %d to %d", o.Transactions, MinTransactions, MaxTransactions)
 	}
-	fewest, most := max(MinBlocks, emptyBlocks+int(o.Transactions/cmp.Or(o.PerBlock, fullBlock))), int(o.Transactions/sparsestBlock)
+	perBlock := int64(fullBlock)
+	if o.Dense {
+		perBlock = DenseBlock
+	}
+	fewest, most := max(MinBlocks, emptyBlocks+int(o.Transactions/perBlock)), int(o.Transactions/sparsestBlock)
 	if o.Blocks == 0 {
 		o.Blocks = fewest
 	}

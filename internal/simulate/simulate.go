@@ -50,7 +50,7 @@ func Run(ctx context.Context, o Options) (Summary, error) {
 }
 
 func generate(ctx context.Context, o Options, out *folder) (Summary, error) {
-	world := actors.NewWorld(actors.Config{Overweight: o.PerBlock > 0,
+	world := actors.NewWorld(actors.Config{Dense: o.Dense,
 		Transactions: o.Transactions, Blocks: o.Blocks, Seed: o.Seed, ForkHeight: o.ForkHeight, ForkSeed: o.ForkSeed,
 	})
 	files := forge.Config{

@@ -14,6 +14,11 @@ func (w *World) needsAddresses() bool { return 10*w.totals.Addresses < 11*w.tota
 
 func (w *World) needsYoungInputs() bool { return 3*w.youngInputs < w.totals.Inputs }
 
+// needsLightness reports whether this block's transactions are too heavy for a dense chain.
+func (w *World) needsLightness() bool {
+	return w.config.Dense && int64(w.weight) > 1180*(w.totals.Transactions-int64(w.block.First))
+}
+
 // everyday sends exactly one transaction, or reports false if nobody has money.
 func (w *World) everyday() bool {
 	for range 32 {
@@ -27,6 +32,8 @@ func (w *World) everyday() bool {
 // tryEveryday picks something to do, which the one picked may be unable to.
 func (w *World) tryEveryday() bool {
 	switch n := w.rand.Below(1000); {
+	case w.needsLightness():
+		return w.walletPayment()
 	case n < 18:
 		return w.withdrawal()
 	case n < 28, n < 100 && w.needsOutputs():

@@ -55,7 +55,7 @@ func (w *World) walletPayment() bool {
 	}
 	w.begin(o, take(&o.coins, first))
 	inputs := 1
-	if w.needsInputs() {
+	if w.needsInputs() && !w.needsLightness() {
 		inputs += w.rand.Skewed(6)
 		if w.rand.OneIn(6) {
 			inputs += w.rand.Below(24)
@@ -68,7 +68,7 @@ func (w *World) walletPayment() bool {
 	if d.balance < 2*dust {
 		return false // the owner gives up on these crumbs
 	}
-	if d.inputs[0].Address.Kind() == forge.P2TR && w.rand.OneIn(3) {
+	if d.inputs[0].Address.Kind() == forge.P2TR && w.rand.OneIn(3) && !w.needsLightness() {
 		d.Envelope = 60 + w.rand.Skewed(w.rand.Skewed(13_000)+1)
 		d.weight += forge.EnvelopeWeight(d.Envelope)
 	}

@@ -32,8 +32,8 @@ const (
 
 // Config describes a chain. The caller has checked it.
 type Config struct {
-	// Overweight lets blocks pass the weight limit.
-	Overweight     bool
+	// Dense makes transactions lighter, so that 3,000 fit a block.
+	Dense          bool
 	Transactions   int64
 	Blocks         int
 	ForkHeight     int
@@ -125,7 +125,7 @@ func (w *World) misfit() error {
 func (w *World) fill() {
 	quota := w.quota()
 	for next := 0; ; {
-		room := w.totals.Transactions < quota && (w.weight < fullWeight || w.config.Overweight)
+		room := w.totals.Transactions < quota && w.weight < fullWeight
 		switch {
 		case w.height < len(w.calendar) && next < len(w.calendar[w.height]) && (!room || w.rand.OneIn(3)):
 			w.calendar[w.height][next]()
