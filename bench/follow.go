@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,21 +42,32 @@ func benchFollow(l *lab) error {
 		if _, err := l.assay("--data", data, "scan", dir); err != nil {
 			return err
 		}
+		if _, err := l.assay("--data", data, "labels", "import", filepath.Join(c.path, "labels.csv")); err != nil {
+			return err
+		}
+		// Look-ups take turns with those in a copy that stays as it is, so both meet the same machine.
+		if err := os.CopyFS(data+"-copy", os.DirFS(data)); err != nil {
+			return err
+		}
 		syscall.Sync()
-		s, err := l.serveOn(c, data)
+		before, err := l.serveOn(c, data+"-copy")
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(l.timeFollowing(s, g), s.stop(), g.reader.Close(), os.RemoveAll(dir), os.RemoveAll(data)); err != nil {
+		s, err := l.serveOn(c, data)
+		if err == nil {
+			err = errors.Join(l.timeFollowing(s, before, g), s.stop())
+		}
+		if err := errors.Join(err, before.stop(), g.reader.Close(), os.RemoveAll(dir), os.RemoveAll(data), os.RemoveAll(before.data)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *lab) timeFollowing(s *served, g *growing) error {
+func (l *lab) timeFollowing(s, unchanged *served, g *growing) error {
 	ctx := context.Background()
-	if err := l.watchMuch(ctx, s); err != nil {
+	if err := s.watchMuch(ctx); err != nil {
 		return err
 	}
 	m, err := l.assay("--data", s.data, "--json", "scan", g.dir, "--follow", "--detach")
@@ -73,10 +83,6 @@ func (l *lab) timeFollowing(s *served, g *growing) error {
 		return err
 	}
 	fmt.Printf("\nfollowing %d blocks on top of %d transactions\n", len(g.rest), start.GetTransactions())
-	before, err := s.lookUpMedians(ctx)
-	if err != nil {
-		return err
-	}
 	var b block.Block
 	var ready, rested []time.Duration
 	for i, at := range g.rest {
@@ -97,7 +103,7 @@ func (l *lab) timeFollowing(s *served, g *growing) error {
 			return err
 		}
 		if (i+1)%(followedBlocks/4) == 0 {
-			after, err := s.lookUpMedians(ctx)
+			before, after, err := compareLookUps(ctx, unchanged, s)
 			if err != nil {
 				return err
 			}
@@ -117,13 +123,12 @@ func (l *lab) timeFollowing(s *served, g *growing) error {
 	return nil
 }
 
-// watchMuch loads the labels, and adds a watch of each kind.
-func (l *lab) watchMuch(ctx context.Context, s *served) error {
+// watchMuch adds a watch of each kind.
+func (s *served) watchMuch(ctx context.Context) error {
 	addresses, err := s.randomAddresses(watchedAddresses)
 	if err != nil {
 		return err
 	}
-	_, err = l.assay("--data", s.data, "labels", "import", filepath.Join(s.path, "labels.csv"))
 	for _, watch := range []*assayv1.AddWatchRequest{
 		{Addresses: addresses}, {Addresses: addresses[:100], Entity: true}, {Category: "ransomware"}, {Mixer: true}, {MinSat: 10e8},
 	} {
@@ -161,39 +166,4 @@ func (s *served) idle(ctx context.Context) (*assayv1.Status, error) {
 			return status, err
 		}
 	}
-}
-
-// lookUpMedians times transactions, addresses and entities drawn from the whole graph.
-func (s *served) lookUpMedians(ctx context.Context) (medians [3]time.Duration, err error) {
-	status, err := s.idle(ctx)
-	var took [3][]time.Duration
-	timed := func(kind int, call func() error) {
-		start := time.Now()
-		err, took[kind] = errors.Join(err, call()), append(took[kind], time.Since(start))
-	}
-	for err == nil && len(took[0]) < lookUps {
-		var b *assayv1.Block
-		b, err = s.GetBlock(ctx, &assayv1.GetBlockRequest{Block: fmt.Sprint(immature + rand.Int64N(status.GetHeight()-immature))})
-		for i := 0; i < 10 && err == nil; i++ {
-			var tx *assayv1.Transaction
-			timed(0, func() (err error) {
-				tx, err = s.GetTransaction(ctx, &assayv1.GetTransactionRequest{Txid: b.GetTxids()[rand.IntN(len(b.GetTxids()))]})
-				return err
-			})
-			if outputs := tx.GetOutputs(); len(outputs) > 1 && outputs[0].Address != nil && outputs[1].Address != nil {
-				timed(1, func() error {
-					_, err := s.GetAddress(ctx, &assayv1.GetAddressRequest{Address: outputs[0].GetAddress()})
-					return err
-				})
-				timed(2, func() error {
-					_, err := s.GetEntity(ctx, &assayv1.GetEntityRequest{Address: outputs[1].GetAddress()})
-					return err
-				})
-			}
-		}
-	}
-	for kind := 0; kind < len(took) && err == nil; kind++ {
-		medians[kind] = median(took[kind])
-	}
-	return medians, err
 }

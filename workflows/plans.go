@@ -112,7 +112,7 @@ func (a *Activities) PlanCompaction(ctx context.Context, job string) (string, er
 	if err != nil {
 		return "", err
 	}
-	b := build.Compaction(m, state.Graph)
+	b := build.Compaction(m, state.Graph, kindOf(job) == kindFollow)
 	if b == nil {
 		return "", nil
 	}

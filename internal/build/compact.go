@@ -10,6 +10,11 @@ const (
 	// fanIn layers of one size become one, so a block is indexed again about
 	// once for each fourfold growth of the blocks above it.
 	fanIn = 4
+	// Each layer costs every look-up a little. A follower has minutes to spare
+	// between blocks, so past eagerLayers it joins all that takes only seconds.
+	eagerLayers = 3
+	eagerRatio  = 24
+	eagerTxs    = 4_000_000
 	// Neighbouring segments are joined while they stay within joinedBytes of
 	// blocks and MaxRangeBlocks heights.
 	joinedBytes = 8 << 20
@@ -30,13 +35,15 @@ func (b *Build) Partition() {
 
 // Compaction plans the build that makes one layer of the newest ones, or
 // returns nil if none is due. It takes the most layers of which the oldest is
-// at most a fanIn-th of the whole.
-func Compaction(m *graph.Manifest, name string) *Build {
+// at most a fanIn-th of the whole or, if eager, an eagerRatio times the rest.
+func Compaction(m *graph.Manifest, name string, eager bool) *Build {
 	var sum schema.Counts
 	var b *Build
 	for n := len(m.Layers) - 1; n >= 0; n-- {
 		sum.Add(m.Layers[n].Counts, 1)
-		if len(m.Layers)-n >= fanIn && m.Layers[n].Counts.Txs*fanIn <= sum.Txs {
+		count, oldest := len(m.Layers)-n, m.Layers[n].Counts.Txs
+		if count >= fanIn && oldest*fanIn <= sum.Txs ||
+			eager && len(m.Layers) > eagerLayers && sum.Txs <= eagerTxs && oldest <= eagerRatio*(sum.Txs-oldest) {
 			base, replaced := *m, sum
 			base.Segments, base.Layers = nil, m.Layers[:n]
 			b = &Build{ID: NewID(), Kind: Compact, Over: name, Base: &base, Replaced: &replaced}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
@@ -18,7 +19,12 @@ type graph struct {
 	*badger.DB
 	// witness is a file that the instance keeps open.
 	witness os.FileInfo
+	// seen is when the witness was last found in its place.
+	seen time.Time
 }
+
+// seenFor spares the many reads of one query a system call each.
+const seenFor = 2 * time.Millisecond
 
 func witness(dir string) (os.FileInfo, error) {
 	return os.Stat(filepath.Join(dir, badger.KeyRegistryFileName))
@@ -41,9 +47,13 @@ func (s *Store) graph(generation string, create bool) (*graph, error) {
 		return nil, errClosed
 	}
 	if g := s.graphs[generation]; g != nil {
+		if !create && time.Since(g.seen) < seenFor {
+			return g, nil
+		}
 		if g.displaced() {
 			return nil, fmt.Errorf("%w: %s was deleted or replaced", table.ErrDamaged, g.Opts().Dir)
 		}
+		g.seen = time.Now()
 		return g, nil
 	}
 	dir, err := s.path("graphs", generation)
@@ -67,7 +77,7 @@ func (s *Store) graph(generation string, create bool) (*graph, error) {
 		}
 	}
 	seen, _ := witness(dir) // a reader does without the file
-	s.graphs[generation] = &graph{db, seen}
+	s.graphs[generation] = &graph{DB: db, witness: seen}
 	return s.graphs[generation], nil
 }
 
