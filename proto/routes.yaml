@@ -33,3 +33,4 @@ http:
     - {selector: assay.v1.GatewayService.ListRelays, get: /v1/relays}
     - {selector: assay.v1.GatewayService.RemoveRelays, post: /v1/relays/remove, body: "*"}
     - {selector: assay.v1.GatewayService.Export, post: /v1/export, body: "*"}
+    - {selector: assay.v1.GatewayService.MatchElliptic, post: /v1/elliptic/match, body: "*"}

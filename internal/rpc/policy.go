@@ -16,8 +16,9 @@ var public = map[string]Role{
 	"GetStatus": Reader, "GetBlock": Reader, "GetTransaction": Reader, "GetAddress": Reader, "ListFindings": Reader,
 	"GetEntity": Reader, "Trace": Reader, "FindPaths": Reader, "Screen": Reader, "ListLabels": Reader,
 	"ListWatches": Reader, "ListAlerts": Reader,
-	"Export": Reader,
-	"GetJob": Reader, "ListJobs": Reader, "ListShards": Reader,
+	"Export":        Reader,
+	"MatchElliptic": Reader,
+	"GetJob":        Reader, "ListJobs": Reader, "ListShards": Reader,
 
 	"AddWatch": Analyst, "RemoveWatch": Analyst,
 	"ImportLabels": Analyst, "RemoveLabels": Analyst,

@@ -24,7 +24,7 @@ var File_assay_v1_gateway_proto protoreflect.FileDescriptor
 
 const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\n" +
-	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/entities.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/shards.proto\x1a\x14assay/v1/trace.proto\x1a\x16assay/v1/watches.proto2\xac\x0f\n" +
+	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/shards.proto\x1a\x14assay/v1/trace.proto\x1a\x16assay/v1/watches.proto2\xfe\x0f\n" +
 	"\x0eGatewayService\x129\n" +
 	"\tGetStatus\x12\x1a.assay.v1.GetStatusRequest\x1a\x10.assay.v1.Status\x126\n" +
 	"\bGetBlock\x12\x19.assay.v1.GetBlockRequest\x1a\x0f.assay.v1.Block\x12H\n" +
@@ -49,7 +49,8 @@ const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\n" +
 	"ListRelays\x12\x1b.assay.v1.ListRelaysRequest\x1a\x1c.assay.v1.ListRelaysResponse\x12M\n" +
 	"\fRemoveRelays\x12\x1d.assay.v1.RemoveRelaysRequest\x1a\x1e.assay.v1.RemoveRelaysResponse\x12;\n" +
-	"\x06Export\x12\x17.assay.v1.ExportRequest\x1a\x18.assay.v1.ExportResponse\x122\n" +
+	"\x06Export\x12\x17.assay.v1.ExportRequest\x1a\x18.assay.v1.ExportResponse\x12P\n" +
+	"\rMatchElliptic\x12\x1e.assay.v1.MatchEllipticRequest\x1a\x1f.assay.v1.MatchEllipticResponse\x122\n" +
 	"\n" +
 	"SubmitScan\x12\x15.assay.v1.ScanRequest\x1a\r.assay.v1.Job\x126\n" +
 	"\fSubmitReplay\x12\x17.assay.v1.ReplayRequest\x1a\r.assay.v1.Job\x126\n" +
@@ -84,37 +85,39 @@ var file_assay_v1_gateway_proto_goTypes = []any{
 	(*ListRelaysRequest)(nil),     // 17: assay.v1.ListRelaysRequest
 	(*RemoveRelaysRequest)(nil),   // 18: assay.v1.RemoveRelaysRequest
 	(*ExportRequest)(nil),         // 19: assay.v1.ExportRequest
-	(*ScanRequest)(nil),           // 20: assay.v1.ScanRequest
-	(*ReplayRequest)(nil),         // 21: assay.v1.ReplayRequest
-	(*BackupRequest)(nil),         // 22: assay.v1.BackupRequest
-	(*RestoreRequest)(nil),        // 23: assay.v1.RestoreRequest
-	(*GetJobRequest)(nil),         // 24: assay.v1.GetJobRequest
-	(*ListJobsRequest)(nil),       // 25: assay.v1.ListJobsRequest
-	(*JobRequest)(nil),            // 26: assay.v1.JobRequest
-	(*ListShardsRequest)(nil),     // 27: assay.v1.ListShardsRequest
-	(*VerifyShardsRequest)(nil),   // 28: assay.v1.VerifyShardsRequest
-	(*Status)(nil),                // 29: assay.v1.Status
-	(*Block)(nil),                 // 30: assay.v1.Block
-	(*Transaction)(nil),           // 31: assay.v1.Transaction
-	(*Address)(nil),               // 32: assay.v1.Address
-	(*ListFindingsResponse)(nil),  // 33: assay.v1.ListFindingsResponse
-	(*Entity)(nil),                // 34: assay.v1.Entity
-	(*TraceResponse)(nil),         // 35: assay.v1.TraceResponse
-	(*FindPathsResponse)(nil),     // 36: assay.v1.FindPathsResponse
-	(*ScreenResponse)(nil),        // 37: assay.v1.ScreenResponse
-	(*ImportLabelsResponse)(nil),  // 38: assay.v1.ImportLabelsResponse
-	(*ListLabelsResponse)(nil),    // 39: assay.v1.ListLabelsResponse
-	(*RemoveLabelsResponse)(nil),  // 40: assay.v1.RemoveLabelsResponse
-	(*Watch)(nil),                 // 41: assay.v1.Watch
-	(*ListWatchesResponse)(nil),   // 42: assay.v1.ListWatchesResponse
-	(*ListAlertsResponse)(nil),    // 43: assay.v1.ListAlertsResponse
-	(*ImportRelaysResponse)(nil),  // 44: assay.v1.ImportRelaysResponse
-	(*ListRelaysResponse)(nil),    // 45: assay.v1.ListRelaysResponse
-	(*RemoveRelaysResponse)(nil),  // 46: assay.v1.RemoveRelaysResponse
-	(*ExportResponse)(nil),        // 47: assay.v1.ExportResponse
-	(*Job)(nil),                   // 48: assay.v1.Job
-	(*ListJobsResponse)(nil),      // 49: assay.v1.ListJobsResponse
-	(*ShardsResponse)(nil),        // 50: assay.v1.ShardsResponse
+	(*MatchEllipticRequest)(nil),  // 20: assay.v1.MatchEllipticRequest
+	(*ScanRequest)(nil),           // 21: assay.v1.ScanRequest
+	(*ReplayRequest)(nil),         // 22: assay.v1.ReplayRequest
+	(*BackupRequest)(nil),         // 23: assay.v1.BackupRequest
+	(*RestoreRequest)(nil),        // 24: assay.v1.RestoreRequest
+	(*GetJobRequest)(nil),         // 25: assay.v1.GetJobRequest
+	(*ListJobsRequest)(nil),       // 26: assay.v1.ListJobsRequest
+	(*JobRequest)(nil),            // 27: assay.v1.JobRequest
+	(*ListShardsRequest)(nil),     // 28: assay.v1.ListShardsRequest
+	(*VerifyShardsRequest)(nil),   // 29: assay.v1.VerifyShardsRequest
+	(*Status)(nil),                // 30: assay.v1.Status
+	(*Block)(nil),                 // 31: assay.v1.Block
+	(*Transaction)(nil),           // 32: assay.v1.Transaction
+	(*Address)(nil),               // 33: assay.v1.Address
+	(*ListFindingsResponse)(nil),  // 34: assay.v1.ListFindingsResponse
+	(*Entity)(nil),                // 35: assay.v1.Entity
+	(*TraceResponse)(nil),         // 36: assay.v1.TraceResponse
+	(*FindPathsResponse)(nil),     // 37: assay.v1.FindPathsResponse
+	(*ScreenResponse)(nil),        // 38: assay.v1.ScreenResponse
+	(*ImportLabelsResponse)(nil),  // 39: assay.v1.ImportLabelsResponse
+	(*ListLabelsResponse)(nil),    // 40: assay.v1.ListLabelsResponse
+	(*RemoveLabelsResponse)(nil),  // 41: assay.v1.RemoveLabelsResponse
+	(*Watch)(nil),                 // 42: assay.v1.Watch
+	(*ListWatchesResponse)(nil),   // 43: assay.v1.ListWatchesResponse
+	(*ListAlertsResponse)(nil),    // 44: assay.v1.ListAlertsResponse
+	(*ImportRelaysResponse)(nil),  // 45: assay.v1.ImportRelaysResponse
+	(*ListRelaysResponse)(nil),    // 46: assay.v1.ListRelaysResponse
+	(*RemoveRelaysResponse)(nil),  // 47: assay.v1.RemoveRelaysResponse
+	(*ExportResponse)(nil),        // 48: assay.v1.ExportResponse
+	(*MatchEllipticResponse)(nil), // 49: assay.v1.MatchEllipticResponse
+	(*Job)(nil),                   // 50: assay.v1.Job
+	(*ListJobsResponse)(nil),      // 51: assay.v1.ListJobsResponse
+	(*ShardsResponse)(nil),        // 52: assay.v1.ShardsResponse
 }
 var file_assay_v1_gateway_proto_depIdxs = []int32{
 	0,  // 0: assay.v1.GatewayService.GetStatus:input_type -> assay.v1.GetStatusRequest
@@ -137,48 +140,50 @@ var file_assay_v1_gateway_proto_depIdxs = []int32{
 	17, // 17: assay.v1.GatewayService.ListRelays:input_type -> assay.v1.ListRelaysRequest
 	18, // 18: assay.v1.GatewayService.RemoveRelays:input_type -> assay.v1.RemoveRelaysRequest
 	19, // 19: assay.v1.GatewayService.Export:input_type -> assay.v1.ExportRequest
-	20, // 20: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
-	21, // 21: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
-	22, // 22: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
-	23, // 23: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
-	24, // 24: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
-	25, // 25: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
-	26, // 26: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
-	26, // 27: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
-	27, // 28: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
-	28, // 29: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
-	29, // 30: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
-	30, // 31: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
-	31, // 32: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
-	32, // 33: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
-	33, // 34: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
-	34, // 35: assay.v1.GatewayService.GetEntity:output_type -> assay.v1.Entity
-	35, // 36: assay.v1.GatewayService.Trace:output_type -> assay.v1.TraceResponse
-	36, // 37: assay.v1.GatewayService.FindPaths:output_type -> assay.v1.FindPathsResponse
-	37, // 38: assay.v1.GatewayService.Screen:output_type -> assay.v1.ScreenResponse
-	38, // 39: assay.v1.GatewayService.ImportLabels:output_type -> assay.v1.ImportLabelsResponse
-	39, // 40: assay.v1.GatewayService.ListLabels:output_type -> assay.v1.ListLabelsResponse
-	40, // 41: assay.v1.GatewayService.RemoveLabels:output_type -> assay.v1.RemoveLabelsResponse
-	41, // 42: assay.v1.GatewayService.AddWatch:output_type -> assay.v1.Watch
-	42, // 43: assay.v1.GatewayService.ListWatches:output_type -> assay.v1.ListWatchesResponse
-	41, // 44: assay.v1.GatewayService.RemoveWatch:output_type -> assay.v1.Watch
-	43, // 45: assay.v1.GatewayService.ListAlerts:output_type -> assay.v1.ListAlertsResponse
-	44, // 46: assay.v1.GatewayService.ImportRelays:output_type -> assay.v1.ImportRelaysResponse
-	45, // 47: assay.v1.GatewayService.ListRelays:output_type -> assay.v1.ListRelaysResponse
-	46, // 48: assay.v1.GatewayService.RemoveRelays:output_type -> assay.v1.RemoveRelaysResponse
-	47, // 49: assay.v1.GatewayService.Export:output_type -> assay.v1.ExportResponse
-	48, // 50: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
-	48, // 51: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
-	48, // 52: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
-	48, // 53: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
-	48, // 54: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
-	49, // 55: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
-	48, // 56: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
-	48, // 57: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
-	50, // 58: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
-	50, // 59: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
-	30, // [30:60] is the sub-list for method output_type
-	0,  // [0:30] is the sub-list for method input_type
+	20, // 20: assay.v1.GatewayService.MatchElliptic:input_type -> assay.v1.MatchEllipticRequest
+	21, // 21: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
+	22, // 22: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
+	23, // 23: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
+	24, // 24: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
+	25, // 25: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
+	26, // 26: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
+	27, // 27: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
+	27, // 28: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
+	28, // 29: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
+	29, // 30: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
+	30, // 31: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
+	31, // 32: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
+	32, // 33: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
+	33, // 34: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
+	34, // 35: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
+	35, // 36: assay.v1.GatewayService.GetEntity:output_type -> assay.v1.Entity
+	36, // 37: assay.v1.GatewayService.Trace:output_type -> assay.v1.TraceResponse
+	37, // 38: assay.v1.GatewayService.FindPaths:output_type -> assay.v1.FindPathsResponse
+	38, // 39: assay.v1.GatewayService.Screen:output_type -> assay.v1.ScreenResponse
+	39, // 40: assay.v1.GatewayService.ImportLabels:output_type -> assay.v1.ImportLabelsResponse
+	40, // 41: assay.v1.GatewayService.ListLabels:output_type -> assay.v1.ListLabelsResponse
+	41, // 42: assay.v1.GatewayService.RemoveLabels:output_type -> assay.v1.RemoveLabelsResponse
+	42, // 43: assay.v1.GatewayService.AddWatch:output_type -> assay.v1.Watch
+	43, // 44: assay.v1.GatewayService.ListWatches:output_type -> assay.v1.ListWatchesResponse
+	42, // 45: assay.v1.GatewayService.RemoveWatch:output_type -> assay.v1.Watch
+	44, // 46: assay.v1.GatewayService.ListAlerts:output_type -> assay.v1.ListAlertsResponse
+	45, // 47: assay.v1.GatewayService.ImportRelays:output_type -> assay.v1.ImportRelaysResponse
+	46, // 48: assay.v1.GatewayService.ListRelays:output_type -> assay.v1.ListRelaysResponse
+	47, // 49: assay.v1.GatewayService.RemoveRelays:output_type -> assay.v1.RemoveRelaysResponse
+	48, // 50: assay.v1.GatewayService.Export:output_type -> assay.v1.ExportResponse
+	49, // 51: assay.v1.GatewayService.MatchElliptic:output_type -> assay.v1.MatchEllipticResponse
+	50, // 52: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
+	50, // 53: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
+	50, // 54: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
+	50, // 55: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
+	50, // 56: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
+	51, // 57: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
+	50, // 58: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
+	50, // 59: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
+	52, // 60: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
+	52, // 61: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
+	31, // [31:62] is the sub-list for method output_type
+	0,  // [0:31] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -190,6 +195,7 @@ func file_assay_v1_gateway_proto_init() {
 		return
 	}
 	file_assay_v1_chain_proto_init()
+	file_assay_v1_elliptic_proto_init()
 	file_assay_v1_entities_proto_init()
 	file_assay_v1_export_proto_init()
 	file_assay_v1_findings_proto_init()

@@ -39,6 +39,7 @@ const (
 	GatewayService_ListRelays_FullMethodName     = "/assay.v1.GatewayService/ListRelays"
 	GatewayService_RemoveRelays_FullMethodName   = "/assay.v1.GatewayService/RemoveRelays"
 	GatewayService_Export_FullMethodName         = "/assay.v1.GatewayService/Export"
+	GatewayService_MatchElliptic_FullMethodName  = "/assay.v1.GatewayService/MatchElliptic"
 	GatewayService_SubmitScan_FullMethodName     = "/assay.v1.GatewayService/SubmitScan"
 	GatewayService_SubmitReplay_FullMethodName   = "/assay.v1.GatewayService/SubmitReplay"
 	GatewayService_SubmitBackup_FullMethodName   = "/assay.v1.GatewayService/SubmitBackup"
@@ -97,6 +98,8 @@ type GatewayServiceClient interface {
 	RemoveRelays(ctx context.Context, in *RemoveRelaysRequest, opts ...grpc.CallOption) (*RemoveRelaysResponse, error)
 	// One piece of an export.
 	Export(ctx context.Context, in *ExportRequest, opts ...grpc.CallOption) (*ExportResponse, error)
+	// The transactions that rows of the Elliptic data set describe.
+	MatchElliptic(ctx context.Context, in *MatchEllipticRequest, opts ...grpc.CallOption) (*MatchEllipticResponse, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error)
 	// Starts rebuilding one shard.
@@ -327,6 +330,16 @@ func (c *gatewayServiceClient) Export(ctx context.Context, in *ExportRequest, op
 	return out, nil
 }
 
+func (c *gatewayServiceClient) MatchElliptic(ctx context.Context, in *MatchEllipticRequest, opts ...grpc.CallOption) (*MatchEllipticResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(MatchEllipticResponse)
+	err := c.cc.Invoke(ctx, GatewayService_MatchElliptic_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *gatewayServiceClient) SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Job)
@@ -473,6 +486,8 @@ type GatewayServiceServer interface {
 	RemoveRelays(context.Context, *RemoveRelaysRequest) (*RemoveRelaysResponse, error)
 	// One piece of an export.
 	Export(context.Context, *ExportRequest) (*ExportResponse, error)
+	// The transactions that rows of the Elliptic data set describe.
+	MatchElliptic(context.Context, *MatchEllipticRequest) (*MatchEllipticResponse, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(context.Context, *ScanRequest) (*Job, error)
 	// Starts rebuilding one shard.
@@ -562,6 +577,9 @@ func (UnimplementedGatewayServiceServer) RemoveRelays(context.Context, *RemoveRe
 }
 func (UnimplementedGatewayServiceServer) Export(context.Context, *ExportRequest) (*ExportResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Export not implemented")
+}
+func (UnimplementedGatewayServiceServer) MatchElliptic(context.Context, *MatchEllipticRequest) (*MatchEllipticResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method MatchElliptic not implemented")
 }
 func (UnimplementedGatewayServiceServer) SubmitScan(context.Context, *ScanRequest) (*Job, error) {
 	return nil, status.Error(codes.Unimplemented, "method SubmitScan not implemented")
@@ -974,6 +992,24 @@ func _GatewayService_Export_Handler(srv interface{}, ctx context.Context, dec fu
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GatewayService_MatchElliptic_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MatchEllipticRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).MatchElliptic(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_MatchElliptic_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).MatchElliptic(ctx, req.(*MatchEllipticRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _GatewayService_SubmitScan_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ScanRequest)
 	if err := dec(in); err != nil {
@@ -1240,6 +1276,10 @@ var GatewayService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Export",
 			Handler:    _GatewayService_Export_Handler,
+		},
+		{
+			MethodName: "MatchElliptic",
+			Handler:    _GatewayService_MatchElliptic_Handler,
 		},
 		{
 			MethodName: "SubmitScan",
