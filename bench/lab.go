@@ -15,6 +15,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -32,21 +33,27 @@ type lab struct {
 	seed  uint64
 	runs  int
 	warm  bool
+
+	interpreter string
+	// binary builds Assay on its first call, and gives its path.
+	binary func() string
 }
 
 // bytesPerTx is the disk that a chain, its store and the shuffle take together.
 const bytesPerTx = 1200
 
-func (l *lab) binary() string { return filepath.Join(l.own, "assay") }
-
-func (l *lab) prepare() error {
+func (l *lab) prepare() {
 	if l.seed == 0 {
 		l.seed = rand.Uint64N(1e9)
 	}
 	fmt.Printf("Simulated chains of seed %d, %d cores, cold cache: %t, median of %d runs\n", l.seed, runtime.NumCPU(), !l.warm, l.runs)
-	build := exec.Command("go", "build", "-o", l.binary(), "github.com/assay-btc/assay/cmd/assay")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	return build.Run()
+	l.binary = sync.OnceValue(func() string {
+		path := filepath.Join(l.own, "assay")
+		build := exec.Command("go", "build", "-o", path, "github.com/assay-btc/assay/cmd/assay")
+		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+		_ = build.Run() // it has said what is wrong, and running the path fails
+		return path
+	})
 }
 
 // chain is a simulated chain on disk.

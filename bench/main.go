@@ -40,6 +40,7 @@ func main() {
 	flag.StringVar(&l.dir, "dir", "", "a folder that keeps the chains between runs (default: a temporary one)")
 	flag.IntVar(&l.runs, "runs", 3, "how often to time each thing; the median counts")
 	flag.BoolVar(&l.warm, "warm", false, "leave the block files in the page cache")
+	flag.StringVar(&l.interpreter, "python", "python3", "a Python that has the peers installed")
 	flag.Usage = func() {
 		log.Printf("Usage: go run ./bench [flags] [%s]...", strings.Join(slices.Sorted(maps.Keys(suites)), "|"))
 		flag.PrintDefaults()
@@ -78,9 +79,7 @@ func run(l *lab, names []string) error {
 		return err
 	}
 	defer os.RemoveAll(l.own)
-	if err := l.prepare(); err != nil {
-		return err
-	}
+	l.prepare()
 	for _, name := range names {
 		if suites[name] == nil {
 			return fmt.Errorf("there is no benchmark %q", name)
