@@ -49,13 +49,20 @@ func Sort(labels []Label) {
 }
 
 // Conflict says whether the labels of one subject disagree on its category or
-// on its actor. Sanctions agree with any other illicit category. Names are not
-// compared: lists spell one owner in many ways.
+// on its actor. Sanctions agree with any other illicit category, and a training
+// class with any category on its side. Names are not compared: lists spell one
+// owner in many ways.
 func Conflict(labels []Label) bool {
 	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
 	var first Label
 	sanctioned := false
 	for _, l := range labels {
+		if class := l.Category; class.Training() {
+			if slices.ContainsFunc(labels, func(o Label) bool { return o.Category != "" && o.Category.TrainsIllicit() != class.TrainsIllicit() }) {
+				return true
+			}
+			l.Category = ""
+		}
 		if l.Category == Sanctions {
 			sanctioned, l.Category = true, ""
 		}
