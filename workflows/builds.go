@@ -122,7 +122,7 @@ func (a *Activities) finished(ctx context.Context, id string) (*build.Build, *gr
 }
 
 // Publish makes a finished build the graph, and frees what that leaves unused.
-// It holds back a rescan that a follower has passed, and says so.
+// It holds back a rescan that is behind a follower, and says so.
 func (a *Activities) Publish(ctx context.Context, job, id string) (held bool, err error) {
 	state, err := a.comeBack(ctx, job)
 	if err != nil {
@@ -135,7 +135,9 @@ func (a *Activities) Publish(ctx context.Context, job, id string) (held bool, er
 	if err != nil {
 		return false, err
 	}
-	if b.Beside && b.Over != state.Graph {
+	if held, err = a.behind(ctx, state, b, m); err != nil {
+		return false, err
+	} else if held {
 		return true, a.Catalog.Hold(ctx, b, m)
 	}
 	if err := a.Catalog.Publish(ctx, b, m); err != nil {

@@ -7,6 +7,7 @@ import (
 	"go.temporal.io/sdk/temporal"
 	"go.temporal.io/sdk/workflow"
 
+	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -45,8 +46,6 @@ func Follow(ctx workflow.Context, req *assayv1.ScanRequest, f Followed) error {
 			if temporal.IsCanceledError(err) || err != nil && !f.Begun {
 				return err
 			}
-			// A rescan may change the rest, and the follower must take the graph as it finds it.
-			req = &assayv1.ScanRequest{Source: req.GetSource(), Network: req.GetNetwork(), RangeBytes: req.GetRangeBytes(), Follow: true}
 			switch {
 			case err == nil:
 				f.Wait = maxQuiet
@@ -67,6 +66,9 @@ func Follow(ctx workflow.Context, req *assayv1.ScanRequest, f Followed) error {
 }
 
 func followOnce(ctx workflow.Context, job string, req *assayv1.ScanRequest, f *Followed) error {
+	if f.Begun { // a rescan may change the rest, and the follower must take the graph as it finds it
+		req = &assayv1.ScanRequest{Source: req.GetSource(), Network: req.GetNetwork(), RangeBytes: req.GetRangeBytes(), Follow: true}
+	}
 	if err := workflow.ExecuteActivity(patient(ctx), activities.AwaitChange, job, req, *f).Get(ctx, &f.Pulse); err != nil {
 		return err
 	}
@@ -112,7 +114,15 @@ func (a *Activities) AwaitChange(ctx context.Context, job string, req *assayv1.S
 }
 
 // NoteTip records that the graph and the alerts have caught up with the source.
+// The first time, it makes the job the only follower.
 func (a *Activities) NoteTip(ctx context.Context, job string) error {
+	record, err := a.Catalog.Job(ctx, job)
+	if err == nil && record.Height == nil && catalog.Unfinished(record) {
+		err = (&Jobs{Catalog: a.Catalog, Temporal: a.Temporal}).replaceFollowers(ctx, record)
+	}
+	if err != nil {
+		return err
+	}
 	_, m, err := a.Catalog.Current(ctx)
 	if err != nil {
 		return err

@@ -34,7 +34,7 @@ func (j *Jobs) Submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, erro
 	case *assayv1.Job_Scan:
 		job, request, run = &assayv1.Job{Kind: "scan", Request: r}, r.Scan, Scan
 		if r.Scan.GetFollow() {
-			job.Kind, run, more = kindFollow, Follow, []any{Followed{}}
+			job.Kind, run = kindFollow, Follow
 		}
 	case *assayv1.Job_Replay:
 		job, request, run = &assayv1.Job{Kind: "replay", Request: r}, r.Replay, Replay
@@ -66,9 +66,10 @@ func (j *Jobs) Submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, erro
 		}
 	}
 	if job.Kind == kindFollow {
-		if err := j.endFollower(ctx, id); err != nil {
+		if err := j.keepTip(ctx, id, job); err != nil {
 			return nil, err
 		}
+		more = []any{Followed{Begun: job.Height != nil}}
 	}
 	job.Id, job.State, job.Submitted = id, catalog.Queued, time.Now().Unix()
 	if err := j.Catalog.ChangeJob(ctx, id, func(record *assayv1.Job) { proto.Reset(record); proto.Merge(record, job) }); err != nil {
@@ -82,17 +83,6 @@ func (j *Jobs) Submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, erro
 		return nil, fmt.Errorf("start the job in Temporal: %w", err)
 	}
 	return job, nil
-}
-
-// endFollower makes way for another, since two would undo each other's reorgs.
-func (j *Jobs) endFollower(ctx context.Context, by string) error {
-	jobs, err := j.Catalog.Jobs(ctx)
-	for _, job := range jobs {
-		if err == nil && job.GetKind() == kindFollow && job.GetId() != by && catalog.Unfinished(job) {
-			err = j.end(ctx, job.GetId(), Outcome{catalog.Cancelled, "job " + by + " follows in its place"})
-		}
-	}
-	return err
 }
 
 func (j *Jobs) end(ctx context.Context, id string, outcome Outcome) error {

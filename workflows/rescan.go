@@ -4,7 +4,9 @@ import (
 	"context"
 	"time"
 
+	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/catalog"
+	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/services/parser/plan"
 )
 
@@ -32,6 +34,20 @@ func (a *Activities) comeBack(ctx context.Context, job string) (catalog.State, e
 		return state, err
 	}
 	return a.take(ctx, job)
+}
+
+// behind reports whether a finished build is a rescan that must catch up: a
+// follower has moved on since it began, or was ahead of its source already.
+func (a *Activities) behind(ctx context.Context, state catalog.State, b *build.Build, m *graph.Manifest) (bool, error) {
+	if !b.Beside || b.Over != state.Graph {
+		return b.Beside, nil
+	}
+	served, err := a.Catalog.Manifest(ctx, state.Graph)
+	if err != nil || m.Height() >= served.Height() {
+		return false, err
+	}
+	others, err := followers(ctx, a.Catalog, state.Writer)
+	return len(others) > 0, err
 }
 
 // dropOldRescan gives up a rescan that nobody has retried.

@@ -111,11 +111,19 @@ func (a *Activities) Release(ctx context.Context, job string, outcome Outcome) e
 
 func letGo(ctx context.Context, c *catalog.Catalog, job string) (catalog.State, error) {
 	return c.Change(ctx, func(s *catalog.State) error {
-		if s.Writer == job {
-			s.Writer = ""
-		}
+		leave(s, job, time.Now())
 		return nil
 	})
+}
+
+// leave undoes admit. However long a rescan ran, the time for its retry starts here.
+func leave(s *catalog.State, job string, now time.Time) {
+	if s.Writer == job {
+		s.Writer = ""
+	}
+	if s.Beside != nil && s.Beside.Job == job {
+		s.Beside.Since = now.Unix()
+	}
 }
 
 func release(ctx context.Context, c *catalog.Catalog, job string, outcome Outcome) error {

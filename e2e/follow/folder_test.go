@@ -27,11 +27,15 @@ func TestFollowingAFolder(t *testing.T) {
 	}
 	require.Equal(t, harness.Fresh(t, n.Dir), a.Answer())
 
-	// Other jobs run in between, and the follower mends what they undo.
+	// Other jobs run in between. A rescan of fewer blocks catches up before it switches.
 	a.OK("backup", filepath.Join(t.TempDir(), "backup"))
 	a.OK("shards", "replay", "0")
-	a.OK("scan", n.Dir, "--rescan", "--to", "20")
-	a.AwaitJob(job, func(harness.Job) bool { return a.Status().Tip == n.Tip() })
+	type added struct {
+		Blocks int `json:"blocks_added"`
+	}
+	rescan := a.Detach("scan", n.Dir, "--rescan", "--to", "20").ID
+	a.AwaitJob(rescan, func(j harness.Job) bool { return j.State == "done" })
+	require.Equal(t, len(n.Best), harness.One[added](a, "jobs", "show", rescan).Blocks)
 
 	// It outlasts a source that is away.
 	require.NoError(t, os.Rename(n.Dir, n.Dir+".away"))
@@ -82,7 +86,12 @@ func TestOnlyOneJobFollows(t *testing.T) {
 	a.Run("scan", n.Dir, "--follow", "--to", "5").Expect(t, 2, "no last height")
 	a.Run("scan", t.TempDir(), "--follow").Expect(t, 1, "holds no blocks")
 
-	first, _ := a.Follow(n.Dir)
+	first, job := a.Follow(n.Dir)
+	// One that cannot start leaves the first at work.
+	a.Run("scan", t.TempDir(), "--follow").Expect(t, 1, "holds no blocks")
+	n.Grow(0, 1)
+	a.AwaitTip(job, n.Tip())
+
 	second, job := a.Follow(n.Dir, "--range-size", "1MB")
 	first.Wait().Expect(t, 1, job+" follows in its place")
 	// The folder was the first command's, and the second takes it over.
@@ -90,4 +99,34 @@ func TestOnlyOneJobFollows(t *testing.T) {
 	a.AwaitTip(job, n.Tip())
 	a.OK("jobs", "cancel", job)
 	second.Wait().Expect(t, 1, "cancelled")
+}
+
+func TestTheSameCommandGoesOnWithoutAFirstScan(t *testing.T) {
+	t.Parallel()
+	n, a := craft.NewNode(t, 10), harness.New(t)
+	flags := []string{"--rescan", "--shards", "3"}
+	p, job := a.Follow(n.Dir, flags...)
+	a.OK("scan", n.Dir, "--rescan", "--shards", "2")
+	// Jobs are timed in seconds, and one of the second in which a follower ends counts as after it.
+	time.Sleep(time.Second)
+	p.Kill()
+
+	// As after a power cut, Assay is back before its source.
+	for _, name := range []string{"blk00000.dat", "blk00001.dat"} {
+		require.NoError(t, os.Rename(n.Path(name), filepath.Join(n.Dir, "..", name)))
+	}
+	p, _ = a.Follow(n.Dir, flags...)
+	require.True(t, p.Await("Cannot follow for now", 1), p.Stderr())
+	for _, name := range []string{"blk00000.dat", "blk00001.dat"} {
+		require.NoError(t, os.Rename(filepath.Join(n.Dir, "..", name), n.Path(name)))
+	}
+	n.Grow(0, 1)
+	a.AwaitTip(job, n.Tip())
+	require.Equal(t, 2, a.Status().Shards)
+
+	// Once another scan has come between, the flags count again.
+	p.Kill()
+	a.Scan(n.Dir)
+	a.Follow(n.Dir, flags...)
+	require.Equal(t, 3, a.Status().Shards)
 }

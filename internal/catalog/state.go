@@ -36,7 +36,7 @@ type State struct {
 // Writer, so that a job which follows a source can still add blocks.
 type Beside struct {
 	Job string `json:"job"`
-	// Since is when the rescan began, in Unix seconds.
+	// Since is when the rescan last began or stopped, in Unix seconds.
 	Since int64 `json:"since"`
 	// Pending and Incarnations are as in State, while the rescan is not the Writer.
 	Pending      string   `json:"pending"`
