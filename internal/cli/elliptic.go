@@ -1,5 +1,57 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
 
-func (a *app) elliptic() *cobra.Command { return &cobra.Command{Use: "elliptic", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/dataset"
+	"github.com/assay-btc/assay/services/trainer/elliptic"
+)
+
+func (a *app) elliptic() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "elliptic", Short: "Find the transactions behind the Elliptic data set", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return usageError{errors.New("choose recover or match")} },
+	}
+	cmd.AddCommand(a.ellipticRecover(), a.ellipticMatch())
+	return cmd
+}
+
+func (a *app) ellipticRecover() *cobra.Command {
+	return &cobra.Command{
+		Use: "recover DIR", Short: "Print each row's counts, amounts and rough time, without a store", Args: cobra.ExactArgs(1),
+		Example: "  assay elliptic recover elliptic_bitcoin_dataset --csv > recovered.csv",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			_, rows, err := recoverElliptic(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			return table(a, rows, "ID\tSTEP\tAROUND\tINPUTS\tDISTINCT\tOUTPUTS\tDISTINCT\tFEE\tOUTPUT TOTAL", func(w io.Writer, r *assayv1.EllipticRow) {
+				fmt.Fprintf(w, "%d\t%d\t%s\t%d\t%d\t%d\t%d\t%s sat\t%s ± %s sat\n", r.GetId(), r.GetStep(), time.Unix(r.GetTime(), 0).UTC().Format(time.DateOnly),
+					r.GetInputs(), r.GetDistinctInputs(), r.GetOutputs(), r.GetDistinctOutputs(),
+					count(r.GetFeeSat()), btc(r.GetOutputTotalSat()), count(r.GetOutputTotalErrorSat()))
+			})
+		},
+	}
+}
+
+func recoverElliptic(ctx context.Context, dir string) (*dataset.Set, []*assayv1.EllipticRow, error) {
+	set, recovered, err := elliptic.Recover(ctx, dir)
+	rows := make([]*assayv1.EllipticRow, len(recovered))
+	for i, r := range recovered {
+		rows[i] = &assayv1.EllipticRow{
+			Id: set.Keys[i], Step: set.Steps[i], Time: elliptic.StepTime(set.Steps[i]),
+			Inputs: r[elliptic.Inputs].Whole(), DistinctInputs: r[elliptic.DistinctInputs].Whole(),
+			Outputs: r[elliptic.Outputs].Whole(), DistinctOutputs: r[elliptic.DistinctOutputs].Whole(),
+			FeeSat: r[elliptic.Fee].Whole(), FeeErrorSat: r[elliptic.Fee].Slack(),
+			OutputTotalSat: r[elliptic.OutputTotal].Whole(), OutputTotalErrorSat: r[elliptic.OutputTotal].Slack(),
+		}
+	}
+	return set, rows, err
+}

@@ -21,15 +21,146 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// What a row of the Elliptic data set says of its transaction.
+type EllipticRow struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    uint64                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Step  int32                  `protobuf:"varint,2,opt,name=step,proto3" json:"step,omitempty"`
+	// The step's Unix time, roughly. A request need not give it.
+	Time            int64 `protobuf:"varint,3,opt,name=time,proto3" json:"time,omitempty"`
+	Inputs          int64 `protobuf:"varint,4,opt,name=inputs,proto3" json:"inputs,omitempty"`
+	DistinctInputs  int64 `protobuf:"varint,5,opt,name=distinct_inputs,json=distinctInputs,proto3" json:"distinct_inputs,omitempty"`
+	Outputs         int64 `protobuf:"varint,6,opt,name=outputs,proto3" json:"outputs,omitempty"`
+	DistinctOutputs int64 `protobuf:"varint,7,opt,name=distinct_outputs,json=distinctOutputs,proto3" json:"distinct_outputs,omitempty"`
+	FeeSat          int64 `protobuf:"varint,8,opt,name=fee_sat,json=feeSat,proto3" json:"fee_sat,omitempty"`
+	OutputTotalSat  int64 `protobuf:"varint,9,opt,name=output_total_sat,json=outputTotalSat,proto3" json:"output_total_sat,omitempty"`
+	// How far the true amounts may be from those, given the digits in the file.
+	FeeErrorSat         int64 `protobuf:"varint,10,opt,name=fee_error_sat,json=feeErrorSat,proto3" json:"fee_error_sat,omitempty"`
+	OutputTotalErrorSat int64 `protobuf:"varint,11,opt,name=output_total_error_sat,json=outputTotalErrorSat,proto3" json:"output_total_error_sat,omitempty"`
+	unknownFields       protoimpl.UnknownFields
+	sizeCache           protoimpl.SizeCache
+}
+
+func (x *EllipticRow) Reset() {
+	*x = EllipticRow{}
+	mi := &file_assay_v1_elliptic_proto_msgTypes[0]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EllipticRow) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EllipticRow) ProtoMessage() {}
+
+func (x *EllipticRow) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_elliptic_proto_msgTypes[0]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EllipticRow.ProtoReflect.Descriptor instead.
+func (*EllipticRow) Descriptor() ([]byte, []int) {
+	return file_assay_v1_elliptic_proto_rawDescGZIP(), []int{0}
+}
+
+func (x *EllipticRow) GetId() uint64 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *EllipticRow) GetStep() int32 {
+	if x != nil {
+		return x.Step
+	}
+	return 0
+}
+
+func (x *EllipticRow) GetTime() int64 {
+	if x != nil {
+		return x.Time
+	}
+	return 0
+}
+
+func (x *EllipticRow) GetInputs() int64 {
+	if x != nil {
+		return x.Inputs
+	}
+	return 0
+}
+
+func (x *EllipticRow) GetDistinctInputs() int64 {
+	if x != nil {
+		return x.DistinctInputs
+	}
+	return 0
+}
+
+func (x *EllipticRow) GetOutputs() int64 {
+	if x != nil {
+		return x.Outputs
+	}
+	return 0
+}
+
+func (x *EllipticRow) GetDistinctOutputs() int64 {
+	if x != nil {
+		return x.DistinctOutputs
+	}
+	return 0
+}
+
+func (x *EllipticRow) GetFeeSat() int64 {
+	if x != nil {
+		return x.FeeSat
+	}
+	return 0
+}
+
+func (x *EllipticRow) GetOutputTotalSat() int64 {
+	if x != nil {
+		return x.OutputTotalSat
+	}
+	return 0
+}
+
+func (x *EllipticRow) GetFeeErrorSat() int64 {
+	if x != nil {
+		return x.FeeErrorSat
+	}
+	return 0
+}
+
+func (x *EllipticRow) GetOutputTotalErrorSat() int64 {
+	if x != nil {
+		return x.OutputTotalErrorSat
+	}
+	return 0
+}
+
 type MatchEllipticRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most 400,000, each with an id of its own.
+	Rows []*EllipticRow `protobuf:"bytes,1,rep,name=rows,proto3" json:"rows,omitempty"`
+	// Pairs of indexes into rows: a transaction, then one that spends from it. At most a million pairs.
+	Edges         []int32 `protobuf:"varint,2,rep,packed,name=edges,proto3" json:"edges,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *MatchEllipticRequest) Reset() {
 	*x = MatchEllipticRequest{}
-	mi := &file_assay_v1_elliptic_proto_msgTypes[0]
+	mi := &file_assay_v1_elliptic_proto_msgTypes[1]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -41,7 +172,7 @@ func (x *MatchEllipticRequest) String() string {
 func (*MatchEllipticRequest) ProtoMessage() {}
 
 func (x *MatchEllipticRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_elliptic_proto_msgTypes[0]
+	mi := &file_assay_v1_elliptic_proto_msgTypes[1]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -54,18 +185,92 @@ func (x *MatchEllipticRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MatchEllipticRequest.ProtoReflect.Descriptor instead.
 func (*MatchEllipticRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_elliptic_proto_rawDescGZIP(), []int{0}
+	return file_assay_v1_elliptic_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *MatchEllipticRequest) GetRows() []*EllipticRow {
+	if x != nil {
+		return x.Rows
+	}
+	return nil
+}
+
+func (x *MatchEllipticRequest) GetEdges() []int32 {
+	if x != nil {
+		return x.Edges
+	}
+	return nil
+}
+
+type EllipticMatch struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            uint64                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Txid          string                 `protobuf:"bytes,2,opt,name=txid,proto3" json:"txid,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EllipticMatch) Reset() {
+	*x = EllipticMatch{}
+	mi := &file_assay_v1_elliptic_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EllipticMatch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EllipticMatch) ProtoMessage() {}
+
+func (x *EllipticMatch) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_elliptic_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EllipticMatch.ProtoReflect.Descriptor instead.
+func (*EllipticMatch) Descriptor() ([]byte, []int) {
+	return file_assay_v1_elliptic_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *EllipticMatch) GetId() uint64 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *EllipticMatch) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
 }
 
 type MatchEllipticResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// In the order of the rows. The counts below are of the other rows.
+	Matches []*EllipticMatch `protobuf:"bytes,1,rep,name=matches,proto3" json:"matches,omitempty"`
+	// More than one transaction fits, or could lie just outside the graph.
+	Ambiguous int64 `protobuf:"varint,2,opt,name=ambiguous,proto3" json:"ambiguous,omitempty"`
+	// The step is in the graph, and no transaction fits the row and its edges.
+	NotFound int64 `protobuf:"varint,3,opt,name=not_found,json=notFound,proto3" json:"not_found,omitempty"`
+	// Nothing shows that the row's step is in the graph.
+	NotLocated    int64 `protobuf:"varint,4,opt,name=not_located,json=notLocated,proto3" json:"not_located,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *MatchEllipticResponse) Reset() {
 	*x = MatchEllipticResponse{}
-	mi := &file_assay_v1_elliptic_proto_msgTypes[1]
+	mi := &file_assay_v1_elliptic_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -77,7 +282,7 @@ func (x *MatchEllipticResponse) String() string {
 func (*MatchEllipticResponse) ProtoMessage() {}
 
 func (x *MatchEllipticResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_elliptic_proto_msgTypes[1]
+	mi := &file_assay_v1_elliptic_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -90,16 +295,67 @@ func (x *MatchEllipticResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MatchEllipticResponse.ProtoReflect.Descriptor instead.
 func (*MatchEllipticResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_elliptic_proto_rawDescGZIP(), []int{1}
+	return file_assay_v1_elliptic_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *MatchEllipticResponse) GetMatches() []*EllipticMatch {
+	if x != nil {
+		return x.Matches
+	}
+	return nil
+}
+
+func (x *MatchEllipticResponse) GetAmbiguous() int64 {
+	if x != nil {
+		return x.Ambiguous
+	}
+	return 0
+}
+
+func (x *MatchEllipticResponse) GetNotFound() int64 {
+	if x != nil {
+		return x.NotFound
+	}
+	return 0
+}
+
+func (x *MatchEllipticResponse) GetNotLocated() int64 {
+	if x != nil {
+		return x.NotLocated
+	}
+	return 0
 }
 
 var File_assay_v1_elliptic_proto protoreflect.FileDescriptor
 
 const file_assay_v1_elliptic_proto_rawDesc = "" +
 	"\n" +
-	"\x17assay/v1/elliptic.proto\x12\bassay.v1\"\x16\n" +
-	"\x14MatchEllipticRequest\"\x17\n" +
-	"\x15MatchEllipticResponseB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x17assay/v1/elliptic.proto\x12\bassay.v1\"\xe7\x02\n" +
+	"\vEllipticRow\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
+	"\x04step\x18\x02 \x01(\x05R\x04step\x12\x12\n" +
+	"\x04time\x18\x03 \x01(\x03R\x04time\x12\x16\n" +
+	"\x06inputs\x18\x04 \x01(\x03R\x06inputs\x12'\n" +
+	"\x0fdistinct_inputs\x18\x05 \x01(\x03R\x0edistinctInputs\x12\x18\n" +
+	"\aoutputs\x18\x06 \x01(\x03R\aoutputs\x12)\n" +
+	"\x10distinct_outputs\x18\a \x01(\x03R\x0fdistinctOutputs\x12\x17\n" +
+	"\afee_sat\x18\b \x01(\x03R\x06feeSat\x12(\n" +
+	"\x10output_total_sat\x18\t \x01(\x03R\x0eoutputTotalSat\x12\"\n" +
+	"\rfee_error_sat\x18\n" +
+	" \x01(\x03R\vfeeErrorSat\x123\n" +
+	"\x16output_total_error_sat\x18\v \x01(\x03R\x13outputTotalErrorSat\"W\n" +
+	"\x14MatchEllipticRequest\x12)\n" +
+	"\x04rows\x18\x01 \x03(\v2\x15.assay.v1.EllipticRowR\x04rows\x12\x14\n" +
+	"\x05edges\x18\x02 \x03(\x05R\x05edges\"3\n" +
+	"\rEllipticMatch\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
+	"\x04txid\x18\x02 \x01(\tR\x04txid\"\xa6\x01\n" +
+	"\x15MatchEllipticResponse\x121\n" +
+	"\amatches\x18\x01 \x03(\v2\x17.assay.v1.EllipticMatchR\amatches\x12\x1c\n" +
+	"\tambiguous\x18\x02 \x01(\x03R\tambiguous\x12\x1b\n" +
+	"\tnot_found\x18\x03 \x01(\x03R\bnotFound\x12\x1f\n" +
+	"\vnot_located\x18\x04 \x01(\x03R\n" +
+	"notLocatedB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_elliptic_proto_rawDescOnce sync.Once
@@ -113,17 +369,21 @@ func file_assay_v1_elliptic_proto_rawDescGZIP() []byte {
 	return file_assay_v1_elliptic_proto_rawDescData
 }
 
-var file_assay_v1_elliptic_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_assay_v1_elliptic_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_assay_v1_elliptic_proto_goTypes = []any{
-	(*MatchEllipticRequest)(nil),  // 0: assay.v1.MatchEllipticRequest
-	(*MatchEllipticResponse)(nil), // 1: assay.v1.MatchEllipticResponse
+	(*EllipticRow)(nil),           // 0: assay.v1.EllipticRow
+	(*MatchEllipticRequest)(nil),  // 1: assay.v1.MatchEllipticRequest
+	(*EllipticMatch)(nil),         // 2: assay.v1.EllipticMatch
+	(*MatchEllipticResponse)(nil), // 3: assay.v1.MatchEllipticResponse
 }
 var file_assay_v1_elliptic_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	0, // 0: assay.v1.MatchEllipticRequest.rows:type_name -> assay.v1.EllipticRow
+	2, // 1: assay.v1.MatchEllipticResponse.matches:type_name -> assay.v1.EllipticMatch
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_elliptic_proto_init() }
@@ -137,7 +397,7 @@ func file_assay_v1_elliptic_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_elliptic_proto_rawDesc), len(file_assay_v1_elliptic_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -22,10 +22,8 @@ type Quantity struct {
 // Whole is the nearest whole number. No count or amount is negative.
 func (q Quantity) Whole() int64 { return int64(math.Round(max(q.Value, 0))) }
 
-// Range is the whole numbers that the truth may be, both ends included.
-func (q Quantity) Range() (low, high int64) {
-	return int64(math.Round(max(q.Value-q.Error, 0))), int64(math.Round(max(q.Value+q.Error, 0)))
-}
+// Slack is how far the truth, a whole number, may be from Whole.
+func (q Quantity) Slack() int64 { return int64(math.Min(math.Ceil(q.Error), 1<<53)) }
 
 // Recovered is a row's quantities, in the order of Scales.
 type Recovered [quantities]Quantity
