@@ -30,6 +30,7 @@ var suites = map[string]func(*lab) error{
 	"scan":    benchScan,
 	"screen":  benchScreen,
 	"trace":   benchTrace,
+	"trees":   benchTrees,
 }
 
 func main() {

@@ -22,7 +22,7 @@ type Settings struct {
 // Defaults are a kind's settings.
 func Defaults(kind string) Settings {
 	if kind == SVM {
-		return Settings{C: 3, Epochs: 5, Landmarks: 512}
+		return Settings{C: 3, Epochs: 5, Landmarks: 256}
 	}
 	return Settings{C: 1, Epochs: 10}
 }

@@ -52,19 +52,24 @@ func (t *trainer) svm(ctx context.Context, o objective) (*kernel, plane, error) 
 // so that the probabilities match how common the classes are.
 func (t *trainer) calibrate(ctx context.Context, o objective, order []int32) (plane, error) {
 	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(o.y[a], o.y[b]) })
-	margins := dataset.NewMatrix(o.x.Rows, o.outputs)
+	margins, sizes := dataset.NewMatrix(o.x.Rows, o.outputs), make([]int, slices.Max(o.y)+1)
+	for _, class := range o.y {
+		sizes[class]++
+	}
 	for fold := range folds {
 		rest := o
 		rest.weights = slices.Clone(o.weights)
 		for i := fold; i < len(order); i += folds {
-			rest.weights[order[i]] = 0
+			if sizes[o.y[order[i]]] >= folds { // without a tiny class's row, its margin would have the wrong sign
+				rest.weights[order[i]] = 0
+			}
 		}
 		machine, err := t.fit(ctx, rest)
 		if err != nil {
 			return plane{}, err
 		}
 		machine.each(o.x, func(row int, _, scores []float64) {
-			if rest.weights[row] == 0 {
+			if rest.weights[row] == 0 || sizes[o.y[row]] < folds {
 				narrow(margins.Row(row), scores)
 			}
 		})

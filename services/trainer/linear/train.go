@@ -12,7 +12,7 @@ import (
 )
 
 // importanceRows is how many rows the importance is measured on.
-const importanceRows = 256
+const importanceRows = 128
 
 // trainer takes a run through its fits, each of the same number of epochs.
 type trainer struct {

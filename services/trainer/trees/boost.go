@@ -13,6 +13,7 @@ import (
 func (t *trainer) boost(ctx context.Context) error {
 	m, each, rows := t.model, t.perStep(), len(t.y)
 	t.groups = packGroups(t.columns, t.run)
+	t.MinRows = min(t.MinRows, max(rows/4, 1)) // or a handful of rows would never be split
 	t.setPriors()
 	scores, p := make([][]float32, len(m.Base)), make([][]float32, len(m.Base)) // by class, then by row
 	for class, base := range m.Base {
