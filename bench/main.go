@@ -31,6 +31,20 @@ var suites = map[string]func(*lab) error{
 	"screen":  benchScreen,
 	"trace":   benchTrace,
 	"trees":   benchTrees,
+	"budget":   benchBudget,
+	"cluster":  benchCluster,
+	"elliptic": benchElliptic,
+	"export":   benchExport,
+	"follow":   benchFollow,
+	"labels":   benchLabels,
+	"layers":   benchLayers,
+	"lookups":  benchLookUps,
+	"node":     benchNode,
+	"relays":   benchRelays,
+	"replay":   benchReplay,
+	"scan":     benchScan,
+	"screen":   benchScreen,
+	"trace":    benchTrace,
 }
 
 func main() {

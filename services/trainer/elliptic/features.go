@@ -133,15 +133,17 @@ func split(cells []string, row string) []string {
 
 // isHeading also takes the header 0,1,2... that pandas gives to unnamed columns.
 func isHeading(cells []string) bool {
-	words, counting := 0, 0
-	for i, cell := range cells {
-		if value, err := number(cell); err != nil || math.IsNaN(value) {
+	words, counting, last := 0, 0, math.NaN()
+	for _, cell := range cells {
+		value, err := number(cell)
+		if err != nil || math.IsNaN(value) {
 			words++
-		} else if value == float64(i) {
+		} else if value == last+1 {
 			counting++
 		}
+		last = value
 	}
-	return counting > Width || !isNumber(cells[0]) && 2*words >= len(cells)
+	return counting > Width/2 || !isNumber(cells[0]) && 2*words >= len(cells)
 }
 
 func (p *piece) add(cells []string, line int) (err error) {
