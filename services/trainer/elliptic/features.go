@@ -104,7 +104,7 @@ func (p *piece) parse(text string, line int, top bool) error {
 	line--
 	for row := range strings.Lines(text) {
 		line++
-		if row = strings.TrimRight(row, "\r\n"); strings.Trim(row, ",;|\t \"\x1a") == "" || row[0] == '#' {
+		if row = strings.TrimRight(row, "\r\n"); strings.Trim(row, ",;|\t \"\x1a") == "" || row[0] == '#' && !isErrorCell(row) {
 			continue
 		}
 		if cells = split(cells[:0], row); top && len(p.rows) == 0 && isHeading(cells) {

@@ -3,6 +3,7 @@ package elliptic
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -31,6 +32,9 @@ func isNumber(cell string) bool {
 	value, err := number(cell)
 	return err == nil && !math.IsNaN(value)
 }
+
+// isErrorCell tells a spreadsheet's #REF! or #N/A, at the start of a text, from a comment.
+var isErrorCell = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])`).MatchString
 
 // lastDigit is the power of ten of a number's last digit: -2 for 1.25.
 func lastDigit(cell string) (power int) {

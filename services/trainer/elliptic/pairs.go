@@ -26,7 +26,12 @@ func readPairs(path string, ids, values []string) ([]pair, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if len(s.Rows) > 0 && !s.Has(values[0]) {
+	for _, row := range s.Comments {
+		if isErrorCell(row.Cells[0]) {
+			return nil, fmt.Errorf("%s: line %d: %.40q is not an id", path, row.Line, row.Cells[0])
+		}
+	}
+	if !s.Has(values[0]) {
 		return nil, fmt.Errorf("%s lacks the header %s,%s", path, ids[0], values[0])
 	}
 	pairs := make([]pair, len(s.Rows))

@@ -54,12 +54,18 @@ func AddMatches(file string, txids map[uint64]string) (int, error) {
 	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
 		return 0, fmt.Errorf("%s is not a plain file", file)
 	}
-	earlier, err := Matches(file)
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return 0, err
+	old, err := os.ReadFile(file)
+	var earlier map[uint64]chainhash.Hash
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		err = nil
+	case bytes.HasPrefix(old, []byte(matchesHeader)):
+		earlier, err = Matches(file)
+	case len(old) > 0:
+		err = fmt.Errorf("%s exists, and is not as Assay wrote it", file)
 	}
-	if old, _ := os.ReadFile(file); len(bytes.TrimSpace(old)) > 0 && !bytes.HasPrefix(old, []byte(matchesHeader)) {
-		return 0, fmt.Errorf("%s exists, and is not as Assay wrote it", file)
+	if err != nil {
+		return 0, err
 	}
 	all, owners := maps.Clone(txids), map[string]uint64{}
 	for id, txid := range txids {
