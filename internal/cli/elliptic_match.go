@@ -32,7 +32,7 @@ func (a *app) ellipticMatch() *cobra.Command {
 				return err
 			}
 			err = table(a, answer.GetMatches(), "ID\tTXID", func(w io.Writer, m *assayv1.EllipticMatch) { fmt.Fprintf(w, "%d\t%s\n", m.GetId(), m.GetTxid()) })
-			a.remark("Matched %s of %s: %s ambiguous, %s not found, %s in steps that the graph does not show.", count(int64(len(answer.GetMatches()))),
+			a.remark("Matched %s of %s: %s ambiguous, %s not found, %s with no sign of being in the scanned blocks.", count(int64(len(answer.GetMatches()))),
 				counted(len(set.Keys), "row"), count(answer.GetAmbiguous()), count(answer.GetNotFound()), count(answer.GetNotLocated()))
 			if err != nil || len(answer.GetMatches()) == 0 {
 				return err

@@ -119,8 +119,10 @@ func (n *narrowing) result(row int) Result {
 	switch c := &n.rows[row]; {
 	case c.settled():
 		return Result{Matched, n.txs[c.txs[0]].Pos}
-	case len(c.txs) == 0 || c.doubted:
+	case c.lost():
 		return Result{Outcome: NotFound}
+	case len(c.txs) == 0:
+		return Result{Outcome: NotLocated}
 	}
 	return Result{Outcome: Ambiguous}
 }
