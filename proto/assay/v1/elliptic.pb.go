@@ -262,7 +262,7 @@ type MatchEllipticResponse struct {
 	Ambiguous int64 `protobuf:"varint,2,opt,name=ambiguous,proto3" json:"ambiguous,omitempty"`
 	// The step is in the graph, and no transaction fits the row and its edges.
 	NotFound int64 `protobuf:"varint,3,opt,name=not_found,json=notFound,proto3" json:"not_found,omitempty"`
-	// Nothing shows that the row's step is in the graph.
+	// Nothing shows that the row, or its step, is in the graph.
 	NotLocated    int64 `protobuf:"varint,4,opt,name=not_located,json=notLocated,proto3" json:"not_located,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
