@@ -2,6 +2,7 @@ package follow
 
 import (
 	"os"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -12,28 +13,33 @@ import (
 
 func TestAFollowerGoesOnDuringARescan(t *testing.T) {
 	t.Parallel()
-	n, a := craft.NewNode(t, 1200), harness.New(t)
+	n, a := craft.NewNode(t, 400), harness.New(t)
 	_, job := a.Follow(n.Dir)
-	rescan := a.Detach("scan", n.Dir, "--rescan", "--range-size", "1", "--shards", "2", "--set", "mixer.min_length=40").ID
-	a.AwaitJob(rescan, func(j harness.Job) bool { return j.Stage("parse").Tasks > 0 })
-	meanwhile := 0
-	for a.Job(rescan).State == "running" && meanwhile < 3 {
-		n.Grow(2, 3)
+	// A rescan may be over before a block gets in. The next one then has twice the tasks.
+	for overtaken := false; ; n.Grow(0, len(n.Best)) {
+		require.Less(t, len(n.Best), 5000, "no block was added to the old graph")
 		a.AwaitTip(job, n.Tip())
-		if a.Status().Shards == 4 {
-			meanwhile++
+		before := a.Status().Shards
+		rescan := a.Detach("scan", n.Dir, "--rescan", "--range-size", "1", "--shards", strconv.Itoa(int(before)%2+1), "--set", "mixer.min_length=40").ID
+		a.AwaitJob(rescan, func(j harness.Job) bool { return j.Stage("parse").Tasks > 0 })
+		for range 3 {
+			n.Grow(2, 3)
+			a.AwaitTip(job, n.Tip())
+			overtaken = overtaken || a.Status().Shards == before
+		}
+		ended := a.AwaitJob(rescan, func(j harness.Job) bool {
+			require.Equal(t, n.Tip(), a.Status().Tip, "the tip never goes back")
+			return j.State != "running"
+		})
+		require.Equal(t, "done", ended.State, ended.Error)
+		require.NotEqual(t, before, a.Status().Shards)
+		if overtaken {
+			break
 		}
 	}
-	require.Positive(t, meanwhile, "blocks that were added to the old graph")
-	ended := a.AwaitJob(rescan, func(j harness.Job) bool {
-		require.Equal(t, n.Tip(), a.Status().Tip, "the tip never goes back")
-		return j.State != "running"
-	})
-	require.Equal(t, "done", ended.State, ended.Error)
 
 	n.Grow(0, 1)
 	a.AwaitTip(job, n.Tip())
-	require.Equal(t, 2, a.Status().Shards)
 	require.Equal(t, harness.Fresh(t, n.Dir, "--set", "mixer.min_length=40"), a.Answer())
 	a.OK("shards", "verify")
 }

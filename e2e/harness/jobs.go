@@ -62,12 +62,13 @@ var followerID = regexp.MustCompile(`follow-\w+`)
 // AwaitJob waits until a job's record passes a test.
 func (a *Assay) AwaitJob(id string, holds func(Job) bool) Job {
 	a.TB.Helper()
-	for end := time.Now().Add(patience / 2); ; time.Sleep(50 * time.Millisecond) {
+	// Each look starts a process, so a long wait takes fewer of them.
+	for start := time.Now(); ; time.Sleep(min(30*time.Millisecond+time.Since(start)/8, time.Second)) {
 		job := a.Job(id)
 		if holds(job) {
 			return job
 		}
-		require.True(a.TB, time.Now().Before(end), "waited in vain, with the job at %+v", job)
+		require.True(a.TB, time.Since(start) < patience/2, "waited in vain, with the job at %+v", job)
 	}
 }
 

@@ -49,8 +49,8 @@ var (
 func ParsePeer(text string) (string, error) {
 	text = strings.ToLower(strings.TrimSpace(text))
 	host, port, err := net.SplitHostPort(text)
-	alone := err != nil
-	if alone {
+	hasPort := err == nil
+	if !hasPort {
 		host = strings.TrimSuffix(strings.TrimPrefix(text, "["), "]")
 	}
 	if ip, bad := netip.ParseAddr(host); bad == nil {
@@ -58,7 +58,7 @@ func ParsePeer(text string) (string, error) {
 	} else if !hostName.MatchString(host) {
 		return "", errPeer
 	}
-	if alone {
+	if !hasPort {
 		return host, nil
 	}
 	number, err := strconv.ParseUint(port, 10, 16)

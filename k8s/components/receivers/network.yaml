@@ -1,0 +1,15 @@
+# HTTPS to public addresses. Narrow it to your receivers, and add any that are private.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: assay-to-receivers
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/component: detector}
+  policyTypes: [Egress]
+  egress:
+    - to:
+        - ipBlock:
+            cidr: 0.0.0.0/0
+            except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]
+      ports: [{port: 443}]
