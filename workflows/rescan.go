@@ -22,7 +22,7 @@ const rescanKept = 24 * time.Hour
 func (a *Activities) stepAside(ctx context.Context, job string) error {
 	_, err := a.asWriter(ctx, job, func(s *catalog.State) {
 		s.Beside = &catalog.Beside{Job: job, Since: time.Now().Unix(), Pending: s.Pending, Incarnations: s.Incarnations}
-		s.Writer, s.Pending, s.Incarnations = "", "", nil
+		s.Writer, s.Next, s.Pending, s.Incarnations = "", "", "", nil
 	})
 	return err
 }

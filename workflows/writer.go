@@ -1,6 +1,7 @@
 package workflows
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -30,12 +31,13 @@ func (a *Activities) take(ctx context.Context, job string) (catalog.State, error
 	for {
 		var blocker string
 		state, err := a.Catalog.Change(ctx, func(s *catalog.State) error {
-			if blocker = admit(s, job, ended); blocker != "" {
+			next := s.Next
+			if blocker = admit(s, job, ended); blocker != "" && s.Next == next {
 				return errTaken
 			}
 			return nil
 		})
-		if !errors.Is(err, errTaken) {
+		if blocker == "" || err != nil && !errors.Is(err, errTaken) {
 			return state, err
 		}
 		// A job that has failed, or was terminated from outside, does not clear its name.
@@ -53,16 +55,21 @@ func (a *Activities) take(ctx context.Context, job string) (catalog.State, error
 }
 
 // admit makes a job the writer, or returns the job that it must wait for.
-// Only a follower may write while another job's rescan runs.
+// Only a follower may write while another job's rescan runs. It takes turns
+// with the others, however busy its source keeps it.
 func admit(s *catalog.State, job string, ended map[string]bool) (blocker string) {
-	if !ended[s.Writer] {
-		return s.Writer
-	}
-	switch r := s.Beside; {
-	case r == nil, r.Job != job && kindOf(job) == kindFollow:
-	case !ended[r.Job]:
+	r, follows := s.Beside, kindOf(job) == kindFollow
+	switch {
+	case r != nil && !follows && !ended[r.Job]:
 		return r.Job
-	case kindOf(job) != kindBackup:
+	case !ended[s.Writer]:
+		if !follows && kindOf(s.Writer) == kindFollow {
+			s.Next = cmp.Or(s.Next, job)
+		}
+		return s.Writer
+	case follows && !ended[s.Next]:
+		return s.Next
+	case r != nil && (r.Job == job || !follows && kindOf(job) != kindBackup):
 		if r.Pending != "" || r.Graph != "" && s.Writer != job {
 			s.Pending, s.Incarnations, r.Pending, r.Incarnations = r.Pending, r.Incarnations, "", nil
 		}
@@ -70,7 +77,7 @@ func admit(s *catalog.State, job string, ended map[string]bool) (blocker string)
 			s.Beside = nil
 		}
 	}
-	s.Writer = job
+	s.Writer, s.Next = job, ""
 	return ""
 }
 

@@ -40,3 +40,27 @@ func TestTheTimeToRetryARescanStartsWhenItStops(t *testing.T) {
 	leave(s, "follow-1", time.Unix(3, 0))
 	require.Equal(t, &catalog.State{Beside: &catalog.Beside{Job: "scan-1", Since: 2}}, s)
 }
+
+func TestABusyFollowerTakesTurns(t *testing.T) {
+	t.Parallel()
+	s := new(catalog.State)
+	try := func(job, ended string) string {
+		return admit(s, job, map[string]bool{"": true, job: true, ended: true})
+	}
+	require.Empty(t, try("follow-1", ""))
+	require.Equal(t, "follow-1", try("backup-1", ""))
+	leave(s, "follow-1", time.Now())
+	require.Equal(t, "backup-1", try("follow-1", ""))
+	require.Empty(t, try("backup-1", ""))
+	leave(s, "backup-1", time.Now())
+	require.Empty(t, try("follow-1", ""))
+
+	// It waits neither for a job that has ended, nor for one that waits for a rescan.
+	require.Equal(t, "follow-1", try("backup-2", ""))
+	leave(s, "follow-1", time.Now())
+	require.Empty(t, try("follow-1", "backup-2"))
+	s.Beside = &catalog.Beside{Job: "scan-1"}
+	require.Equal(t, "scan-1", try("backup-3", ""))
+	leave(s, "follow-1", time.Now())
+	require.Empty(t, try("follow-1", ""))
+}

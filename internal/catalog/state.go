@@ -19,6 +19,8 @@ type State struct {
 	Graph string `json:"graph"`
 	// Writer is the job that may change the graph.
 	Writer string `json:"writer"`
+	// Next is a job that waits for a follower, which would otherwise be back before it.
+	Next string `json:"next,omitempty"`
 	// Pending is the build in progress, or the one that a failed job left.
 	Pending string `json:"pending"`
 	// Incarnations are the shards' when the pending build began.
