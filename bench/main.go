@@ -39,6 +39,7 @@ var suites = map[string]func(*lab) error{
 	"labels":   benchLabels,
 	"layers":   benchLayers,
 	"lookups":  benchLookUps,
+	"measures": benchMeasures,
 	"node":     benchNode,
 	"relays":   benchRelays,
 	"replay":   benchReplay,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/assay-btc/assay/services/trainer/dataset"
 )
@@ -46,7 +47,10 @@ func Temporal(s *dataset.Set, testShare float64) (Split, error) {
 		}
 	}
 	if best, err = reviewed(s, best); err != nil {
-		return Split{}, fmt.Errorf("%w; no other cut in time does better, so add labels or try --folds 5", err)
+		return Split{}, fmt.Errorf("%w; other cuts in time did no better, so add labels or try --folds 5", err)
+	}
+	if later := t.shareAfter(best.Last); math.Abs(later-share) > 0.1 {
+		best.Notes = append(best.Notes, fmt.Sprintf("%.0f%% of the labelled rows come after the cut, not %.0f%%: no nearer one left enough of the classes on both sides.", 100*later, 100*share))
 	}
 	return best, nil
 }
@@ -97,7 +101,7 @@ func (t *timeline) cuts() (cuts []cut) {
 		before[t.Y[row]]++
 		after[t.Y[row]]--
 		if t.Steps[row] != t.Steps[t.rows[i+1]] {
-			cuts = append(cuts, cut{t.Steps[row], covered(before, after), math.Abs(1 - float64(i+1)/float64(len(t.rows)) - t.share)})
+			cuts = append(cuts, cut{t.Steps[row], covered(before, after), math.Abs(t.shareAfter(t.Steps[row]) - t.share)})
 		}
 	}
 	slices.SortStableFunc(cuts, func(a, b cut) int { return cmp.Or(b.covered-a.covered, cmp.Compare(a.miss, b.miss)) })
@@ -105,6 +109,11 @@ func (t *timeline) cuts() (cuts []cut) {
 		cuts = cuts[:len(cuts)-1]
 	}
 	return cuts
+}
+
+func (t *timeline) shareAfter(last int32) float64 {
+	before := sort.Search(len(t.rows), func(i int) bool { return t.Steps[t.rows[i]] > last })
+	return 1 - float64(before)/float64(len(t.rows))
 }
 
 // side is 0 for a row up to the last training step, and 1 for one after it.

@@ -65,7 +65,50 @@ func (t *timeline) assign(last int32) []int {
 			hold(s.parts, sides[s.group], 1)
 		}
 	}
+	alone := make([][]straddler, len(held))
+	for _, s := range straddlers {
+		if c := s.parts[0].class; len(s.parts) == 1 && min(held[c][0], held[c][1]) < MinRows {
+			alone[c] = append(alone[c], s)
+		}
+	}
+	for c, free := range alone {
+		for _, s := range free {
+			hold(s.parts, sides[s.group], -1)
+		}
+		rescue(free, held[c], sides)
+	}
 	return sides
+}
+
+// rescue finds sides for the groups of a class that single moves left short, if
+// any give it MinRows on both. Without them it holds so many rows.
+func rescue(free []straddler, held [2]int, sides []int) {
+	type choice struct {
+		group, side, kept int
+		earlier           *choice
+	}
+	// The choices that keep most rows, for each pair of counts up to MinRows.
+	type table [MinRows + 1][MinRows + 1]*choice
+	var best table
+	best[min(held[0], MinRows)][min(held[1], MinRows)] = new(choice)
+	for _, s := range free {
+		var next table
+		for train := range best {
+			for test, earlier := range best[train] {
+				for side := 0; side < 2 && earlier != nil; side++ {
+					n, rows := [2]int{train, test}, s.parts[0].rows[side]
+					n[side] = min(n[side]+rows, MinRows)
+					if rival := next[n[0]][n[1]]; rival == nil || earlier.kept+rows > rival.kept {
+						next[n[0]][n[1]] = &choice{s.group, side, earlier.kept + rows, earlier}
+					}
+				}
+			}
+		}
+		best = next
+	}
+	for c := best[MinRows][MinRows]; c != nil && c.earlier != nil; c = c.earlier {
+		sides[c.group] = c.side
+	}
 }
 
 // worth is that of a side's n rows of a class. Reaching MinRows comes before all
