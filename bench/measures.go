@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/assay-btc/assay/internal/measure"
@@ -25,8 +26,9 @@ const edgesPerNode = 4
 
 // timedMeasure is one program's run on a graph that it has in memory.
 type timedMeasure struct {
-	Name                string
-	Seconds, Modularity float64
+	Name                     string
+	Seconds, CPU, Modularity float64
+	Stopped                  bool // before it finished
 }
 
 // benchMeasures times Louvain beside igraph and NetworKit.
@@ -51,17 +53,17 @@ func (l *lab) compareLouvain(nodes int, edges []dataset.Edge) error {
 	began := time.Now()
 	g := measure.FromEdges(nodes, edges)
 	fmt.Printf("  the arrays take %.2f s to build, which no time below includes\n", time.Since(began).Seconds())
-	var times []time.Duration
+	var times, cpus []time.Duration
 	ours := timedMeasure{Name: "Assay"}
 	for range l.runs {
 		var err error
-		began := time.Now()
+		began, used := time.Now(), processCPU()
 		if _, ours.Modularity, err = measure.Louvain(context.Background(), g, l.seed); err != nil {
 			return err
 		}
-		times = append(times, time.Since(began))
+		times, cpus = append(times, time.Since(began)), append(cpus, processCPU()-used)
 	}
-	ours.Seconds = median(times).Seconds()
+	ours.Seconds, ours.CPU = median(times).Seconds(), median(cpus).Seconds()
 
 	path := filepath.Join(l.own, "edges")
 	data, err := binary.Append(nil, binary.LittleEndian, edges)
@@ -79,9 +81,19 @@ func (l *lab) compareLouvain(nodes int, edges []dataset.Edge) error {
 		return err
 	}
 	for _, m := range append([]timedMeasure{ours}, peers...) {
-		fmt.Printf("  %-10s %7.2f s, %5.1f times Assay's; modularity %.4f\n", m.Name, m.Seconds, m.Seconds/ours.Seconds, m.Modularity)
+		result := fmt.Sprintf("%.2f s of CPU, modularity %.4f", m.CPU, m.Modularity)
+		if m.Stopped {
+			result = "stopped unfinished"
+		}
+		fmt.Printf("  %-10s %7.2f s, %5.1f times Assay's; %s\n", m.Name, m.Seconds, m.Seconds/ours.Seconds, result)
 	}
 	return nil
+}
+
+func processCPU() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for bad arguments
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // madeUpEdges has no loop, and joins no two nodes twice.

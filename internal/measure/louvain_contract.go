@@ -22,6 +22,7 @@ func (l level) contract(community []int32, count int, tallies *[maxThreads]tally
 	var scratch [maxThreads][]weighted
 	spread(count, size, func(thread, from, to int) {
 		t, edges := &tallies[thread], scratch[thread][:0]
+		t.lookUp(l.Graph, members[start[from]:start[to]], community)
 		for c := from; c < to; c++ {
 			nodes, degree := members[start[c]:start[c+1]], 0
 			for _, v := range nodes {
@@ -29,7 +30,7 @@ func (l level) contract(community []int32, count int, tallies *[maxThreads]tally
 			}
 			t.reset(min(degree, count))
 			for _, v := range nodes {
-				t.add(l.Graph, v, community)
+				t.add(l.Graph, v)
 			}
 			before := len(edges)
 			for _, sum := range t.sums {

@@ -11,7 +11,7 @@ const (
 	nodesPerRun = 16
 	maxBatch    = 8192
 	// Sweeps end with one that gains less modularity than this, or with the last.
-	minGain   = 1e-4
+	minGain   = 2e-3
 	maxSweeps = 32
 )
 
@@ -31,7 +31,7 @@ type mover struct {
 }
 
 type move struct {
-	node, to int32
+	to int32
 	// links is the weight of the node's edges into to, less that into its own community.
 	links float64
 }
@@ -42,20 +42,20 @@ func (m *mover) settle(ctx context.Context, l level, community []int32) error {
 	m.level, m.community, m.total, m.calm = l, community, l.totals(community, n), make([]bool, n)
 	runs := m.random.Perm(pieces(n, nodesPerRun))
 	size := min(n/32+1, maxBatch)
-	batch := make([]move, 0, size+nodesPerRun)
+	batch, moves := make([]int32, 0, size+nodesPerRun), make([]move, size+nodesPerRun)
 	for range maxSweeps {
 		var gain float64
 		for i, run := range runs {
 			for v := run * nodesPerRun; v < min((run+1)*nodesPerRun, n); v++ {
 				if !m.calm[v] {
-					m.calm[v], batch = true, append(batch, move{node: int32(v)})
+					m.calm[v], batch = true, append(batch, int32(v))
 				}
 			}
 			if len(batch) >= size || i == len(runs)-1 {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				gain, batch = gain+m.moveAll(batch), batch[:0]
+				gain, batch = gain+m.moveAll(batch, moves), batch[:0]
 			}
 		}
 		if 2*gain/m.sum < minGain {
@@ -66,17 +66,16 @@ func (m *mover) settle(ctx context.Context, l level, community []int32) error {
 }
 
 // moveAll returns the modularity gained, times half the sum of strengths.
-func (m *mover) moveAll(batch []move) (gained float64) {
+func (m *mover) moveAll(batch []int32, moves []move) (gained float64) {
 	spread(len(batch), 128, func(thread, from, to int) {
-		for i := from; i < to; i++ {
-			batch[i] = m.propose(batch[i].node, &m.tallies[thread])
-		}
+		m.propose(batch[from:to], moves[from:to], &m.tallies[thread])
 	})
-	for _, p := range batch {
-		v := p.node
+	for i, v := range batch {
 		if !m.calm[v] {
-			m.calm[v], p = true, m.propose(v, &m.tallies[0])
+			m.calm[v] = true
+			m.propose(batch[i:i+1], moves[i:i+1], &m.tallies[0])
 		}
+		p := moves[i]
 		from, strength := m.community[v], m.strength[v]
 		if p.to == from {
 			continue
@@ -97,9 +96,24 @@ func (m *mover) moveAll(batch []move) (gained float64) {
 	return gained
 }
 
-func (m *mover) propose(v int32, t *tally) move {
+func (m *mover) propose(nodes []int32, moves []move, t *tally) {
+	t.lookUp(m.Graph, nodes, m.community)
+	total, warmed := m.total, 0.0
+	for _, c := range t.far {
+		warmed += total[c]
+	}
+	for _, v := range nodes {
+		warmed += total[m.community[v]] + m.strength[v]
+	}
+	t.warmed = warmed
+	for i, v := range nodes {
+		moves[i] = m.best(v, t)
+	}
+}
+
+func (m *mover) best(v int32, t *tally) move {
 	t.reset(len(m.Neighbours(v)))
-	t.add(m.Graph, v, m.community)
+	t.add(m.Graph, v)
 	own, share := m.community[v], m.strength[v]/m.sum
 	var inside float64
 	for _, sum := range t.sums {
@@ -107,13 +121,10 @@ func (m *mover) propose(v int32, t *tally) move {
 			inside = sum.weight
 		}
 	}
-	best, most := move{node: v, to: own}, inside-share*(m.total[own]-m.strength[v])
+	best, most := move{to: own}, inside-share*(m.total[own]-m.strength[v])
 	for _, sum := range t.sums {
-		// The first test often saves a read of total, which misses the cache.
-		if sum.weight > most && sum.community != own {
-			if worth := sum.weight - share*m.total[sum.community]; worth > most {
-				best, most = move{v, sum.community, sum.weight - inside}, worth
-			}
+		if worth := sum.weight - share*m.total[sum.community]; worth > most && sum.community != own {
+			best, most = move{sum.community, sum.weight - inside}, worth
 		}
 	}
 	return best
