@@ -17,20 +17,6 @@ import (
 
 // suites are what can be named on the command line.
 var suites = map[string]func(*lab) error{
-	"budget":  benchBudget,
-	"cluster": benchCluster,
-	"export":  benchExport,
-	"follow":  benchFollow,
-	"labels":  benchLabels,
-	"layers":  benchLayers,
-	"lookups": benchLookUps,
-	"node":    benchNode,
-	"relays":  benchRelays,
-	"replay":  benchReplay,
-	"scan":    benchScan,
-	"screen":  benchScreen,
-	"trace":   benchTrace,
-	"trees":   benchTrees,
 	"budget":   benchBudget,
 	"cluster":  benchCluster,
 	"elliptic": benchElliptic,
@@ -46,6 +32,7 @@ var suites = map[string]func(*lab) error{
 	"scan":     benchScan,
 	"screen":   benchScreen,
 	"trace":    benchTrace,
+	"trees":    benchTrees,
 }
 
 func main() {
