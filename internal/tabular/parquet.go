@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/klauspost/compress/huff0"
 	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/encoding/delta"
 	"github.com/parquet-go/parquet-go/encoding/rle"
@@ -21,8 +22,12 @@ const magic = "PAR1"
 // library's own writer takes columns only as boxed values, at several times the cost.
 type writer struct {
 	page
-	levels, values, pages []byte
-	err                   error
+	levels, values, pages, frame []byte
+	huffman                      huff0.Scratch
+	// codec is the current column's, and saved what it has saved so far.
+	codec format.CompressionCodec
+	saved int64
+	err   error
 }
 
 var writers = sync.Pool{New: func() any { return new(writer) }}
@@ -71,6 +76,10 @@ func (w *writer) appendColumn(dst []byte, offset int64, c *Column, rows int) ([]
 	meta := format.ColumnMetaData{
 		Type: c.kind, Encoding: []format.Encoding{format.RLE, c.encoding}, PathInSchema: []string{c.Name}, NumValues: int64(rows), DataPageOffset: offset,
 	}
+	if c.kind == format.ByteArray {
+		meta.Codec = format.Zstd
+	}
+	w.codec, w.saved = meta.Codec, 0
 	start, pages, shared := len(dst), &dst, c.encoding == format.RLEDictionary
 	if shared { // the dictionary goes first, and is known last
 		w.resetDictionary(rows)
@@ -93,7 +102,7 @@ func (w *writer) appendColumn(dst []byte, offset int64, c *Column, rows int) ([]
 		meta.Encoding, meta.DictionaryPageOffset, meta.DataPageOffset = append(meta.Encoding, format.Plain), offset, offset+int64(len(dst)-start)
 		dst = append(dst, w.pages...)
 	}
-	meta.TotalCompressedSize, meta.TotalUncompressedSize = int64(len(dst)-start), int64(len(dst)-start)
+	meta.TotalCompressedSize, meta.TotalUncompressedSize = int64(len(dst)-start), int64(len(dst)-start)+w.saved
 	return dst, meta
 }
 
@@ -118,10 +127,17 @@ func (w *writer) appendValues(dst []byte, encoding format.Encoding) []byte {
 
 func (w *writer) appendPage(dst []byte, header format.PageHeader, body ...[]byte) []byte {
 	for _, part := range body {
+		header.UncompressedPageSize += int32(len(part))
+	}
+	if w.codec == format.Zstd {
+		w.frame = appendFrame(w.frame[:0], &w.huffman, body...)
+		body = [][]byte{w.frame}
+	}
+	for _, part := range body {
 		header.CompressedPageSize += int32(len(part))
 		header.CRC = int32(crc32.Update(uint32(header.CRC), crc32.IEEETable, part))
 	}
-	header.UncompressedPageSize = header.CompressedPageSize
+	w.saved += int64(header.UncompressedPageSize - header.CompressedPageSize)
 	dst = append(dst, w.check(thrift.Marshal(new(thrift.CompactProtocol), &header))...)
 	for _, part := range body {
 		dst = append(dst, part...)
