@@ -20,7 +20,7 @@ func TestAFollowerGoesOnDuringARescan(t *testing.T) {
 		require.Less(t, len(n.Best), 5000, "no block was added to the old graph")
 		a.AwaitTip(job, n.Tip())
 		before := a.Status().Shards
-		rescan := a.Detach("scan", n.Dir, "--rescan", "--range-size", "1", "--shards", strconv.Itoa(int(before)%2+1), "--set", "mixer.min_length=40").ID
+		rescan := a.Detach("scan", n.Dir, "--rescan", "--range-size", "1", "--shards", strconv.Itoa(before%2+1), "--set", "mixer.min_length=40").ID
 		a.AwaitJob(rescan, func(j harness.Job) bool { return j.Stage("parse").Tasks > 0 })
 		for range 3 {
 			n.Grow(2, 3)
