@@ -104,26 +104,14 @@ func (q *query) sweeper(ctx context.Context, tx *schema.Transaction) (*assayv1.S
 
 // chainFeatures describes the chains in which one transaction is a candidate.
 func (q *query) chainFeatures(ctx context.Context, one []schema.Transaction) (features []*assayv1.ChainFeatures, err error) {
-	if !q.settings.Mixer.Candidate(mixer.SameType, &one[0]) && !q.settings.Mixer.Candidate(mixer.P2SH, &one[0]) {
-		return nil, nil
-	}
-	through, err := mixer.Through(ctx, q.View, one)
+	places, chains, err := q.settings.Mixer.Places(ctx, q.View, one)
 	if err != nil {
 		return nil, err
 	}
-	ids := graph.Column(through[0], func(m *mixer.Membership) schema.Chain { return m.Chain })
-	slices.SortFunc(ids, func(a, b schema.Chain) int { return int(mixer.RuleOf(a) - mixer.RuleOf(b)) })
-	chains, err := q.settings.Mixer.Chains(ctx, q.View, ids)
-	if err != nil {
-		return nil, err
-	}
-	firsts, err := q.TxIDs(ctx, graph.Column(ids, func(c *schema.Chain) schema.Pos { return mixer.FirstOf(*c) }))
-	for i := 0; i < len(chains) && err == nil; i++ {
-		c := &chains[i]
-		backward, forward, candidate := c.Around(one[0].Pos)
-		if !candidate {
-			continue
-		}
+	firsts, err := q.TxIDs(ctx, graph.Column(places, func(p *mixer.Place) schema.Pos { return mixer.FirstOf(chains[p.Chain].ID) }))
+	for i := 0; i < len(places) && err == nil; i++ {
+		c := &chains[places[i].Chain]
+		backward, forward := c.Around(places[i].Step)
 		f := &assayv1.ChainFeatures{
 			Rule: mixer.RuleOf(c.ID).String(), Chain: firsts[i], Mixer: c.Mixer, Length: int64(len(c.Steps)), Backward: side(backward), Forward: side(forward),
 		}

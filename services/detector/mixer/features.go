@@ -15,14 +15,9 @@ type Side struct {
 	Patterns map[string]int64
 }
 
-// Around splits a chain at a candidate, which counts on neither side. It is
-// false if the transaction is none of the chain's candidates.
-func (c *Chain) Around(tx schema.Pos) (backward, forward Side, ok bool) {
-	at := slices.IndexFunc(c.Steps, func(s schema.Step) bool { return s.Tx == tx && s.Payout == 1 })
-	if at < 0 {
-		return Side{}, Side{}, false
-	}
-	return side(c.Steps[:at]), side(c.Steps[at+1:]), true
+// Around splits a chain at one of its steps, which counts on neither side.
+func (c *Chain) Around(step int) (backward, forward Side) {
+	return side(c.Steps[:step]), side(c.Steps[step+1:])
 }
 
 func side(steps []schema.Step) Side {

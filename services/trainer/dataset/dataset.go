@@ -13,8 +13,8 @@ const (
 // IllicitClasses names them.
 var IllicitClasses = []string{"licit", "illicit"}
 
-// Set is some rows, and the edges between them. Its slices other than Columns
-// and Classes have an entry for each row.
+// Set is some rows, and the edges between them. Its slices other than Columns,
+// Classes and Thinning have an entry for each row.
 type Set struct {
 	Columns []string
 	X       Matrix
@@ -23,6 +23,9 @@ type Set struct {
 	// Y is an index into Classes, or Unlabelled.
 	Y       []int32
 	Classes []string
+	// Thinning, if not nil, says for each class how many of the source's rows
+	// one row here stands for. It is 1 for a class that was not sampled.
+	Thinning []float64
 	// Steps are the rows' periods, which rise with time.
 	Steps []int32
 	// Groups, if not nil, are the rows' entities. One must not be on both sides of a split.
@@ -44,7 +47,7 @@ type Graph struct {
 // Take is the subgraph on some of the set's rows, as if there were no others.
 func (s *Set) Take(rows []int32) *Set {
 	taken := &Set{
-		Columns: s.Columns, X: s.X.Take(rows), Keys: Pick(s.Keys, rows), Y: Pick(s.Y, rows), Classes: s.Classes,
+		Columns: s.Columns, X: s.X.Take(rows), Keys: Pick(s.Keys, rows), Y: Pick(s.Y, rows), Classes: s.Classes, Thinning: s.Thinning,
 		Steps: Pick(s.Steps, rows), Groups: Pick(s.Groups, rows), Graph: Graph{Outside: Pick(s.Graph.Outside, rows)},
 	}
 	after := make([]int32, s.X.Rows) // a row's new number, plus one

@@ -1,0 +1,199 @@
+package features
+
+import (
+	"context"
+	"runtime"
+	"sort"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/services/trainer/dataset"
+)
+
+const (
+	rowsAtOnce   = 1 << 11 // few enough to be in the cache when they are used
+	blocksAtOnce = 1 << 14
+)
+
+// Each hands use the rows of every transaction from one height to another,
+// with the values that Rows gives. It calls use from all cores, in no order,
+// and reuses its arguments afterwards.
+func (s *Source) Each(ctx context.Context, from, to int64, use func(txs []schema.Pos, x dataset.Matrix) error) error {
+	p, err := s.plan(ctx, from, to)
+	if err != nil {
+		return err
+	}
+	return s.stream(ctx, p, s.linked(), func(ctx context.Context, w *worker) error {
+		if err := s.prepare(ctx, &w.batch); err != nil {
+			return err
+		}
+		if w.x.Rows == 0 {
+			w.x = dataset.NewMatrix(rowsAtOnce, len(s.columns))
+		}
+		for first, txs := 0, w.positions(); first < len(txs); first += rowsAtOnce {
+			n := min(rowsAtOnce, len(txs)-first)
+			s.fill(&w.batch, first, w.x.Slice(0, n))
+			if err := use(txs[first:first+n:first+n], w.x.Slice(0, n)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// plan cuts some heights into windows, and numbers their transactions.
+type plan struct {
+	from, to int64
+	// ends has the last height of each window.
+	ends []int64
+	// firsts has, by height less from, the number of a block's first transaction.
+	firsts      []int64
+	txs, inputs int64
+}
+
+func (s *Source) plan(ctx context.Context, from, to int64) (*plan, error) {
+	if s.view.Empty() {
+		return &plan{to: -1}, nil
+	}
+	p := &plan{from: max(from, s.view.From()), to: min(to, s.view.Height())}
+	p.firsts = make([]int64, max(p.to-p.from+1, 0))
+	held := 0
+	for at := p.from; at <= p.to; at += blocksAtOnce {
+		err := graph.Scan(ctx, s.view, schema.Blocks, []graph.Range{graph.Heights(at, min(at+blocksAtOnce-1, p.to))}, func(_ int, b *schema.Block, _ []byte) {
+			if len(p.ends) == 0 || held >= s.Window {
+				p.ends, held = append(p.ends, 0), 0
+			}
+			p.ends[len(p.ends)-1], held = b.Pos.Height(), held+int(b.Inputs+b.Outputs)
+			p.firsts[b.Pos.Height()-p.from] = p.txs
+			p.txs, p.inputs = p.txs+int64(b.Txs), p.inputs+int64(b.Inputs)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func (p *plan) holds(at schema.Pos) bool { return p.from <= at.Height() && at.Height() <= p.to }
+
+// row numbers a transaction that the plan holds.
+func (p *plan) row(tx schema.Pos) int { return int(p.firsts[tx.Height()-p.from]) + tx.Ordinal() }
+
+func (p *plan) windowOf(at schema.Pos) int {
+	return sort.Search(len(p.ends), func(i int) bool { return p.ends[i] >= at.Height() })
+}
+
+// worker is one core's window of a stream.
+type worker struct {
+	batch
+	number  int
+	heights graph.Range
+	layout  graph.Layout
+	letters []link
+	x       dataset.Matrix
+}
+
+// stream hands use each window of a plan. If linked, every link within the plan
+// is followed already: a first pass posts each transaction's summary to the
+// windows of its neighbours, so that no page is read more than twice.
+func (s *Source) stream(ctx context.Context, p *plan, linked bool, use func(context.Context, *worker) error) error {
+	post := newMail(len(p.ends), s.Window, s.Scratch)
+	defer post.close()
+	workers := make([]worker, min(runtime.GOMAXPROCS(0), len(p.ends)))
+	if linked && len(p.ends) > 1 {
+		if err := s.pass(ctx, p, workers, func(_ context.Context, w *worker) error { return w.send(p, post) }); err != nil {
+			return err
+		}
+	}
+	return s.pass(ctx, p, workers, func(ctx context.Context, w *worker) error {
+		if linked {
+			if err := w.receive(post); err != nil {
+				return err
+			}
+		}
+		return use(ctx, w)
+	})
+}
+
+func (s *Source) pass(ctx context.Context, p *plan, workers []worker, use func(context.Context, *worker) error) error {
+	var next atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for i := range workers {
+		group.Go(func() error {
+			for n := int(next.Add(1)) - 1; n < len(p.ends) && ctx.Err() == nil; n = int(next.Add(1)) - 1 {
+				if err := workers[i].load(ctx, s.view, p, n); err != nil {
+					return err
+				}
+				if err := use(ctx, &workers[i]); err != nil {
+					return err
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
+}
+
+func (w *worker) load(ctx context.Context, v *graph.View, p *plan, number int) error {
+	from := p.from
+	if number > 0 {
+		from = p.ends[number-1] + 1
+	}
+	c, err := v.Window(ctx, from, p.ends[number], schema.Blocks.Name, schema.Txs.Name, schema.Details.Name, schema.Signings.Name, schema.Inputs.Name, schema.Outputs.Name)
+	if err != nil {
+		return err
+	}
+	w.number, w.heights, w.layout = number, graph.Heights(from, p.ends[number]), c.Layout()
+	w.txs, w.details, w.signings = w.txs[:0], c.Details.Rows, c.Signings.Rows
+	for tx := range c.All() {
+		w.txs = append(w.txs, tx.Transaction)
+	}
+	w.index()
+	return nil
+}
+
+// announce tells the far end of each of the window's links, if that is inside
+// the window or else if it is not, which transaction is on this side.
+func (w *worker) announce(inside bool, tell func(letter link)) {
+	for i := range w.txs {
+		letter := link{Tx: w.txs[i].Pos, summary: w.summary(i)}
+		back, forward := w.linksOf(i)
+		for _, links := range [2][]link{back, forward} {
+			for n := range links {
+				if letter.End = links[n].End; letter.End != 0 && inside == (w.heights.From <= letter.End && letter.End <= w.heights.To) {
+					tell(letter)
+				}
+			}
+		}
+	}
+}
+
+func (w *worker) send(p *plan, post *mail) error {
+	w.letters = w.letters[:0]
+	w.announce(false, func(letter link) {
+		if p.holds(letter.End) {
+			w.letters = append(w.letters, letter)
+		}
+	})
+	return post.send(w.letters, p.windowOf)
+}
+
+func (w *worker) receive(post *mail) (err error) {
+	deliver := func(letter link) {
+		links := w.back
+		if letter.End.IsOutput() {
+			links = w.forward
+		}
+		l := &links[w.layout.Row(letter.End)]
+		l.Tx, l.summary = letter.Tx, letter.summary
+	}
+	w.announce(true, deliver)
+	w.letters, err = post.collect(w.number, w.letters[:0])
+	for _, letter := range w.letters {
+		deliver(letter)
+	}
+	return err
+}
