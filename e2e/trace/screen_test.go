@@ -2,6 +2,8 @@ package trace
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -118,7 +120,12 @@ func TestPayersAndPayeesAreFlaggedButNotAnExchangesCustomers(t *testing.T) {
 	dir, planted := harness.Simulate(t, simulate.Options{Transactions: 100_000, Seed: 63})
 	a := harness.New(t)
 	a.Scan(dir)
-	a.OK("labels", "import", dir+"/"+simulate.LabelsFile)
+	// With the markets lawful, only the thefts can raise a risk.
+	listed, err := os.ReadFile(filepath.Join(dir, simulate.LabelsFile))
+	require.NoError(t, err)
+	lawful := filepath.Join(t.TempDir(), simulate.LabelsFile)
+	require.NoError(t, os.WriteFile(lawful, []byte(strings.ReplaceAll(string(listed), "dark_market", "market")), 0o600))
+	a.OK("labels", "import", lawful)
 	checked := 0
 	for _, theft := range planted.Thefts {
 		loot, deposit := theft.Route[0], theft.Route[len(theft.Route)-1]

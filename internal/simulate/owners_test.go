@@ -63,7 +63,7 @@ func checkOwners(t *testing.T, c *chain) {
 		t.Errorf("labels: %v", rows)
 	}
 	for _, row := range rows[1:] {
-		if o := c.truth.Owner(byAddress[row[0]]); o.Name != row[1] || o.Category != row[2] || !strings.HasPrefix(o.Name, "Simulated") {
+		if o := c.truth.Owner(byAddress[row[0]]); o.Name != row[1] || truth.Listed(o.Category) != row[2] || !strings.HasPrefix(o.Name, "Simulated") {
 			t.Errorf("label %v is on an address of %+v", row, o)
 		}
 	}

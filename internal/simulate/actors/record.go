@@ -101,7 +101,7 @@ func (w *World) WriteLabels(to io.Writer) error {
 	rows := [][]string{{"address", "label", "category"}}
 	for _, s := range w.services {
 		if s.main != 0 {
-			rows = append(rows, []string{s.main.Text(w.config.Seed), s.name, s.category})
+			rows = append(rows, []string{s.main.Text(w.config.Seed), s.name, truth.Listed(s.category)})
 		}
 	}
 	return csv.NewWriter(to).WriteAll(rows)

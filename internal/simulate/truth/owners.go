@@ -33,6 +33,15 @@ const (
 	Wallet   = "wallet"
 )
 
+// Listed is the category that the labels give an owner. Markets are listed as
+// dark ones, since the thieves alone make too few transactions to learn from.
+func Listed(category string) string {
+	if category == Market {
+		return "dark_market"
+	}
+	return category
+}
+
 // Owner returns the owner with that ID. A private wallet has no name.
 func (t *Truth) Owner(id uint32) Owner {
 	if int(id) < len(t.Owners) {

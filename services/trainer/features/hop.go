@@ -56,11 +56,12 @@ func hopColumns() (columns []column) {
 type spread struct{ n, first, low, high, sum, squares float64 }
 
 func (s *spread) add(v float64) {
-	if s.n == 0 {
+	switch {
+	case s.n == 0:
 		s.first, s.low, s.high = v, v, v
-	} else if v < s.low {
+	case v < s.low:
 		s.low = v
-	} else if v > s.high {
+	case v > s.high:
 		s.high = v
 	}
 	d := v - s.first
