@@ -4,6 +4,7 @@ export CGO_ENABLED := 0
 # Every package of every module in go.work.
 MODULES = $(shell go list -m -f '{{.Dir}}')
 PACKAGES = $(addsuffix /...,$(shell go list -m))
+KERNELS = ../services/trainer/nn/kernel/generated_amd64
 
 .PHONY: build test generate lint vet
 
@@ -18,6 +19,7 @@ generate: bin/buf bin/protoc-gen-go bin/protoc-gen-go-grpc bin/protoc-gen-grpc-g
 	cd proto && ../bin/buf generate
 	@# The REST API writes 64-bit integers as numbers, which the generator has no option for.
 	perl -0pi -e 's/"type": "string",(\s+"format": "int64")/"type": "integer",$$1/g' proto/assay/v1/assay.swagger.json
+	cd tools && GOWORK=off go run ./kernels -pkg kernel -out $(KERNELS).s -stubs $(KERNELS).go
 
 lint: bin/buf bin/golangci-lint
 	cd proto && ../bin/buf lint
