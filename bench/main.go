@@ -26,6 +26,7 @@ var suites = map[string]func(*lab) error{
 	"layers":   benchLayers,
 	"lookups":  benchLookUps,
 	"measures": benchMeasures,
+	"networks": benchNetworks,
 	"node":     benchNode,
 	"relays":   benchRelays,
 	"replay":   benchReplay,

@@ -76,7 +76,7 @@ func stackLayout(widths []int) (l layout, err error) {
 
 func stackWidths(w weights.Tensors) []int {
 	widths := []int{dimension(w, layer(0)+".weight", 1)}
-	for i := 0; dimension(w, layer(i)+".weight", 0) > 0; i++ {
+	for i := 0; len(w.Part(layer(i))) > 0; i++ {
 		widths = append(widths, dimension(w, layer(i)+".weight", 0))
 	}
 	return widths
