@@ -6,6 +6,9 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// lookAhead is how many bytes ahead a pass prefetches.
+const lookAhead = 4096
+
 func mixes() {
 	for _, name := range []string{"mixColumnsAVX", "mixRowsAVX"} {
 		routine(name, "dst, a, b, p, q, r *float32, rows, cols int")
@@ -21,6 +24,8 @@ func mixes() {
 						VMOVUPS(item(factor, j), f[n])
 					}
 				}
+				PREFETCHT0(item(dst, j).Offset(lookAhead))
+				PREFETCHT0(item(b, j).Offset(lookAhead))
 				VFMADD231PS(item(a, j), f[0], f[2])
 				VFMADD231PS(item(b, j), f[1], f[2])
 				VMOVUPS(f[2], item(dst, j))
@@ -35,6 +40,7 @@ func sums() {
 	const parameters = "sum, dot, a, b *float32, rows, cols int"
 	accumulate := func(a, b operand.Mem, sum, dot reg.VecVirtual) {
 		v := YMM()
+		PREFETCHT0(a.Offset(lookAhead))
 		VMOVUPS(a, v)
 		VADDPS(v, sum, sum)
 		VFMADD231PS(b, v, dot)

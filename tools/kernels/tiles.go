@@ -18,9 +18,10 @@ func tiles() {
 }
 
 // tile adds a·b to a few rows of c, which stay in registers. A tile of one
-// vector touches only the first n columns. Strides are in bytes.
+// vector touches only the first n columns. Strides are in bytes. Each of the k
+// steps also prefetches, from ahead bytes past stream on, pace bytes apart.
 func tile(name string, rows, vectors, lanes int) {
-	routine(name, "c, a, b *float32, k, n, cRow, aRow, aCol, bRow int")
+	routine(name, "c, a, b *float32, k, n, cRow, aRow, aCol, bRow int, stream *float32, ahead, pace int")
 	vector, get, put := access(vectors, lanes)
 	c, cRow := word("c"), word("cRow")
 	sums := make([]reg.VecVirtual, rows*vectors)
@@ -46,6 +47,8 @@ func tile(name string, rows, vectors, lanes int) {
 		ADDQ(aRow, lower)
 		thirds = append(thirds, lower)
 	}
+	stream, pace := word("stream"), word("pace")
+	ADDQ(word("ahead"), stream)
 	loop("depth", word("k"), 1, func(reg.Register) {
 		right := make([]reg.VecVirtual, vectors)
 		for v := range right {
@@ -66,6 +69,8 @@ func tile(name string, rows, vectors, lanes int) {
 			ADDQ(aCol, p)
 		}
 		ADDQ(bRow, b)
+		PREFETCHT1(at(stream))
+		ADDQ(pace, stream)
 	})
 	eachSum(put)
 	end()

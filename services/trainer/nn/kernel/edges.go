@@ -13,10 +13,10 @@ func (g Edges) Carry(dst, src, weights []float32) {
 		return
 	}
 	for e, to := range g.To {
-		for h := range g.Heads {
-			a, b, w := g.part(dst, to, h), g.part(src, g.From[e], h), weights[e*g.Heads+h]
-			for j := range a {
-				a[j] += w * b[j]
+		a, b := int(to)*g.Heads*g.Width, int(g.From[e])*g.Heads*g.Width
+		for _, w := range weights[e*g.Heads:][:g.Heads] {
+			for end := a + g.Width; a < end; a, b = a+1, b+1 {
+				dst[a] += w * src[b]
 			}
 		}
 	}

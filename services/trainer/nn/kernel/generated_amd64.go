@@ -3,52 +3,52 @@
 package kernel
 
 //go:noescape
-func wide6x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func wide6x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func narrow6x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func narrow6x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func wide4x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func wide4x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func narrow4x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func narrow4x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func wide2x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func wide2x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func narrow2x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func narrow2x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func wide1x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func wide1x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func narrow1x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func narrow1x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func wide6x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func wide6x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func narrow6x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func narrow6x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func wide4x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func wide4x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func narrow4x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func narrow4x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func wide2x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func wide2x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func narrow2x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func narrow2x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func wide1x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func wide1x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
-func narrow1x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
+func narrow1x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
 
 //go:noescape
 func expAVX(x *float32, n int)

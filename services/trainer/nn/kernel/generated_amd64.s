@@ -2,9 +2,9 @@
 
 #include "textflag.h"
 
-// func wide6x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, FMA3
-TEXT ·wide6x8(SB), NOSPLIT, $0-72
+// func wide6x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·wide6x8(SB), NOSPLIT, $0-96
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+40(FP), CX
 	MOVQ    AX, DX
@@ -32,8 +32,12 @@ TEXT ·wide6x8(SB), NOSPLIT, $0-72
 	MOVQ    bRow+64(FP), R8
 	LEAQ    (DX)(BX*2), R9
 	ADDQ    BX, R9
-	MOVQ    k+24(FP), R10
-	XORQ    R11, R11
+	MOVQ    stream+72(FP), R10
+	MOVQ    pace+88(FP), R11
+	MOVQ    ahead+80(FP), R12
+	ADDQ    R12, R10
+	MOVQ    k+24(FP), R12
+	XORQ    R13, R13
 
 depth:
 	VMOVUPS      (DI), Y12
@@ -59,8 +63,10 @@ depth:
 	ADDQ         SI, DX
 	ADDQ         SI, R9
 	ADDQ         R8, DI
-	ADDQ         $0x01, R11
-	CMPQ         R11, R10
+	PREFETCHT1   (R10)
+	ADDQ         R11, R10
+	ADDQ         $0x01, R13
+	CMPQ         R13, R12
 	JLT          depth
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
@@ -82,9 +88,9 @@ depth:
 	VZEROUPPER
 	RET
 
-// func narrow6x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·narrow6x8(SB), NOSPLIT, $0-72
+// func narrow6x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·narrow6x8(SB), NOSPLIT, $0-96
 	MOVQ         n+32(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
@@ -110,8 +116,12 @@ TEXT ·narrow6x8(SB), NOSPLIT, $0-72
 	MOVQ         bRow+64(FP), R8
 	LEAQ         (DX)(BX*2), R9
 	ADDQ         BX, R9
-	MOVQ         k+24(FP), R10
-	XORQ         R11, R11
+	MOVQ         stream+72(FP), R10
+	MOVQ         pace+88(FP), R11
+	MOVQ         ahead+80(FP), R12
+	ADDQ         R12, R10
+	MOVQ         k+24(FP), R12
+	XORQ         R13, R13
 
 depth:
 	VMASKMOVPS   (DI), Y0, Y7
@@ -130,8 +140,10 @@ depth:
 	ADDQ         SI, DX
 	ADDQ         SI, R9
 	ADDQ         R8, DI
-	ADDQ         $0x01, R11
-	CMPQ         R11, R10
+	PREFETCHT1   (R10)
+	ADDQ         R11, R10
+	ADDQ         $0x01, R13
+	CMPQ         R13, R12
 	JLT          depth
 	VMASKMOVPS   Y1, Y0, (AX)
 	ADDQ         CX, AX
@@ -157,9 +169,9 @@ DATA lanes<>+48(SB)/8, $0x0000000d0000000c
 DATA lanes<>+56(SB)/8, $0x0000000f0000000e
 GLOBL lanes<>(SB), RODATA|NOPTR, $64
 
-// func wide4x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, FMA3
-TEXT ·wide4x8(SB), NOSPLIT, $0-72
+// func wide4x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·wide4x8(SB), NOSPLIT, $0-96
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+40(FP), CX
 	MOVQ    AX, DX
@@ -181,8 +193,12 @@ TEXT ·wide4x8(SB), NOSPLIT, $0-72
 	MOVQ    bRow+64(FP), R8
 	LEAQ    (DX)(BX*2), R9
 	ADDQ    BX, R9
-	MOVQ    k+24(FP), R10
-	XORQ    R11, R11
+	MOVQ    stream+72(FP), R10
+	MOVQ    pace+88(FP), R11
+	MOVQ    ahead+80(FP), R12
+	ADDQ    R12, R10
+	MOVQ    k+24(FP), R12
+	XORQ    R13, R13
 
 depth:
 	VMOVUPS      (DI), Y8
@@ -202,8 +218,10 @@ depth:
 	ADDQ         SI, DX
 	ADDQ         SI, R9
 	ADDQ         R8, DI
-	ADDQ         $0x01, R11
-	CMPQ         R11, R10
+	PREFETCHT1   (R10)
+	ADDQ         R11, R10
+	ADDQ         $0x01, R13
+	CMPQ         R13, R12
 	JLT          depth
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
@@ -219,9 +237,9 @@ depth:
 	VZEROUPPER
 	RET
 
-// func narrow4x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·narrow4x8(SB), NOSPLIT, $0-72
+// func narrow4x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·narrow4x8(SB), NOSPLIT, $0-96
 	MOVQ         n+32(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
@@ -243,8 +261,12 @@ TEXT ·narrow4x8(SB), NOSPLIT, $0-72
 	MOVQ         bRow+64(FP), R8
 	LEAQ         (DX)(BX*2), R9
 	ADDQ         BX, R9
-	MOVQ         k+24(FP), R10
-	XORQ         R11, R11
+	MOVQ         stream+72(FP), R10
+	MOVQ         pace+88(FP), R11
+	MOVQ         ahead+80(FP), R12
+	ADDQ         R12, R10
+	MOVQ         k+24(FP), R12
+	XORQ         R13, R13
 
 depth:
 	VMASKMOVPS   (DI), Y0, Y5
@@ -259,8 +281,10 @@ depth:
 	ADDQ         SI, DX
 	ADDQ         SI, R9
 	ADDQ         R8, DI
-	ADDQ         $0x01, R11
-	CMPQ         R11, R10
+	PREFETCHT1   (R10)
+	ADDQ         R11, R10
+	ADDQ         $0x01, R13
+	CMPQ         R13, R12
 	JLT          depth
 	VMASKMOVPS   Y1, Y0, (AX)
 	ADDQ         CX, AX
@@ -272,9 +296,9 @@ depth:
 	VZEROUPPER
 	RET
 
-// func wide2x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, FMA3
-TEXT ·wide2x8(SB), NOSPLIT, $0-72
+// func wide2x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·wide2x8(SB), NOSPLIT, $0-96
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+40(FP), CX
 	MOVQ    AX, DX
@@ -288,8 +312,12 @@ TEXT ·wide2x8(SB), NOSPLIT, $0-72
 	MOVQ    aCol+56(FP), SI
 	MOVQ    b+16(FP), DI
 	MOVQ    bRow+64(FP), R8
-	MOVQ    k+24(FP), R9
-	XORQ    R10, R10
+	MOVQ    stream+72(FP), R9
+	MOVQ    pace+88(FP), R10
+	MOVQ    ahead+80(FP), R11
+	ADDQ    R11, R9
+	MOVQ    k+24(FP), R11
+	XORQ    R12, R12
 
 depth:
 	VMOVUPS      (DI), Y4
@@ -302,8 +330,10 @@ depth:
 	VFMADD231PS  Y5, Y6, Y3
 	ADDQ         SI, DX
 	ADDQ         R8, DI
-	ADDQ         $0x01, R10
-	CMPQ         R10, R9
+	PREFETCHT1   (R9)
+	ADDQ         R10, R9
+	ADDQ         $0x01, R12
+	CMPQ         R12, R11
 	JLT          depth
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
@@ -313,9 +343,9 @@ depth:
 	VZEROUPPER
 	RET
 
-// func narrow2x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·narrow2x8(SB), NOSPLIT, $0-72
+// func narrow2x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·narrow2x8(SB), NOSPLIT, $0-96
 	MOVQ         n+32(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
@@ -331,8 +361,12 @@ TEXT ·narrow2x8(SB), NOSPLIT, $0-72
 	MOVQ         aCol+56(FP), SI
 	MOVQ         b+16(FP), DI
 	MOVQ         bRow+64(FP), R8
-	MOVQ         k+24(FP), R9
-	XORQ         R10, R10
+	MOVQ         stream+72(FP), R9
+	MOVQ         pace+88(FP), R10
+	MOVQ         ahead+80(FP), R11
+	ADDQ         R11, R9
+	MOVQ         k+24(FP), R11
+	XORQ         R12, R12
 
 depth:
 	VMASKMOVPS   (DI), Y0, Y3
@@ -342,8 +376,10 @@ depth:
 	VFMADD231PS  Y3, Y4, Y2
 	ADDQ         SI, DX
 	ADDQ         R8, DI
-	ADDQ         $0x01, R10
-	CMPQ         R10, R9
+	PREFETCHT1   (R9)
+	ADDQ         R10, R9
+	ADDQ         $0x01, R12
+	CMPQ         R12, R11
 	JLT          depth
 	VMASKMOVPS   Y1, Y0, (AX)
 	ADDQ         CX, AX
@@ -351,9 +387,9 @@ depth:
 	VZEROUPPER
 	RET
 
-// func wide1x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, FMA3
-TEXT ·wide1x8(SB), NOSPLIT, $0-72
+// func wide1x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·wide1x8(SB), NOSPLIT, $0-96
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+40(FP), CX
 	MOVQ    AX, CX
@@ -364,8 +400,12 @@ TEXT ·wide1x8(SB), NOSPLIT, $0-72
 	MOVQ    aCol+56(FP), DX
 	MOVQ    b+16(FP), BX
 	MOVQ    bRow+64(FP), SI
-	MOVQ    k+24(FP), DI
-	XORQ    R8, R8
+	MOVQ    stream+72(FP), DI
+	MOVQ    pace+88(FP), R8
+	MOVQ    ahead+80(FP), R9
+	ADDQ    R9, DI
+	MOVQ    k+24(FP), R9
+	XORQ    R10, R10
 
 depth:
 	VMOVUPS      (BX), Y2
@@ -375,17 +415,19 @@ depth:
 	VFMADD231PS  Y3, Y4, Y1
 	ADDQ         DX, CX
 	ADDQ         SI, BX
-	ADDQ         $0x01, R8
-	CMPQ         R8, DI
+	PREFETCHT1   (DI)
+	ADDQ         R8, DI
+	ADDQ         $0x01, R10
+	CMPQ         R10, R9
 	JLT          depth
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
 	VZEROUPPER
 	RET
 
-// func narrow1x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, AVX2, FMA3
-TEXT ·narrow1x8(SB), NOSPLIT, $0-72
+// func narrow1x8(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·narrow1x8(SB), NOSPLIT, $0-96
 	MOVQ         n+32(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Y0
@@ -399,8 +441,12 @@ TEXT ·narrow1x8(SB), NOSPLIT, $0-72
 	MOVQ         aCol+56(FP), DX
 	MOVQ         b+16(FP), BX
 	MOVQ         bRow+64(FP), SI
-	MOVQ         k+24(FP), DI
-	XORQ         R8, R8
+	MOVQ         stream+72(FP), DI
+	MOVQ         pace+88(FP), R8
+	MOVQ         ahead+80(FP), R9
+	ADDQ         R9, DI
+	MOVQ         k+24(FP), R9
+	XORQ         R10, R10
 
 depth:
 	VMASKMOVPS   (BX), Y0, Y2
@@ -408,16 +454,18 @@ depth:
 	VFMADD231PS  Y2, Y3, Y1
 	ADDQ         DX, CX
 	ADDQ         SI, BX
-	ADDQ         $0x01, R8
-	CMPQ         R8, DI
+	PREFETCHT1   (DI)
+	ADDQ         R8, DI
+	ADDQ         $0x01, R10
+	CMPQ         R10, R9
 	JLT          depth
 	VMASKMOVPS   Y1, Y0, (AX)
 	VZEROUPPER
 	RET
 
-// func wide6x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, AVX512F
-TEXT ·wide6x16(SB), NOSPLIT, $0-72
+// func wide6x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·wide6x16(SB), NOSPLIT, $0-96
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+40(FP), CX
 	MOVQ    AX, DX
@@ -445,8 +493,12 @@ TEXT ·wide6x16(SB), NOSPLIT, $0-72
 	MOVQ    bRow+64(FP), R8
 	LEAQ    (DX)(BX*2), R9
 	ADDQ    BX, R9
-	MOVQ    k+24(FP), R10
-	XORQ    R11, R11
+	MOVQ    stream+72(FP), R10
+	MOVQ    pace+88(FP), R11
+	MOVQ    ahead+80(FP), R12
+	ADDQ    R12, R10
+	MOVQ    k+24(FP), R12
+	XORQ    R13, R13
 
 depth:
 	VMOVUPS      (DI), Z12
@@ -472,8 +524,10 @@ depth:
 	ADDQ         SI, DX
 	ADDQ         SI, R9
 	ADDQ         R8, DI
-	ADDQ         $0x01, R11
-	CMPQ         R11, R10
+	PREFETCHT1   (R10)
+	ADDQ         R11, R10
+	ADDQ         $0x01, R13
+	CMPQ         R13, R12
 	JLT          depth
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
@@ -495,9 +549,9 @@ depth:
 	VZEROUPPER
 	RET
 
-// func narrow6x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, AVX512F
-TEXT ·narrow6x16(SB), NOSPLIT, $0-72
+// func narrow6x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·narrow6x16(SB), NOSPLIT, $0-96
 	MOVQ         n+32(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Z0
@@ -523,8 +577,12 @@ TEXT ·narrow6x16(SB), NOSPLIT, $0-72
 	MOVQ         bRow+64(FP), R8
 	LEAQ         (DX)(BX*2), R9
 	ADDQ         BX, R9
-	MOVQ         k+24(FP), R10
-	XORQ         R11, R11
+	MOVQ         stream+72(FP), R10
+	MOVQ         pace+88(FP), R11
+	MOVQ         ahead+80(FP), R12
+	ADDQ         R12, R10
+	MOVQ         k+24(FP), R12
+	XORQ         R13, R13
 
 depth:
 	VMOVUPS.Z    (DI), K1, Z6
@@ -543,8 +601,10 @@ depth:
 	ADDQ         SI, DX
 	ADDQ         SI, R9
 	ADDQ         R8, DI
-	ADDQ         $0x01, R11
-	CMPQ         R11, R10
+	PREFETCHT1   (R10)
+	ADDQ         R11, R10
+	ADDQ         $0x01, R13
+	CMPQ         R13, R12
 	JLT          depth
 	VMOVUPS      Z0, K1, (AX)
 	ADDQ         CX, AX
@@ -560,9 +620,9 @@ depth:
 	VZEROUPPER
 	RET
 
-// func wide4x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, AVX512F
-TEXT ·wide4x16(SB), NOSPLIT, $0-72
+// func wide4x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·wide4x16(SB), NOSPLIT, $0-96
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+40(FP), CX
 	MOVQ    AX, DX
@@ -584,8 +644,12 @@ TEXT ·wide4x16(SB), NOSPLIT, $0-72
 	MOVQ    bRow+64(FP), R8
 	LEAQ    (DX)(BX*2), R9
 	ADDQ    BX, R9
-	MOVQ    k+24(FP), R10
-	XORQ    R11, R11
+	MOVQ    stream+72(FP), R10
+	MOVQ    pace+88(FP), R11
+	MOVQ    ahead+80(FP), R12
+	ADDQ    R12, R10
+	MOVQ    k+24(FP), R12
+	XORQ    R13, R13
 
 depth:
 	VMOVUPS      (DI), Z8
@@ -605,8 +669,10 @@ depth:
 	ADDQ         SI, DX
 	ADDQ         SI, R9
 	ADDQ         R8, DI
-	ADDQ         $0x01, R11
-	CMPQ         R11, R10
+	PREFETCHT1   (R10)
+	ADDQ         R11, R10
+	ADDQ         $0x01, R13
+	CMPQ         R13, R12
 	JLT          depth
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
@@ -622,9 +688,9 @@ depth:
 	VZEROUPPER
 	RET
 
-// func narrow4x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, AVX512F
-TEXT ·narrow4x16(SB), NOSPLIT, $0-72
+// func narrow4x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·narrow4x16(SB), NOSPLIT, $0-96
 	MOVQ         n+32(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Z0
@@ -646,8 +712,12 @@ TEXT ·narrow4x16(SB), NOSPLIT, $0-72
 	MOVQ         bRow+64(FP), R8
 	LEAQ         (DX)(BX*2), R9
 	ADDQ         BX, R9
-	MOVQ         k+24(FP), R10
-	XORQ         R11, R11
+	MOVQ         stream+72(FP), R10
+	MOVQ         pace+88(FP), R11
+	MOVQ         ahead+80(FP), R12
+	ADDQ         R12, R10
+	MOVQ         k+24(FP), R12
+	XORQ         R13, R13
 
 depth:
 	VMOVUPS.Z    (DI), K1, Z4
@@ -662,8 +732,10 @@ depth:
 	ADDQ         SI, DX
 	ADDQ         SI, R9
 	ADDQ         R8, DI
-	ADDQ         $0x01, R11
-	CMPQ         R11, R10
+	PREFETCHT1   (R10)
+	ADDQ         R11, R10
+	ADDQ         $0x01, R13
+	CMPQ         R13, R12
 	JLT          depth
 	VMOVUPS      Z0, K1, (AX)
 	ADDQ         CX, AX
@@ -675,9 +747,9 @@ depth:
 	VZEROUPPER
 	RET
 
-// func wide2x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, AVX512F
-TEXT ·wide2x16(SB), NOSPLIT, $0-72
+// func wide2x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·wide2x16(SB), NOSPLIT, $0-96
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+40(FP), CX
 	MOVQ    AX, DX
@@ -691,8 +763,12 @@ TEXT ·wide2x16(SB), NOSPLIT, $0-72
 	MOVQ    aCol+56(FP), SI
 	MOVQ    b+16(FP), DI
 	MOVQ    bRow+64(FP), R8
-	MOVQ    k+24(FP), R9
-	XORQ    R10, R10
+	MOVQ    stream+72(FP), R9
+	MOVQ    pace+88(FP), R10
+	MOVQ    ahead+80(FP), R11
+	ADDQ    R11, R9
+	MOVQ    k+24(FP), R11
+	XORQ    R12, R12
 
 depth:
 	VMOVUPS      (DI), Z4
@@ -705,8 +781,10 @@ depth:
 	VFMADD231PS  Z5, Z6, Z3
 	ADDQ         SI, DX
 	ADDQ         R8, DI
-	ADDQ         $0x01, R10
-	CMPQ         R10, R9
+	PREFETCHT1   (R9)
+	ADDQ         R10, R9
+	ADDQ         $0x01, R12
+	CMPQ         R12, R11
 	JLT          depth
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
@@ -716,9 +794,9 @@ depth:
 	VZEROUPPER
 	RET
 
-// func narrow2x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, AVX512F
-TEXT ·narrow2x16(SB), NOSPLIT, $0-72
+// func narrow2x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·narrow2x16(SB), NOSPLIT, $0-96
 	MOVQ         n+32(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Z0
@@ -734,8 +812,12 @@ TEXT ·narrow2x16(SB), NOSPLIT, $0-72
 	MOVQ         aCol+56(FP), SI
 	MOVQ         b+16(FP), DI
 	MOVQ         bRow+64(FP), R8
-	MOVQ         k+24(FP), R9
-	XORQ         R10, R10
+	MOVQ         stream+72(FP), R9
+	MOVQ         pace+88(FP), R10
+	MOVQ         ahead+80(FP), R11
+	ADDQ         R11, R9
+	MOVQ         k+24(FP), R11
+	XORQ         R12, R12
 
 depth:
 	VMOVUPS.Z    (DI), K1, Z2
@@ -745,8 +827,10 @@ depth:
 	VFMADD231PS  Z2, Z3, Z1
 	ADDQ         SI, DX
 	ADDQ         R8, DI
-	ADDQ         $0x01, R10
-	CMPQ         R10, R9
+	PREFETCHT1   (R9)
+	ADDQ         R10, R9
+	ADDQ         $0x01, R12
+	CMPQ         R12, R11
 	JLT          depth
 	VMOVUPS      Z0, K1, (AX)
 	ADDQ         CX, AX
@@ -754,9 +838,9 @@ depth:
 	VZEROUPPER
 	RET
 
-// func wide1x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, AVX512F
-TEXT ·wide1x16(SB), NOSPLIT, $0-72
+// func wide1x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·wide1x16(SB), NOSPLIT, $0-96
 	MOVQ    c+0(FP), AX
 	MOVQ    cRow+40(FP), CX
 	MOVQ    AX, CX
@@ -767,8 +851,12 @@ TEXT ·wide1x16(SB), NOSPLIT, $0-72
 	MOVQ    aCol+56(FP), DX
 	MOVQ    b+16(FP), BX
 	MOVQ    bRow+64(FP), SI
-	MOVQ    k+24(FP), DI
-	XORQ    R8, R8
+	MOVQ    stream+72(FP), DI
+	MOVQ    pace+88(FP), R8
+	MOVQ    ahead+80(FP), R9
+	ADDQ    R9, DI
+	MOVQ    k+24(FP), R9
+	XORQ    R10, R10
 
 depth:
 	VMOVUPS      (BX), Z2
@@ -778,17 +866,19 @@ depth:
 	VFMADD231PS  Z3, Z4, Z1
 	ADDQ         DX, CX
 	ADDQ         SI, BX
-	ADDQ         $0x01, R8
-	CMPQ         R8, DI
+	PREFETCHT1   (DI)
+	ADDQ         R8, DI
+	ADDQ         $0x01, R10
+	CMPQ         R10, R9
 	JLT          depth
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VZEROUPPER
 	RET
 
-// func narrow1x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int)
-// Requires: AVX, AVX512F
-TEXT ·narrow1x16(SB), NOSPLIT, $0-72
+// func narrow1x16(c *float32, a *float32, b *float32, k int, n int, cRow int, aRow int, aCol int, bRow int, stream *float32, ahead int, pace int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·narrow1x16(SB), NOSPLIT, $0-96
 	MOVQ         n+32(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTD X0, Z0
@@ -802,8 +892,12 @@ TEXT ·narrow1x16(SB), NOSPLIT, $0-72
 	MOVQ         aCol+56(FP), DX
 	MOVQ         b+16(FP), BX
 	MOVQ         bRow+64(FP), SI
-	MOVQ         k+24(FP), DI
-	XORQ         R8, R8
+	MOVQ         stream+72(FP), DI
+	MOVQ         pace+88(FP), R8
+	MOVQ         ahead+80(FP), R9
+	ADDQ         R9, DI
+	MOVQ         k+24(FP), R9
+	XORQ         R10, R10
 
 depth:
 	VMOVUPS.Z    (BX), K1, Z1
@@ -811,8 +905,10 @@ depth:
 	VFMADD231PS  Z1, Z2, Z0
 	ADDQ         DX, CX
 	ADDQ         SI, BX
-	ADDQ         $0x01, R8
-	CMPQ         R8, DI
+	PREFETCHT1   (DI)
+	ADDQ         R8, DI
+	ADDQ         $0x01, R10
+	CMPQ         R10, R9
 	JLT          depth
 	VMOVUPS      Z0, K1, (AX)
 	VZEROUPPER
@@ -1209,7 +1305,7 @@ DATA all3a83126f<>+24(SB)/8, $0x3a83126f3a83126f
 GLOBL all3a83126f<>(SB), RODATA|NOPTR, $32
 
 // func mixColumnsAVX(dst *float32, a *float32, b *float32, p *float32, q *float32, r *float32, rows int, cols int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·mixColumnsAVX(SB), NOSPLIT, $0-64
 	MOVQ dst+0(FP), AX
 	MOVQ a+8(FP), CX
@@ -1228,6 +1324,8 @@ column:
 	VMOVUPS     (SI)(R11*4), Y0
 	VMOVUPS     (DI)(R11*4), Y1
 	VMOVUPS     (R8)(R11*4), Y2
+	PREFETCHT0  4096(AX)(R11*4)
+	PREFETCHT0  4096(DX)(R11*4)
 	VFMADD231PS (CX)(R11*4), Y0, Y2
 	VFMADD231PS (DX)(R11*4), Y1, Y2
 	VMOVUPS     Y2, (AX)(R11*4)
@@ -1244,7 +1342,7 @@ column:
 	RET
 
 // func mixRowsAVX(dst *float32, a *float32, b *float32, p *float32, q *float32, r *float32, rows int, cols int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·mixRowsAVX(SB), NOSPLIT, $0-64
 	MOVQ dst+0(FP), AX
 	MOVQ a+8(FP), CX
@@ -1263,6 +1361,8 @@ column:
 	VBROADCASTSS (SI)(R10*4), Y0
 	VBROADCASTSS (DI)(R10*4), Y1
 	VBROADCASTSS (R8)(R10*4), Y2
+	PREFETCHT0   4096(AX)(R11*4)
+	PREFETCHT0   4096(DX)(R11*4)
 	VFMADD231PS  (CX)(R11*4), Y0, Y2
 	VFMADD231PS  (DX)(R11*4), Y1, Y2
 	VMOVUPS      Y2, (AX)(R11*4)
@@ -1279,7 +1379,7 @@ column:
 	RET
 
 // func sumColumnsAVX(sum *float32, dot *float32, a *float32, b *float32, rows int, cols int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·sumColumnsAVX(SB), NOSPLIT, $0-48
 	MOVQ sum+0(FP), AX
 	MOVQ dot+8(FP), CX
@@ -1295,6 +1395,7 @@ row:
 column:
 	VMOVUPS     (AX)(R9*4), Y0
 	VMOVUPS     (CX)(R9*4), Y1
+	PREFETCHT0  4096(DX)(R9*4)
 	VMOVUPS     (DX)(R9*4), Y2
 	VADDPS      Y2, Y0, Y0
 	VFMADD231PS (BX)(R9*4), Y2, Y1
@@ -1312,7 +1413,7 @@ column:
 	RET
 
 // func sumRowsAVX(sum *float32, dot *float32, a *float32, b *float32, rows int, cols int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·sumRowsAVX(SB), NOSPLIT, $0-48
 	MOVQ sum+0(FP), AX
 	MOVQ dot+8(FP), CX
@@ -1328,6 +1429,7 @@ row:
 	XORQ    R9, R9
 
 column:
+	PREFETCHT0   4096(DX)(R9*4)
 	VMOVUPS      (DX)(R9*4), Y2
 	VADDPS       Y2, Y0, Y0
 	VFMADD231PS  (BX)(R9*4), Y2, Y1
@@ -1357,7 +1459,7 @@ column:
 	RET
 
 // func carryAVX(values *float32, a *float32, b *float32, to *int32, from *int32, edges int, heads int, width int)
-// Requires: AVX, FMA3
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·carryAVX(SB), NOSPLIT, $0-64
 	MOVQ values+0(FP), AX
 	MOVQ to+24(FP), CX
@@ -1368,33 +1470,43 @@ TEXT ·carryAVX(SB), NOSPLIT, $0-64
 	XORQ R8, R8
 
 edge:
-	MOVQ    a+8(FP), R9
-	MOVLQSX (CX)(R8*4), R10
-	IMULQ   BX, R10
-	IMULQ   SI, R10
-	LEAQ    (R9)(R10*4), R9
-	MOVQ    b+16(FP), R10
-	MOVLQSX (DX)(R8*4), R11
+	LEAQ    16(R8), R9
+	CMPQ    R9, DI
+	CMOVQGE R8, R9
+	MOVQ    a+8(FP), R10
+	MOVLQSX (CX)(R8*4), R11
 	IMULQ   BX, R11
 	IMULQ   SI, R11
 	LEAQ    (R10)(R11*4), R10
-	XORQ    R11, R11
+	MOVQ    b+16(FP), R11
+	MOVLQSX (DX)(R8*4), R12
+	IMULQ   BX, R12
+	IMULQ   SI, R12
+	LEAQ    (R11)(R12*4), R11
+	MOVQ    b+16(FP), R12
+	MOVLQSX (DX)(R9*4), R9
+	IMULQ   BX, R9
+	IMULQ   SI, R9
+	LEAQ    (R12)(R9*4), R12
+	XORQ    R9, R9
 
 head:
-	VBROADCASTSS (AX)(R11*4), Y0
-	XORQ         R12, R12
+	VBROADCASTSS (AX)(R9*4), Y0
+	XORQ         R13, R13
 
 column:
-	VMOVUPS     (R9)(R12*4), Y1
-	VFMADD231PS (R10)(R12*4), Y0, Y1
-	VMOVUPS     Y1, (R9)(R12*4)
-	ADDQ        $0x08, R12
-	CMPQ        R12, SI
+	PREFETCHT0  (R12)(R13*4)
+	VMOVUPS     (R10)(R13*4), Y1
+	VFMADD231PS (R11)(R13*4), Y0, Y1
+	VMOVUPS     Y1, (R10)(R13*4)
+	ADDQ        $0x08, R13
+	CMPQ        R13, SI
 	JLT         column
-	LEAQ        (R9)(SI*4), R9
 	LEAQ        (R10)(SI*4), R10
-	ADDQ        $0x01, R11
-	CMPQ        R11, BX
+	LEAQ        (R11)(SI*4), R11
+	LEAQ        (R12)(SI*4), R12
+	ADDQ        $0x01, R9
+	CMPQ        R9, BX
 	JLT         head
 	LEAQ        (AX)(BX*4), AX
 	ADDQ        $0x01, R8
@@ -1404,7 +1516,7 @@ column:
 	RET
 
 // func dotsAVX(values *float32, a *float32, b *float32, to *int32, from *int32, edges int, heads int, width int)
-// Requires: AVX, FMA3
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·dotsAVX(SB), NOSPLIT, $0-64
 	MOVQ values+0(FP), AX
 	MOVQ to+24(FP), CX
@@ -1415,27 +1527,36 @@ TEXT ·dotsAVX(SB), NOSPLIT, $0-64
 	XORQ R8, R8
 
 edge:
-	MOVQ    a+8(FP), R9
-	MOVLQSX (CX)(R8*4), R10
-	IMULQ   BX, R10
-	IMULQ   SI, R10
-	LEAQ    (R9)(R10*4), R9
-	MOVQ    b+16(FP), R10
-	MOVLQSX (DX)(R8*4), R11
+	LEAQ    16(R8), R9
+	CMPQ    R9, DI
+	CMOVQGE R8, R9
+	MOVQ    a+8(FP), R10
+	MOVLQSX (CX)(R8*4), R11
 	IMULQ   BX, R11
 	IMULQ   SI, R11
 	LEAQ    (R10)(R11*4), R10
-	XORQ    R11, R11
+	MOVQ    b+16(FP), R11
+	MOVLQSX (DX)(R8*4), R12
+	IMULQ   BX, R12
+	IMULQ   SI, R12
+	LEAQ    (R11)(R12*4), R11
+	MOVQ    b+16(FP), R12
+	MOVLQSX (DX)(R9*4), R9
+	IMULQ   BX, R9
+	IMULQ   SI, R9
+	LEAQ    (R12)(R9*4), R12
+	XORQ    R9, R9
 
 head:
 	VMOVUPS all00000000<>+0(SB), Y0
-	XORQ    R12, R12
+	XORQ    R13, R13
 
 column:
-	VMOVUPS      (R9)(R12*4), Y1
-	VFMADD231PS  (R10)(R12*4), Y1, Y0
-	ADDQ         $0x08, R12
-	CMPQ         R12, SI
+	PREFETCHT0   (R12)(R13*4)
+	VMOVUPS      (R10)(R13*4), Y1
+	VFMADD231PS  (R11)(R13*4), Y1, Y0
+	ADDQ         $0x08, R13
+	CMPQ         R13, SI
 	JLT          column
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X0
@@ -1443,11 +1564,12 @@ column:
 	VADDPS       X1, X0, X0
 	VMOVSHDUP    X0, X1
 	VADDSS       X1, X0, X0
-	VMOVSS       X0, (AX)(R11*4)
-	LEAQ         (R9)(SI*4), R9
+	VMOVSS       X0, (AX)(R9*4)
 	LEAQ         (R10)(SI*4), R10
-	ADDQ         $0x01, R11
-	CMPQ         R11, BX
+	LEAQ         (R11)(SI*4), R11
+	LEAQ         (R12)(SI*4), R12
+	ADDQ         $0x01, R9
+	CMPQ         R9, BX
 	JLT          head
 	LEAQ         (AX)(BX*4), AX
 	ADDQ         $0x01, R8

@@ -2,7 +2,7 @@ package kernel
 
 const tileRows = 6
 
-type tile func(c, a, b *float32, k, n, cRow, aRow, aCol, bRow int)
+type tile func(c, a, b *float32, k, n, cRow, aRow, aCol, bRow int, stream *float32, ahead, pace int)
 
 // Product adds a·b to c, where a is m×k and b is k×n.
 func Product(c, a, b []float32, m, k, n int) { product(c, a, b, m, k, n, k, 1) }
@@ -19,6 +19,14 @@ func product(c, a, b []float32, m, k, n, aRow, aCol int) {
 		portableProduct(c, a, b, m, k, n, aRow, aCol)
 		return
 	}
+	// Callers walk down a tall matrix, so the tiles fetch its next block as they work.
+	stream, ahead := &a[0], 4*m*k
+	if aCol > 1 {
+		stream, ahead = &b[0], 4*k*n
+	}
+	const cacheLine = 64
+	steps := k * ((m + tileRows - 1) / tileRows) * ((n + 2*fast.lanes - 1) / (2 * fast.lanes))
+	pace := min(cacheLine, ahead/steps+1)
 	for j := 0; j < n; {
 		tiles, cols := &fast.wide, 2*fast.lanes
 		if n-j < cols {
@@ -26,8 +34,8 @@ func product(c, a, b []float32, m, k, n, aRow, aCol int) {
 		}
 		for i := 0; i < m; {
 			rows := max(1, min(tileRows, m-i)&^1)
-			tiles[rows](&c[i*n+j], &a[i*aRow], &b[j], k, cols, 4*n, 4*aRow, 4*aCol, 4*n)
-			i += rows
+			tiles[rows](&c[i*n+j], &a[i*aRow], &b[j], k, cols, 4*n, 4*aRow, 4*aCol, 4*n, stream, ahead, pace)
+			i, ahead = i+rows, ahead+k*pace
 		}
 		j += cols
 	}
