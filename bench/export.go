@@ -33,18 +33,11 @@ func (l *lab) measureExports(c *chain) error {
 	if _, err := l.assay("--data", data, "scan", c.path); err != nil {
 		return err
 	}
-	var floors []time.Duration
-	for range l.runs {
-		if err := l.settle(c); err != nil {
-			return err
-		}
-		took, err := floor(c)
-		if err != nil {
-			return err
-		}
-		floors = append(floors, took)
+	hashing, err := l.floor(c)
+	if err != nil {
+		return err
 	}
-	fmt.Printf("\nexport of %d transactions\n  hashing floor  %6.2f s\n", c.txs, median(floors).Seconds())
+	fmt.Printf("\nexport of %d transactions\n  hashing floor  %6.2f s\n", c.txs, hashing.Seconds())
 	for _, format := range []string{"parquet", "csv", "bitcoingraph"} {
 		var walls, cpus []time.Duration
 		var anonymous int64
@@ -59,7 +52,7 @@ func (l *lab) measureExports(c *chain) error {
 			walls, cpus, anonymous = append(walls, m.wall), append(cpus, m.cpu), max(anonymous, m.anonymous)
 		}
 		fmt.Printf("  %-14s %6.2f s (%.1f s of CPU): %.1f times the floor; %d bytes a transaction; %d MiB of anonymous memory\n",
-			format, median(walls).Seconds(), median(cpus).Seconds(), ratio(median(walls), median(floors)), disk.Used(out)/c.txs, anonymous>>20)
+			format, median(walls).Seconds(), median(cpus).Seconds(), ratio(median(walls), hashing), disk.Used(out)/c.txs, anonymous>>20)
 	}
 	return nil
 }

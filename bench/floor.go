@@ -137,3 +137,18 @@ func (h *hasher) merkleRoot(raw []byte) [32]byte {
 	}
 	return [32]byte(h.level)
 }
+
+// floor is the median of the run's.
+func (l *lab) floor(c *chain) (time.Duration, error) {
+	took := make([]time.Duration, l.runs)
+	for i := range took {
+		err := l.settle(c)
+		if err == nil {
+			took[i], err = floor(c)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	return median(took), nil
+}

@@ -31,6 +31,7 @@ var suites = map[string]func(*lab) error{
 	"relays":   benchRelays,
 	"replay":   benchReplay,
 	"scan":     benchScan,
+	"score":    benchScore,
 	"screen":   benchScreen,
 	"trace":    benchTrace,
 	"trees":    benchTrees,

@@ -34,3 +34,11 @@ http:
     - {selector: assay.v1.GatewayService.RemoveRelays, post: /v1/relays/remove, body: "*"}
     - {selector: assay.v1.GatewayService.Export, post: /v1/export, body: "*"}
     - {selector: assay.v1.GatewayService.MatchElliptic, post: /v1/elliptic/match, body: "*"}
+    - {selector: assay.v1.GatewayService.SubmitTraining, post: /v1/trainings, body: "*"}
+    - {selector: assay.v1.GatewayService.SubmitScoring, post: /v1/scorings, body: "*"}
+    - {selector: assay.v1.GatewayService.ListModels, get: /v1/models}
+    - {selector: assay.v1.GatewayService.GetModel, get: "/v1/models/{model}"}
+    - {selector: assay.v1.GatewayService.GetWeights, get: "/v1/models/{model}/weights"}
+    - {selector: assay.v1.GatewayService.CompareModels, get: "/v1/models/{a}/compare/{b}"}
+    - {selector: assay.v1.GatewayService.RemoveModel, post: "/v1/models/{model}/remove"}
+    - {selector: assay.v1.GatewayService.Predict, post: /v1/predict, body: "*"}

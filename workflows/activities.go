@@ -23,12 +23,12 @@ type Activities struct {
 }
 
 // All lists the workflows.
-var All = []any{Scan, Follow, Replay, Backup, Restore}
+var All = []any{Scan, Follow, Replay, Backup, Restore, Train, Score}
 
 // NewOrchestrator returns a Temporal worker, not yet started, for the workflows
 // and these activities.
 func NewOrchestrator(a *Activities) temporalworker.Worker {
-	w := newWorker(a.Temporal, a.Catalog, OrchestratorQueue, false)
+	w := newWorker(a.Temporal, a.Catalog, OrchestratorQueue, 0)
 	for _, run := range All {
 		w.RegisterWorkflow(run)
 	}
@@ -36,10 +36,12 @@ func NewOrchestrator(a *Activities) temporalworker.Worker {
 	return w
 }
 
-func newWorker(c client.Client, records *catalog.Catalog, taskQueue string, activitiesOnly bool) temporalworker.Worker {
+// newWorker runs at most slots activities at once, or if that is 0 as many as come.
+func newWorker(c client.Client, records *catalog.Catalog, taskQueue string, slots int) temporalworker.Worker {
 	return temporalworker.New(c, taskQueue, temporalworker.Options{
-		DisableWorkflowWorker:        activitiesOnly,
-		StickyScheduleToStartTimeout: time.Second,
+		DisableWorkflowWorker:              taskQueue != OrchestratorQueue,
+		MaxConcurrentActivityExecutionSize: slots,
+		StickyScheduleToStartTimeout:       time.Second,
 		// Cancellation arrives with a heartbeat's answer.
 		MaxHeartbeatThrottleInterval: heartbeatTimeout / 8,
 		WorkerStopTimeout:            2 * time.Second,

@@ -59,9 +59,9 @@ func (a *Activities) WriteBackup(ctx context.Context, job string, req *assayv1.B
 		return err
 	}
 	if index.Shards {
-		places, progress := m.Places(-1), a.meter(ctx, job, "backup", "places")
+		places, progress := m.Places(-1), a.Catalog.Meter(ctx, job, "backup")
 		for i, place := range places {
-			progress(i, len(places))
+			progress(i, len(places), "places")
 			for _, name := range place.Tables {
 				if err := to.SaveTable(ctx, a.Shards.Set(place.Shard), name); errors.Is(err, table.ErrDamaged) {
 					return failed(shards.Advise(shards.Blame(place.Shard, err)).Error())
@@ -70,7 +70,7 @@ func (a *Activities) WriteBackup(ctx context.Context, job string, req *assayv1.B
 				}
 			}
 		}
-		progress(len(places), len(places))
+		progress(len(places), len(places), "places")
 	}
 	if err := to.Finish(index); err != nil || !index.Shards {
 		return err

@@ -23,7 +23,7 @@ var detection *Detection
 
 // NewDetectionWorker returns a Temporal worker, not yet started, for d.
 func NewDetectionWorker(c client.Client, d *Detection) temporalworker.Worker {
-	w := newWorker(c, d.Catalog, DetectorQueue, true)
+	w := newWorker(c, d.Catalog, DetectorQueue, 0)
 	w.RegisterActivity(d)
 	return w
 }

@@ -18,6 +18,8 @@ const (
 	OrchestratorQueue = "assay-orchestrator"
 	// DetectorQueue has the activities that call the detector.
 	DetectorQueue = "assay-detector"
+	// TrainerQueue has the activities that call the trainer.
+	TrainerQueue = "assay-trainer"
 )
 
 // The types of the errors that end an activity for good.

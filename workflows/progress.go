@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/assay-btc/assay/internal/build"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -25,18 +24,4 @@ func (w *stageWatch) report(ctx context.Context) error {
 			s.Failures = append(s.Failures, &assayv1.TaskFailure{Task: int32(task), Error: w.failures[task].Error, Tries: int32(w.failures[task].Tries)})
 		}
 	})
-}
-
-// meter returns the function by which an activity that does its own work shows its progress.
-func (a *Activities) meter(ctx context.Context, job, name, unit string) func(done, total int) {
-	var last time.Time
-	return func(done, total int) {
-		if done < total && time.Since(last) < reportEvery {
-			return
-		}
-		last = time.Now()
-		_ = a.Catalog.ChangeStage(ctx, job, name, func(s *assayv1.Stage) { // progress that is lost costs nothing
-			s.Done, s.Total, s.Unit, s.Tasks, s.TasksDone = int64(done), int64(total), unit, 1, int32(done/max(total, 1))
-		})
-	}
 }

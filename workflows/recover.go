@@ -58,11 +58,11 @@ func (a *Activities) recoverShard(ctx context.Context, job string, state catalog
 	} else if now.Graph != state.Graph {
 		return nil, catalog.ErrSuperseded
 	}
-	progress := a.meter(ctx, job, "recover", "tables")
-	progress(0, 1)
+	progress := a.Catalog.Meter(ctx, job, "recover")
+	progress(0, 1, "tables")
 	missing, err := shard.Salvage(ctx, id, m.ID, tables)
 	for i := 0; i < len(missing) && err == nil; i++ {
-		progress(i, len(missing))
+		progress(i, len(missing), "tables")
 		if parts, problem := from.Table(missing[i]); problem != nil {
 			still = append(still, missing[i])
 		} else {
@@ -75,7 +75,7 @@ func (a *Activities) recoverShard(ctx context.Context, job string, state catalog
 	if err != nil {
 		return nil, err
 	}
-	progress(max(len(missing), 1), max(len(missing), 1))
+	progress(max(len(missing), 1), max(len(missing), 1), "tables")
 	return still, a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) {
 		j.Notes = append(j.Notes, fmt.Sprintf("Shard %d: %d tables were whole, %d came from a backup, and %d had to be made again.",
 			n, len(tables)-len(missing), len(missing)-len(still), len(still)))

@@ -7,7 +7,7 @@ import (
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
-// Scan brings the graph to a source's chain.
+// Scan brings the graph to a source's chain, and on request trains a model on it.
 func Scan(ctx workflow.Context, req *assayv1.ScanRequest) error {
 	return asWriter(ctx, func(ctx workflow.Context, job string) error {
 		if err := addBlocks(ctx, job, req); err != nil {
@@ -16,7 +16,14 @@ func Scan(ctx workflow.Context, req *assayv1.ScanRequest) error {
 		if err := raiseAlerts(ctx, job); err != nil {
 			return err
 		}
-		return compact(ctx, job)
+		if err := compact(ctx, job); err != nil || req.GetTrain() == nil {
+			return err
+		}
+		if err := workflow.ExecuteActivity(ctx, activities.Yield, job).Get(ctx, nil); err != nil {
+			return err
+		}
+		_, err := train(ctx, job, req.GetTrain())
+		return err
 	})
 }
 

@@ -19,7 +19,17 @@ func (a *Activities) Acquire(ctx context.Context, job string) error {
 	if _, err := a.take(ctx, job); err != nil {
 		return err
 	}
-	return a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) {
+	return markRunning(ctx, a.Catalog, job)
+}
+
+// Yield lets other jobs change the graph while this one goes on.
+func (a *Activities) Yield(ctx context.Context, job string) error {
+	_, err := letGo(ctx, a.Catalog, job)
+	return err
+}
+
+func markRunning(ctx context.Context, c *catalog.Catalog, job string) error {
+	return c.ChangeJob(ctx, job, func(j *assayv1.Job) {
 		if catalog.Unfinished(j) { // this may be an attempt that woke late
 			j.State = catalog.Running
 		}

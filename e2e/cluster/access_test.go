@@ -35,8 +35,10 @@ var admitted = map[string][]string{
 	"ListWatches": readers, "ListAlerts": readers,
 	"Export":        readers,
 	"MatchElliptic": readers,
-	"GetJob":        readers, "ListJobs": readers, "ListShards": readers,
+	"ListModels":    readers, "GetModel": readers, "GetWeights": readers, "CompareModels": readers, "Predict": readers,
+	"GetJob": readers, "ListJobs": readers, "ListShards": readers,
 	"AddWatch": analysts, "RemoveWatch": analysts,
+	"SubmitTraining": analysts, "SubmitScoring": analysts, "RemoveModel": analysts,
 	"ImportLabels": analysts, "RemoveLabels": analysts,
 	"SubmitScan": operators, "SubmitReplay": operators, "SubmitBackup": operators, "SubmitRestore": operators,
 	"ImportRelays": operators, "ListRelays": operators, "RemoveRelays": operators,
@@ -45,7 +47,8 @@ var admitted = map[string][]string{
 
 // servedBy names the role that has each service, or none for all of them.
 var servedBy = map[protoreflect.FullName]string{
-	"assay.v1.GatewayService": "gateway", "assay.v1.ShardService": "shard", "assay.v1.DetectorService": "detector", "grpc.health.v1.Health": "",
+	"assay.v1.GatewayService": "gateway", "assay.v1.ShardService": "shard", "assay.v1.DetectorService": "detector",
+	"assay.v1.TrainerService": "trainer", "grpc.health.v1.Health": "",
 }
 
 // eachToken also gives a missing token, and an unknown one.
@@ -88,7 +91,7 @@ func walkServices(r rig, _ *harness.Assay) {
 			for _, m := range methods {
 				role, known := servedBy[m.Parent().FullName()]
 				require.True(r.t, known, "which role serves %s", m.FullName())
-				want := map[string][]string{"gateway": admitted[string(m.Name())], "shard": services, "detector": services, "": anyone}[role]
+				want := map[string][]string{"gateway": admitted[string(m.Name())], "shard": services, "detector": services, "trainer": services, "": anyone}[role]
 				require.NotEmpty(r.t, want, "who may call %s", m.FullName())
 				code, call := r.callEmpty(conn, m), fmt.Sprintf("%s on the %s with the %s token", m.FullName(), p.Role, name)
 				switch {

@@ -20,6 +20,8 @@ import (
 
 // Options may be left empty, for three shards, two parsers and two graphers.
 type Options struct {
+	// Models starts the roles that train and explain.
+	Models                    bool
 	Shards, Parsers, Graphers int
 	// Sources are the paths that callers may scan, by name.
 	Sources map[string]string
@@ -39,8 +41,8 @@ type Cluster struct {
 	NATS     *backends.NATS
 	Temporal *backends.Temporal
 
-	Gateway, Orchestrator, Detector *Process
-	Shards, Parsers, Graphers       []*Process
+	Gateway, Orchestrator, Detector, Trainer *Process
+	Shards, Parsers, Graphers                []*Process
 	// Processes has every role that was ever started.
 	Processes []*Process
 
@@ -87,6 +89,9 @@ func Start(tb testing.TB, o Options) *Cluster {
 	}
 	role := func(name string, flags ...string) *Process { return c.launch(name, backends.Address(tb), flags...) }
 	c.Gateway, c.Orchestrator, c.Detector = role("gateway", flags...), role("orchestrator"), role("detector")
+	if o.Models {
+		c.Trainer = role("trainer")
+	}
 	for range cmp.Or(o.Parsers, 2) {
 		c.Parsers = append(c.Parsers, role("parser"))
 	}

@@ -10,18 +10,18 @@ import (
 // Job is what the jobs commands and --detach print.
 type Job struct {
 	ID, Kind, State, Error string
-	Tip, Stalled           string
+	Tip, Stalled, Model    string
 	Warnings, Notes        []string
 	Stages                 []Stage
 }
 
 // Stage is part of a Job.
 type Stage struct {
-	Name     string
-	Tasks    int
-	Done     int `json:"tasks_done"`
-	Kept     int `json:"tasks_kept"`
-	Failures []struct {
+	Name, Unit string
+	Tasks      int
+	Done       int `json:"tasks_done"`
+	Kept       int `json:"tasks_kept"`
+	Failures   []struct {
 		Task, Tries int
 		Error       string
 	}

@@ -176,21 +176,8 @@ func stop(w jetstream.KeyWatcher) {
 	}()
 }
 
-func (c *Catalog) get(ctx context.Context, name string) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, readTimeout)
-	defer cancel()
-	data, err := c.plans.GetBytes(ctx, name)
-	if errors.Is(err, jetstream.ErrObjectNotFound) {
-		err = ErrGone
-	}
-	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", name, err)
-	}
-	return data, nil
-}
-
 func (c *Catalog) getJSON(ctx context.Context, name string, into any) error {
-	data, err := c.get(ctx, name)
+	data, err := ReadObject(ctx, c.plans, name)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 	"google.golang.org/protobuf/proto"
@@ -77,4 +78,20 @@ func (c *Catalog) ChangeStage(ctx context.Context, id, name string, change func(
 		}
 		change(job.Stages[at])
 	})
+}
+
+const meterEvery = 500 * time.Millisecond
+
+// Meter returns the function by which an activity that does its own work shows its progress.
+func (c *Catalog) Meter(ctx context.Context, job, stage string) func(done, total int, unit string) {
+	var last time.Time
+	return func(done, total int, unit string) {
+		if done < total && time.Since(last) < meterEvery {
+			return
+		}
+		last = time.Now()
+		_ = c.ChangeStage(ctx, job, stage, func(s *assayv1.Stage) { // progress that is lost costs nothing
+			s.Done, s.Total, s.Unit, s.Tasks, s.TasksDone = int64(done), int64(total), unit, 1, int32(done/max(total, 1))
+		})
+	}
 }

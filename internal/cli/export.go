@@ -84,7 +84,7 @@ func addSelection(cmd *cobra.Command, req *assayv1.ExportRequest) func(call) err
 		flags.StringSliceVar(&req.Tables, "tables", nil, "only these `tables`: "+strings.Join(assayv1.ExportTables, ", "))
 	}
 	if req.GetFormat() != "bitcoingraph" {
-		flags.StringSliceVar(&req.Kinds, "kind", nil, "the `kinds` of finding: "+strings.Join(assayv1.FindingKinds, ", ")+" (default: the first two)")
+		flags.StringSliceVar(&req.Kinds, "kind", nil, "the `kinds` of finding: "+strings.Join(assayv1.RuleFindingKinds, ", ")+" (default: the first two)")
 	}
 	return func(c call) error {
 		if req.From = from; c.flags.Changed("to") {

@@ -59,6 +59,7 @@ func (a *app) findings() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVar(&req.Kind, "kind", "", "only this kind: "+strings.Join(assayv1.FindingKinds, ", "))
+	cmd.Flags().StringVar(&req.Model, "model", "", "with --kind score, the model's `name` (default: the one that last scored the graph)")
 	cmd.Flags().UintVar(&limit, "limit", 0, "stop after this many (default: all)")
 	cmd.Flags().StringToStringVar(&req.Settings, "set", nil, "change a `shape.setting=value` for this listing")
 	fromEnvironment(cmd, "set", "ASSAY_FINDINGS_SET") // ASSAY_SET is for scans
@@ -79,6 +80,8 @@ func showFinding(w io.Writer, f *assayv1.Finding) {
 		}
 		fmt.Fprintf(w, "  addresses: %d of depositors, %d of the service, %d of recipients\n", len(m.GetDepositors()), len(m.GetService()), len(m.GetRecipients()))
 		fmt.Fprintf(w, "  part of %s\n", m.GetServiceId())
+	case *assayv1.Evidence_Score:
+		fmt.Fprintf(w, "block %d: model %s scores it %.4f\n", f.GetHeight(), e.Score.GetModel(), e.Score.GetScore())
 	case *assayv1.Evidence_Shape:
 		fmt.Fprintf(w, "block %d: %s\n", f.GetHeight(), e.Shape.GetReason())
 	case *assayv1.Evidence_PeelChain:

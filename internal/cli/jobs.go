@@ -60,6 +60,9 @@ func (a *app) showJob(w io.Writer, j *assayv1.Job) {
 	if scan := j.GetScan(); scan != nil {
 		fmt.Fprintf(w, "Source\t%s\n", plain(scan.GetSource()))
 	}
+	if j.Model != nil {
+		fmt.Fprintf(w, "Model\t%s\n", j.GetModel())
+	}
 	if j.Height != nil {
 		fmt.Fprintf(w, "Tip\t%d  %s\n", j.GetHeight(), j.GetTip())
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -17,7 +18,7 @@ import (
 func (a *app) scan() *cobra.Command {
 	req := new(assayv1.ScanRequest)
 	var from, to int64
-	var rangeSize string
+	var rangeSize, kind string
 	cmd := &cobra.Command{
 		Use: "scan SOURCE", Short: "Scan blocks into the graph, and run the detectors", Args: cobra.ExactArgs(1),
 		Long: "Scan blocks into the graph, and run the detectors.\n\n" +
@@ -42,7 +43,9 @@ func (a *app) scan() *cobra.Command {
 					return usageError{errors.New("--range-size takes a size such as 40MB")}
 				}
 			}
-			req.Source = c.args[0]
+			if req.Source = c.args[0]; kind != "" {
+				req.Train = &assayv1.TrainRequest{Kind: strings.ToLower(kind), Seed: 1}
+			}
 			if err := gateway.CheckScan(req); err != nil {
 				return usageError{err}
 			}
@@ -62,6 +65,7 @@ func (a *app) scan() *cobra.Command {
 	flags.Int32Var(&req.Shards, "shards", 0, "how many shards a first scan or a rescan makes (default: as before, or 4)")
 	flags.BoolVar(&req.Rescan, "rescan", false, "build the graph anew beside the old one, then switch")
 	flags.BoolVar(&req.Follow, "follow", false, "keep running, and add each new block")
+	flags.StringVar(&kind, "train", "", "then train this `kind` of model on the labels, and score every transaction")
 	flags.StringVar(&rangeSize, "range-size", "", "the `size` of the blocks in one task (default: from the source's size)")
 	flags.StringToStringVar(&req.Settings, "set", nil, "change a `setting=value`; status --json lists them")
 	return detachable(cmd)
@@ -83,6 +87,12 @@ func (a *app) runScan(c call, req *assayv1.ScanRequest) error {
 	fmt.Fprintf(a.stderr, "Added %s in %.1f s.\n", counted(job.GetBlocksAdded(), "block"), time.Since(start).Seconds())
 	if err := printer(a, showStatus)(s); err != nil || !a.forPeople() {
 		return err
+	}
+	if job.Model != nil {
+		fmt.Fprintln(a.out)
+		if err := a.printModel(c, job.GetModel(), ""); err != nil {
+			return err
+		}
 	}
 	fmt.Fprintf(a.out, "\nNext:\n  %s\n  %s\n  %s\n", a.command("findings --kind mixer"), a.command("findings --kind coinjoin"), a.command(fmt.Sprint("block ", s.GetHeight())))
 	return nil

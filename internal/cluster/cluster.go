@@ -26,7 +26,6 @@ import (
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/telemetry"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
-	"github.com/assay-btc/assay/services/detector"
 	"github.com/assay-btc/assay/services/gateway"
 	"github.com/assay-btc/assay/services/parser/source"
 	"github.com/assay-btc/assay/services/shard"
@@ -38,7 +37,7 @@ import (
 const Gateway = "gateway"
 
 // Workers lists the roles of `assay worker`.
-var Workers = []string{"parser", "grapher", "shard", "detector", "orchestrator"}
+var Workers = []string{"parser", "grapher", "shard", "detector", "trainer", "orchestrator"}
 
 // Config is a process's flags. A role uses only some.
 type Config struct {
@@ -143,14 +142,16 @@ func (p *process) start(ctx context.Context, listener net.Listener) error {
 		if err := p.startDelivery(); err != nil {
 			return err
 		}
-		assayv1.RegisterDetectorServiceServer(served.GRPC, detector.New(b.Catalog, b.Shards.Set))
+	}
+	if service, ok := roles.Services[p.role]; ok {
+		service.Register(b, served.GRPC)
 		start = func() (func(), error) {
 			conn, err := rpc.Loop(served.GRPC, p.ClusterToken)
 			if err != nil {
 				return nil, err
 			}
 			p.closers.Add(conn.Close)
-			return b.StartDetection(conn)
+			return service.Start(b, conn)
 		}
 	}
 	p.serve(served, listener)

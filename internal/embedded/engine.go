@@ -46,17 +46,20 @@ func (n *Node) startEngine(ctx context.Context, mode Mode, server *grpc.Server, 
 	for _, role := range queue.Roles {
 		n.closers.Then(b.StartPool(role, roles.Pace{Slots: runtime.GOMAXPROCS(0), Tries: 3, Backoff: 200 * time.Millisecond}))
 	}
-	detector, err := rpc.Loop(server, serviceToken)
+	own, err := rpc.Loop(server, serviceToken)
 	if err != nil {
 		return err
 	}
-	n.closers.Add(detector.Close)
-	stop, err := b.StartDetection(detector)
-	if err != nil {
-		return err
+	n.closers.Add(own.Close)
+	for _, service := range roles.Services {
+		stop, err := service.Start(b, own)
+		if err != nil {
+			return err
+		}
+		n.closers.Then(stop)
 	}
-	n.closers.Then(stop)
-	if stop, err = b.StartOrchestrator(); err == nil {
+	stop, err := b.StartOrchestrator()
+	if err == nil {
 		n.closers.Then(stop)
 	}
 	return err

@@ -36,7 +36,6 @@ import (
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/shards"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
-	"github.com/assay-btc/assay/services/detector"
 	"github.com/assay-btc/assay/services/gateway"
 	"github.com/assay-btc/assay/services/parser/source"
 	"github.com/assay-btc/assay/services/shard/store"
@@ -131,7 +130,9 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger, sources
 	}
 	server := rpc.NewServer(rpc.Config{Tokens: tokens, Log: log, Audit: n.audit, Private: true})
 	assayv1.RegisterGatewayServiceServer(server, n.gateway)
-	assayv1.RegisterDetectorServiceServer(server, detector.New(n.gateway.Catalog, n.shard))
+	for _, service := range roles.Services {
+		service.Register(&n.backends, server)
+	}
 	// A call of another command that is cut off opens the folder itself.
 	n.closers.Then(func() { rpc.Stop(server, 2*time.Second) })
 	if mode != Read {

@@ -20,9 +20,11 @@ import (
 	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/worker"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/detector"
 	"github.com/assay-btc/assay/services/grapher"
 	"github.com/assay-btc/assay/services/parser"
 	"github.com/assay-btc/assay/services/parser/source"
+	"github.com/assay-btc/assay/services/trainer"
 	"github.com/assay-btc/assay/workflows"
 )
 
@@ -77,6 +79,27 @@ func (b *Backends) StartOrchestrator() (stop func(), err error) {
 // StartDetection starts the worker of the activities that call the detector on conn.
 func (b *Backends) StartDetection(conn grpc.ClientConnInterface) (stop func(), err error) {
 	return start(workflows.NewDetectionWorker(b.Temporal, &workflows.Detection{Catalog: b.Catalog, Detector: assayv1.NewDetectorServiceClient(conn)}))
+}
+
+// StartTraining starts the worker of the activities that call the trainer on conn.
+func (b *Backends) StartTraining(conn grpc.ClientConnInterface) (stop func(), err error) {
+	return start(workflows.NewTrainingWorker(b.Temporal, &workflows.Training{Catalog: b.Catalog, Trainer: assayv1.NewTrainerServiceClient(conn)}))
+}
+
+// Service is a role that serves gRPC, and has a Temporal worker that calls it.
+type Service struct {
+	Register func(b *Backends, server *grpc.Server)
+	Start    func(b *Backends, conn grpc.ClientConnInterface) (stop func(), err error)
+}
+
+// Services has them by role.
+var Services = map[string]Service{
+	"detector": {func(b *Backends, server *grpc.Server) {
+		assayv1.RegisterDetectorServiceServer(server, detector.New(b.Catalog, b.Shards.Set))
+	}, (*Backends).StartDetection},
+	"trainer": {func(b *Backends, server *grpc.Server) {
+		assayv1.RegisterTrainerServiceServer(server, &trainer.Server{Catalog: b.Catalog, Shards: b.Shards.Set})
+	}, (*Backends).StartTraining},
 }
 
 func start(w temporalworker.Worker) (func(), error) { return w.Stop, w.Start() }

@@ -18,9 +18,11 @@ var public = map[string]Role{
 	"ListWatches": Reader, "ListAlerts": Reader,
 	"Export":        Reader,
 	"MatchElliptic": Reader,
-	"GetJob":        Reader, "ListJobs": Reader, "ListShards": Reader,
+	"ListModels":    Reader, "GetModel": Reader, "GetWeights": Reader, "CompareModels": Reader, "Predict": Reader,
+	"GetJob": Reader, "ListJobs": Reader, "ListShards": Reader,
 
 	"AddWatch": Analyst, "RemoveWatch": Analyst,
+	"SubmitTraining": Analyst, "SubmitScoring": Analyst, "RemoveModel": Analyst,
 	"ImportLabels": Analyst, "RemoveLabels": Analyst,
 
 	"SubmitScan": Operator, "SubmitReplay": Operator, "SubmitBackup": Operator, "SubmitRestore": Operator,

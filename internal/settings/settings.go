@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"github.com/assay-btc/assay/services/detector/coinjoin"
 	"github.com/assay-btc/assay/services/detector/mixer"
 	"github.com/assay-btc/assay/services/grapher/owners"
@@ -73,4 +75,22 @@ func Apply(s any, changes map[string]string, hint string) error {
 		}
 	}
 	return nil
+}
+
+// Names lists the fields of a flat struct of settings.
+func Names(s any) []string {
+	var fields map[string]any
+	text, _ := json.Marshal(s) // settings are numbers and texts
+	_ = json.Unmarshal(text, &fields)
+	return slices.Sorted(maps.Keys(fields))
+}
+
+// Struct shows settings as they are stored.
+func Struct(settings any) (*structpb.Struct, error) {
+	text, err := json.Marshal(settings)
+	if err != nil {
+		return nil, err
+	}
+	s := new(structpb.Struct)
+	return s, s.UnmarshalJSON(text)
 }

@@ -7,6 +7,7 @@ resources:
   - gateway.yaml
   - orchestrator.yaml
   - detector.yaml
+  - trainer.yaml
   - parser.yaml
   - grapher.yaml
   - shard.yaml
@@ -34,4 +35,4 @@ patches:
   - path: patches/nats.yaml
     target: {kind: Deployment}
   - path: patches/temporal.yaml
-    target: {kind: Deployment, name: assay-(gateway|orchestrator|detector)}
+    target: {kind: Deployment, name: assay-(gateway|orchestrator|detector|trainer)}

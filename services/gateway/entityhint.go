@@ -12,6 +12,7 @@ import (
 	"github.com/assay-btc/assay/internal/relays"
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/grapher/entity"
 )
@@ -54,7 +55,7 @@ func (e *entityQuery) addHint(ctx context.Context) error {
 	if h == nil {
 		return err
 	}
-	settings, err := asStruct(rule)
+	settings, err := settings.Struct(rule)
 	e.answer.FirstRelay.Hint = &assayv1.NetworkHint{
 		Peer: h.Peer, Agree: int64(len(h.Agree)), Seen: int64(h.Seen), Announcements: int64(h.Announcements), Listeners: h.Listeners,
 		Txids: graph.Column(h.Agree, (*chainhash.Hash).String), ExpectedShare: h.Expected, Chance: h.Chance,

@@ -6,6 +6,7 @@ import (
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/memo"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/grapher/entity"
 	"github.com/assay-btc/assay/services/grapher/layers"
@@ -89,7 +90,7 @@ func (e *entityQuery) addLayers(ctx context.Context, address schema.Pos) (err er
 		})
 	}
 	e.answer.Layers = stamp
-	if stamp.Settings, err = asStruct(r.Settings); err != nil || address == 0 {
+	if stamp.Settings, err = settings.Struct(r.Settings); err != nil || address == 0 {
 		return err
 	}
 	refusals := r.Refusals(address)

@@ -132,7 +132,7 @@ func (e *exporter) piece(ctx context.Context) (answer *assayv1.ExportResponse, e
 
 // findings gives one page of those that start within the export.
 func (e *exporter) findings(ctx context.Context, kind string, from schema.Pos) (*assayv1.ExportResponse, error) {
-	page, next, err := listerOf(kind, shape.Defaults())(e.query, ctx, from, assayv1.MaxPage)
+	page, next, err := listerOf(kind, "", shape.Defaults())(e.query, ctx, from, assayv1.MaxPage)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ const defaultFindings = 100
 // position at which to go on, or schema.End.
 type lister func(q *query, ctx context.Context, from schema.Pos, limit int) ([]*assayv1.Finding, schema.Pos, error)
 
-func listerOf(kind string, s shape.Settings) lister {
+func listerOf(kind, model string, s shape.Settings) lister {
 	switch kind {
 	case "mixer":
 		return (*query).mixers
@@ -30,6 +30,8 @@ func listerOf(kind string, s shape.Settings) lister {
 		return (*query).mixerServices
 	case "peel-chain":
 		return peelChains(s)
+	case "score":
+		return scores(model)
 	case "sweep":
 		return shapes(shape.Sweep, s)
 	case "batch-payout":
@@ -62,7 +64,7 @@ func (s *Server) ListFindings(ctx context.Context, req *assayv1.ListFindingsRequ
 				answer.NextPage = &kinds[at]
 				break
 			}
-			findings, next, err := listerOf(kinds[at], views.Shape)(q, ctx, from, cmp.Or(int(req.GetLimit()), defaultFindings))
+			findings, next, err := listerOf(kinds[at], req.GetModel(), views.Shape)(q, ctx, from, cmp.Or(int(req.GetLimit()), defaultFindings))
 			if err != nil {
 				return nil, err
 			}
@@ -91,7 +93,7 @@ func (q *query) coinJoins(ctx context.Context, from schema.Pos, limit int) (find
 	if err != nil {
 		return nil, 0, err
 	}
-	all, err := asStruct(q.settings.CoinJoin)
+	all, err := settings.Struct(q.settings.CoinJoin)
 	for i, j := range joins {
 		family := coinjoin.Family(j.Family).String()
 		findings = append(findings, &assayv1.Finding{

@@ -6,6 +6,7 @@ import (
 	"github.com/assay-btc/assay/internal/memo"
 	"github.com/assay-btc/assay/internal/prices"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/screen"
 	"github.com/assay-btc/assay/services/detector/trace"
@@ -31,13 +32,13 @@ func (q *query) ground(ctx context.Context, settings trace.Settings) (g *trace.G
 	return g, err
 }
 
-func (q *query) basis(ctx context.Context, labelsVersion string, settings any) (*assayv1.Basis, error) {
+func (q *query) basis(ctx context.Context, labelsVersion string, used any) (*assayv1.Basis, error) {
 	times, err := q.Times(ctx, []schema.Pos{schema.BlockStart(q.Height())})
 	if err != nil {
 		return nil, err
 	}
 	b := &assayv1.Basis{Height: q.Height(), TipTime: times[0], Digest: q.Counts().Digest.String(), LabelsVersion: nullIfEmpty(labelsVersion)}
-	b.Settings, err = asStruct(settings)
+	b.Settings, err = settings.Struct(used)
 	return b, err
 }
 

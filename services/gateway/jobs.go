@@ -16,6 +16,7 @@ import (
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/experiment"
 )
 
 // errBusy tells a command to wait for the data folder and run the job itself.
@@ -27,6 +28,10 @@ func CheckScan(req *assayv1.ScanRequest) (err error) {
 		_, err = network.Params(req.GetNetwork())
 	}
 	_, badSettings := settings.Change(nil, req.GetSettings())
+	if train := req.GetTrain(); train != nil {
+		train.Score = true
+		err = errors.Join(err, experiment.Check(train))
+	}
 	return errors.Join(req.Validate(), err, badSettings)
 }
 

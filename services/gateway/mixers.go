@@ -8,6 +8,7 @@ import (
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/script"
+	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/mixer"
 )
@@ -82,7 +83,7 @@ func (q *query) mixerFinding(ctx context.Context, c *mixer.Chain) (*assayv1.Find
 	e.Recipients, errs[4] = q.names(ctx, roles.Recipients)
 	e.Depositors, errs[5] = q.names(ctx, roles.Depositors)
 	e.Sweeper, errs[6] = q.sweeper(ctx, c.Sweeper)
-	f.Evidence.Settings, errs[7] = asStruct(q.settings.Mixer)
+	f.Evidence.Settings, errs[7] = settings.Struct(q.settings.Mixer)
 	return f, cmp.Or(errs[:]...)
 }
 

@@ -3,14 +3,12 @@ package gateway
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/btcsuite/btcd/chainhash/v2"
-	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
@@ -94,14 +92,4 @@ func parsePage(page string, first schema.Pos) (schema.Pos, error) {
 		return 0, errBadPage
 	}
 	return schema.Pos(p), nil
-}
-
-// asStruct shows settings as they are stored.
-func asStruct(settings any) (*structpb.Struct, error) {
-	text, err := json.Marshal(settings)
-	if err != nil {
-		return nil, err
-	}
-	s := new(structpb.Struct)
-	return s, s.UnmarshalJSON(text)
 }

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/assay-btc/assay/internal/rpc"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/parser/source/node"
 )
 
@@ -45,6 +46,17 @@ func (p *Paths) source(ctx context.Context, name string) (string, error) {
 		return "", status.Error(codes.PermissionDenied, "this server has no sources; its operator adds one with `assay serve --source NAME=PATH`")
 	}
 	return "", status.Errorf(codes.PermissionDenied, "name one of this server's sources: %s", strings.Join(slices.Sorted(maps.Keys(p.Sources)), ", "))
+}
+
+// files resolves the names of Elliptic's files, which may be nil.
+func (p *Paths) files(ctx context.Context, f *assayv1.Files) (err error) {
+	if f == nil {
+		return nil
+	}
+	if f.Folder, err = p.source(ctx, f.GetFolder()); err == nil {
+		f.Matches, err = p.source(ctx, f.GetMatches())
+	}
+	return err
 }
 
 var backupName = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z._-]{0,99}$`)

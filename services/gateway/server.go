@@ -23,6 +23,7 @@ import (
 	"github.com/assay-btc/assay/internal/table"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/watch"
+	"github.com/assay-btc/assay/services/trainer"
 	"github.com/assay-btc/assay/workflows"
 )
 
@@ -39,6 +40,7 @@ type Server struct {
 
 	pinned     atomic.Pointer[pinnedGraph]
 	exporting  atomic.Pointer[exportedGraph]
+	models     atomic.Pointer[trainer.Server]
 	labelStore memo.Cache[struct{}, *store.Store]
 	reconciler atomic.Pointer[watch.Reconciler]
 	relayIndex relaystore.Index

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/mixer"
 )
@@ -52,7 +53,7 @@ func (q *query) serviceFinding(ctx context.Context, chains, all []schema.Chain) 
 	var errs [3]error
 	f.Txids, errs[0] = q.TxIDs(ctx, graph.Column(p.Chains, func(c *schema.Chain) schema.Pos { return mixer.FirstOf(*c) }))
 	e.Sweepers, errs[1] = q.TxIDs(ctx, p.Sweepers)
-	f.Evidence.Settings, errs[2] = asStruct(q.settings.Mixer)
+	f.Evidence.Settings, errs[2] = settings.Struct(q.settings.Mixer)
 	for i, c := range p.Chains {
 		e.Chains = append(e.Chains, chainID(f.Txids[i], c, all))
 		f.Confidence = max(f.Confidence, int32(q.settings.Mixer.Confidence(mixer.RuleOf(c))))

@@ -11,6 +11,7 @@ import (
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/memo"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/mixer"
 	"github.com/assay-btc/assay/services/detector/shape"
@@ -63,7 +64,7 @@ func pageThrough[T any](q *query, from schema.Pos, limit int, of func(segment in
 // settingsOf keeps one rule's settings, since each finding repeats them.
 func settingsOf(rule shape.Shape, s shape.Settings) (*structpb.Struct, error) {
 	prefix := map[shape.Shape]string{shape.PeelStep: "peel_", shape.Sweep: "sweep_", shape.BatchPayout: "batch_", shape.MarketTrade: "trade_"}[rule]
-	all, err := asStruct(s)
+	all, err := settings.Struct(s)
 	maps.DeleteFunc(all.GetFields(), func(name string, _ *structpb.Value) bool { return !strings.HasPrefix(name, prefix) })
 	return all, err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/mixer"
 )
@@ -45,7 +46,7 @@ func (q *query) status(ctx context.Context) (*assayv1.Status, error) {
 	for rule := range mixer.Rules {
 		answer.MixerPayouts = append(answer.MixerPayouts, &assayv1.Flagged{Rule: rule.String(), Transactions: c.Payouts[rule], Share: share(&c, rule)})
 	}
-	answer.Settings, err = asStruct(q.settings)
+	answer.Settings, err = settings.Struct(q.settings)
 	return answer, err
 }
 

@@ -38,6 +38,18 @@ spec:
 ---
 apiVersion: apps/v1
 kind: Deployment
+metadata: {name: assay-trainer}
+spec:
+  template:
+    spec:
+      containers:
+        - name: assay
+          resources:
+            requests: {cpu: "4", memory: 8Gi}
+            limits: {memory: 32Gi}
+---
+apiVersion: apps/v1
+kind: Deployment
 metadata: {name: assay-gateway}
 spec:
   replicas: 2

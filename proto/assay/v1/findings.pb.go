@@ -24,15 +24,17 @@ const (
 
 type ListFindingsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// mixer, coinjoin, mixer-service, peel-chain, sweep, batch-payout or
-	// market-trade; the first two if empty.
+	// mixer, coinjoin, mixer-service, peel-chain, sweep, batch-payout,
+	// market-trade or score; the first two if empty.
 	Kind string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	// 100 if 0, at most 10,000. A page may hold fewer and still have a next one.
 	Limit int32 `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
 	// The next_page of an earlier answer.
 	Page string `protobuf:"bytes,3,opt,name=page,proto3" json:"page,omitempty"`
 	// Changes to the shapes' settings, such as shape.peel_min_length. Give the same for every page.
-	Settings      map[string]string `protobuf:"bytes,4,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Settings map[string]string `protobuf:"bytes,4,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Whose scores to list: by default the model that last scored the graph.
+	Model         string `protobuf:"bytes,5,opt,name=model,proto3" json:"model,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -93,6 +95,13 @@ func (x *ListFindingsRequest) GetSettings() map[string]string {
 		return x.Settings
 	}
 	return nil
+}
+
+func (x *ListFindingsRequest) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
 }
 
 type ListFindingsResponse struct {
@@ -256,6 +265,7 @@ type Evidence struct {
 	//	*Evidence_Shape
 	//	*Evidence_PeelChain
 	//	*Evidence_MixerService
+	//	*Evidence_Score
 	Detail        isEvidence_Detail `protobuf_oneof:"detail"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -357,6 +367,15 @@ func (x *Evidence) GetMixerService() *ServiceEvidence {
 	return nil
 }
 
+func (x *Evidence) GetScore() *ScoreEvidence {
+	if x != nil {
+		if x, ok := x.Detail.(*Evidence_Score); ok {
+			return x.Score
+		}
+	}
+	return nil
+}
+
 type isEvidence_Detail interface {
 	isEvidence_Detail()
 }
@@ -381,6 +400,10 @@ type Evidence_MixerService struct {
 	MixerService *ServiceEvidence `protobuf:"bytes,7,opt,name=mixer_service,json=mixerService,proto3,oneof"`
 }
 
+type Evidence_Score struct {
+	Score *ScoreEvidence `protobuf:"bytes,8,opt,name=score,proto3,oneof"`
+}
+
 func (*Evidence_Mixer) isEvidence_Detail() {}
 
 func (*Evidence_Coinjoin) isEvidence_Detail() {}
@@ -390,6 +413,79 @@ func (*Evidence_Shape) isEvidence_Detail() {}
 func (*Evidence_PeelChain) isEvidence_Detail() {}
 
 func (*Evidence_MixerService) isEvidence_Detail() {}
+
+func (*Evidence_Score) isEvidence_Detail() {}
+
+// A model's opinion, which no rule backs.
+type ScoreEvidence struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// NAME@VERSION.
+	Model string  `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
+	Score float64 `protobuf:"fixed64,2,opt,name=score,proto3" json:"score,omitempty"`
+	// The graph that was scored.
+	Height        int64  `protobuf:"varint,3,opt,name=height,proto3" json:"height,omitempty"`
+	Digest        string `protobuf:"bytes,4,opt,name=digest,proto3" json:"digest,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ScoreEvidence) Reset() {
+	*x = ScoreEvidence{}
+	mi := &file_assay_v1_findings_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ScoreEvidence) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ScoreEvidence) ProtoMessage() {}
+
+func (x *ScoreEvidence) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_findings_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ScoreEvidence.ProtoReflect.Descriptor instead.
+func (*ScoreEvidence) Descriptor() ([]byte, []int) {
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ScoreEvidence) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *ScoreEvidence) GetScore() float64 {
+	if x != nil {
+		return x.Score
+	}
+	return 0
+}
+
+func (x *ScoreEvidence) GetHeight() int64 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+func (x *ScoreEvidence) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
 
 type MixerEvidence struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -416,7 +512,7 @@ type MixerEvidence struct {
 
 func (x *MixerEvidence) Reset() {
 	*x = MixerEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[4]
+	mi := &file_assay_v1_findings_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -428,7 +524,7 @@ func (x *MixerEvidence) String() string {
 func (*MixerEvidence) ProtoMessage() {}
 
 func (x *MixerEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[4]
+	mi := &file_assay_v1_findings_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -441,7 +537,7 @@ func (x *MixerEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MixerEvidence.ProtoReflect.Descriptor instead.
 func (*MixerEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{4}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *MixerEvidence) GetLength() int64 {
@@ -540,7 +636,7 @@ type Sweeper struct {
 
 func (x *Sweeper) Reset() {
 	*x = Sweeper{}
-	mi := &file_assay_v1_findings_proto_msgTypes[5]
+	mi := &file_assay_v1_findings_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -552,7 +648,7 @@ func (x *Sweeper) String() string {
 func (*Sweeper) ProtoMessage() {}
 
 func (x *Sweeper) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[5]
+	mi := &file_assay_v1_findings_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -565,7 +661,7 @@ func (x *Sweeper) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Sweeper.ProtoReflect.Descriptor instead.
 func (*Sweeper) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{5}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Sweeper) GetTxid() string {
@@ -608,7 +704,7 @@ type CoinJoinEvidence struct {
 
 func (x *CoinJoinEvidence) Reset() {
 	*x = CoinJoinEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[6]
+	mi := &file_assay_v1_findings_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -620,7 +716,7 @@ func (x *CoinJoinEvidence) String() string {
 func (*CoinJoinEvidence) ProtoMessage() {}
 
 func (x *CoinJoinEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[6]
+	mi := &file_assay_v1_findings_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -633,7 +729,7 @@ func (x *CoinJoinEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CoinJoinEvidence.ProtoReflect.Descriptor instead.
 func (*CoinJoinEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{6}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *CoinJoinEvidence) GetDenominationSat() int64 {
@@ -679,7 +775,7 @@ type ShapeEvidence struct {
 
 func (x *ShapeEvidence) Reset() {
 	*x = ShapeEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[7]
+	mi := &file_assay_v1_findings_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -691,7 +787,7 @@ func (x *ShapeEvidence) String() string {
 func (*ShapeEvidence) ProtoMessage() {}
 
 func (x *ShapeEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[7]
+	mi := &file_assay_v1_findings_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -704,7 +800,7 @@ func (x *ShapeEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShapeEvidence.ProtoReflect.Descriptor instead.
 func (*ShapeEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{7}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ShapeEvidence) GetReason() string {
@@ -759,7 +855,7 @@ type PeelChainEvidence struct {
 
 func (x *PeelChainEvidence) Reset() {
 	*x = PeelChainEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[8]
+	mi := &file_assay_v1_findings_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -771,7 +867,7 @@ func (x *PeelChainEvidence) String() string {
 func (*PeelChainEvidence) ProtoMessage() {}
 
 func (x *PeelChainEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[8]
+	mi := &file_assay_v1_findings_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -784,7 +880,7 @@ func (x *PeelChainEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PeelChainEvidence.ProtoReflect.Descriptor instead.
 func (*PeelChainEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{8}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *PeelChainEvidence) GetLength() int64 {
@@ -848,7 +944,7 @@ type ChainFeatures struct {
 
 func (x *ChainFeatures) Reset() {
 	*x = ChainFeatures{}
-	mi := &file_assay_v1_findings_proto_msgTypes[9]
+	mi := &file_assay_v1_findings_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -860,7 +956,7 @@ func (x *ChainFeatures) String() string {
 func (*ChainFeatures) ProtoMessage() {}
 
 func (x *ChainFeatures) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[9]
+	mi := &file_assay_v1_findings_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -873,7 +969,7 @@ func (x *ChainFeatures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChainFeatures.ProtoReflect.Descriptor instead.
 func (*ChainFeatures) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{9}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ChainFeatures) GetRule() string {
@@ -944,7 +1040,7 @@ type ChainSide struct {
 
 func (x *ChainSide) Reset() {
 	*x = ChainSide{}
-	mi := &file_assay_v1_findings_proto_msgTypes[10]
+	mi := &file_assay_v1_findings_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -956,7 +1052,7 @@ func (x *ChainSide) String() string {
 func (*ChainSide) ProtoMessage() {}
 
 func (x *ChainSide) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[10]
+	mi := &file_assay_v1_findings_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -969,7 +1065,7 @@ func (x *ChainSide) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChainSide.ProtoReflect.Descriptor instead.
 func (*ChainSide) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{10}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ChainSide) GetLength() int64 {
@@ -997,12 +1093,13 @@ var File_assay_v1_findings_proto protoreflect.FileDescriptor
 
 const file_assay_v1_findings_proto_rawDesc = "" +
 	"\n" +
-	"\x17assay/v1/findings.proto\x12\bassay.v1\x1a\x17assay/v1/services.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xd9\x01\n" +
+	"\x17assay/v1/findings.proto\x12\bassay.v1\x1a\x17assay/v1/services.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xef\x01\n" +
 	"\x13ListFindingsRequest\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x12\n" +
 	"\x04page\x18\x03 \x01(\tR\x04page\x12G\n" +
-	"\bsettings\x18\x04 \x03(\v2+.assay.v1.ListFindingsRequest.SettingsEntryR\bsettings\x1a;\n" +
+	"\bsettings\x18\x04 \x03(\v2+.assay.v1.ListFindingsRequest.SettingsEntryR\bsettings\x12\x14\n" +
+	"\x05model\x18\x05 \x01(\tR\x05model\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"u\n" +
@@ -1020,7 +1117,7 @@ const file_assay_v1_findings_proto_rawDesc = "" +
 	"confidence\x12\x16\n" +
 	"\x06height\x18\x05 \x01(\x03R\x06height\x12\x14\n" +
 	"\x05txids\x18\x06 \x03(\tR\x05txids\x12.\n" +
-	"\bevidence\x18\a \x01(\v2\x12.assay.v1.EvidenceR\bevidence\"\x88\x03\n" +
+	"\bevidence\x18\a \x01(\v2\x12.assay.v1.EvidenceR\bevidence\"\xb9\x03\n" +
 	"\bEvidence\x12!\n" +
 	"\frule_version\x18\x01 \x01(\x05R\vruleVersion\x123\n" +
 	"\bsettings\x18\x02 \x01(\v2\x17.google.protobuf.StructR\bsettings\x12/\n" +
@@ -1029,8 +1126,14 @@ const file_assay_v1_findings_proto_rawDesc = "" +
 	"\x05shape\x18\x05 \x01(\v2\x17.assay.v1.ShapeEvidenceH\x00R\x05shape\x12<\n" +
 	"\n" +
 	"peel_chain\x18\x06 \x01(\v2\x1b.assay.v1.PeelChainEvidenceH\x00R\tpeelChain\x12@\n" +
-	"\rmixer_service\x18\a \x01(\v2\x19.assay.v1.ServiceEvidenceH\x00R\fmixerServiceB\b\n" +
-	"\x06detail\"\x96\x03\n" +
+	"\rmixer_service\x18\a \x01(\v2\x19.assay.v1.ServiceEvidenceH\x00R\fmixerService\x12/\n" +
+	"\x05score\x18\b \x01(\v2\x17.assay.v1.ScoreEvidenceH\x00R\x05scoreB\b\n" +
+	"\x06detail\"k\n" +
+	"\rScoreEvidence\x12\x14\n" +
+	"\x05model\x18\x01 \x01(\tR\x05model\x12\x14\n" +
+	"\x05score\x18\x02 \x01(\x01R\x05score\x12\x16\n" +
+	"\x06height\x18\x03 \x01(\x03R\x06height\x12\x16\n" +
+	"\x06digest\x18\x04 \x01(\tR\x06digest\"\x96\x03\n" +
 	"\rMixerEvidence\x12\x16\n" +
 	"\x06length\x18\x01 \x01(\x03R\x06length\x12,\n" +
 	"\x12median_gap_minutes\x18\x02 \x01(\x01R\x10medianGapMinutes\x12\x1f\n" +
@@ -1106,44 +1209,46 @@ func file_assay_v1_findings_proto_rawDescGZIP() []byte {
 	return file_assay_v1_findings_proto_rawDescData
 }
 
-var file_assay_v1_findings_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_assay_v1_findings_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_assay_v1_findings_proto_goTypes = []any{
 	(*ListFindingsRequest)(nil),  // 0: assay.v1.ListFindingsRequest
 	(*ListFindingsResponse)(nil), // 1: assay.v1.ListFindingsResponse
 	(*Finding)(nil),              // 2: assay.v1.Finding
 	(*Evidence)(nil),             // 3: assay.v1.Evidence
-	(*MixerEvidence)(nil),        // 4: assay.v1.MixerEvidence
-	(*Sweeper)(nil),              // 5: assay.v1.Sweeper
-	(*CoinJoinEvidence)(nil),     // 6: assay.v1.CoinJoinEvidence
-	(*ShapeEvidence)(nil),        // 7: assay.v1.ShapeEvidence
-	(*PeelChainEvidence)(nil),    // 8: assay.v1.PeelChainEvidence
-	(*ChainFeatures)(nil),        // 9: assay.v1.ChainFeatures
-	(*ChainSide)(nil),            // 10: assay.v1.ChainSide
-	nil,                          // 11: assay.v1.ListFindingsRequest.SettingsEntry
-	nil,                          // 12: assay.v1.ChainSide.PatternsEntry
-	(*structpb.Struct)(nil),      // 13: google.protobuf.Struct
-	(*ServiceEvidence)(nil),      // 14: assay.v1.ServiceEvidence
+	(*ScoreEvidence)(nil),        // 4: assay.v1.ScoreEvidence
+	(*MixerEvidence)(nil),        // 5: assay.v1.MixerEvidence
+	(*Sweeper)(nil),              // 6: assay.v1.Sweeper
+	(*CoinJoinEvidence)(nil),     // 7: assay.v1.CoinJoinEvidence
+	(*ShapeEvidence)(nil),        // 8: assay.v1.ShapeEvidence
+	(*PeelChainEvidence)(nil),    // 9: assay.v1.PeelChainEvidence
+	(*ChainFeatures)(nil),        // 10: assay.v1.ChainFeatures
+	(*ChainSide)(nil),            // 11: assay.v1.ChainSide
+	nil,                          // 12: assay.v1.ListFindingsRequest.SettingsEntry
+	nil,                          // 13: assay.v1.ChainSide.PatternsEntry
+	(*structpb.Struct)(nil),      // 14: google.protobuf.Struct
+	(*ServiceEvidence)(nil),      // 15: assay.v1.ServiceEvidence
 }
 var file_assay_v1_findings_proto_depIdxs = []int32{
-	11, // 0: assay.v1.ListFindingsRequest.settings:type_name -> assay.v1.ListFindingsRequest.SettingsEntry
+	12, // 0: assay.v1.ListFindingsRequest.settings:type_name -> assay.v1.ListFindingsRequest.SettingsEntry
 	2,  // 1: assay.v1.ListFindingsResponse.findings:type_name -> assay.v1.Finding
 	3,  // 2: assay.v1.Finding.evidence:type_name -> assay.v1.Evidence
-	13, // 3: assay.v1.Evidence.settings:type_name -> google.protobuf.Struct
-	4,  // 4: assay.v1.Evidence.mixer:type_name -> assay.v1.MixerEvidence
-	6,  // 5: assay.v1.Evidence.coinjoin:type_name -> assay.v1.CoinJoinEvidence
-	7,  // 6: assay.v1.Evidence.shape:type_name -> assay.v1.ShapeEvidence
-	8,  // 7: assay.v1.Evidence.peel_chain:type_name -> assay.v1.PeelChainEvidence
-	14, // 8: assay.v1.Evidence.mixer_service:type_name -> assay.v1.ServiceEvidence
-	5,  // 9: assay.v1.MixerEvidence.sweeper:type_name -> assay.v1.Sweeper
-	10, // 10: assay.v1.ChainFeatures.backward:type_name -> assay.v1.ChainSide
-	10, // 11: assay.v1.ChainFeatures.forward:type_name -> assay.v1.ChainSide
-	5,  // 12: assay.v1.ChainFeatures.sweeper:type_name -> assay.v1.Sweeper
-	12, // 13: assay.v1.ChainSide.patterns:type_name -> assay.v1.ChainSide.PatternsEntry
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	14, // 3: assay.v1.Evidence.settings:type_name -> google.protobuf.Struct
+	5,  // 4: assay.v1.Evidence.mixer:type_name -> assay.v1.MixerEvidence
+	7,  // 5: assay.v1.Evidence.coinjoin:type_name -> assay.v1.CoinJoinEvidence
+	8,  // 6: assay.v1.Evidence.shape:type_name -> assay.v1.ShapeEvidence
+	9,  // 7: assay.v1.Evidence.peel_chain:type_name -> assay.v1.PeelChainEvidence
+	15, // 8: assay.v1.Evidence.mixer_service:type_name -> assay.v1.ServiceEvidence
+	4,  // 9: assay.v1.Evidence.score:type_name -> assay.v1.ScoreEvidence
+	6,  // 10: assay.v1.MixerEvidence.sweeper:type_name -> assay.v1.Sweeper
+	11, // 11: assay.v1.ChainFeatures.backward:type_name -> assay.v1.ChainSide
+	11, // 12: assay.v1.ChainFeatures.forward:type_name -> assay.v1.ChainSide
+	6,  // 13: assay.v1.ChainFeatures.sweeper:type_name -> assay.v1.Sweeper
+	13, // 14: assay.v1.ChainSide.patterns:type_name -> assay.v1.ChainSide.PatternsEntry
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_findings_proto_init() }
@@ -1159,15 +1264,16 @@ func file_assay_v1_findings_proto_init() {
 		(*Evidence_Shape)(nil),
 		(*Evidence_PeelChain)(nil),
 		(*Evidence_MixerService)(nil),
+		(*Evidence_Score)(nil),
 	}
-	file_assay_v1_findings_proto_msgTypes[9].OneofWrappers = []any{}
+	file_assay_v1_findings_proto_msgTypes[10].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_findings_proto_rawDesc), len(file_assay_v1_findings_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -24,7 +24,7 @@ var File_assay_v1_gateway_proto protoreflect.FileDescriptor
 
 const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\n" +
-	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/shards.proto\x1a\x14assay/v1/trace.proto\x1a\x16assay/v1/watches.proto2\xfe\x0f\n" +
+	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/models.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/shards.proto\x1a\x14assay/v1/trace.proto\x1a\x16assay/v1/watches.proto2\xf7\x13\n" +
 	"\x0eGatewayService\x129\n" +
 	"\tGetStatus\x12\x1a.assay.v1.GetStatusRequest\x1a\x10.assay.v1.Status\x126\n" +
 	"\bGetBlock\x12\x19.assay.v1.GetBlockRequest\x1a\x0f.assay.v1.Block\x12H\n" +
@@ -50,7 +50,17 @@ const file_assay_v1_gateway_proto_rawDesc = "" +
 	"ListRelays\x12\x1b.assay.v1.ListRelaysRequest\x1a\x1c.assay.v1.ListRelaysResponse\x12M\n" +
 	"\fRemoveRelays\x12\x1d.assay.v1.RemoveRelaysRequest\x1a\x1e.assay.v1.RemoveRelaysResponse\x12;\n" +
 	"\x06Export\x12\x17.assay.v1.ExportRequest\x1a\x18.assay.v1.ExportResponse\x12P\n" +
-	"\rMatchElliptic\x12\x1e.assay.v1.MatchEllipticRequest\x1a\x1f.assay.v1.MatchEllipticResponse\x122\n" +
+	"\rMatchElliptic\x12\x1e.assay.v1.MatchEllipticRequest\x1a\x1f.assay.v1.MatchEllipticResponse\x127\n" +
+	"\x0eSubmitTraining\x12\x16.assay.v1.TrainRequest\x1a\r.assay.v1.Job\x126\n" +
+	"\rSubmitScoring\x12\x16.assay.v1.ScoreRequest\x1a\r.assay.v1.Job\x12G\n" +
+	"\n" +
+	"ListModels\x12\x1b.assay.v1.ListModelsRequest\x1a\x1c.assay.v1.ListModelsResponse\x123\n" +
+	"\bGetModel\x12\x16.assay.v1.ModelRequest\x1a\x0f.assay.v1.Model\x12<\n" +
+	"\n" +
+	"GetWeights\x12\x1b.assay.v1.GetWeightsRequest\x1a\x11.assay.v1.Weights\x12E\n" +
+	"\rCompareModels\x12\x1e.assay.v1.CompareModelsRequest\x1a\x14.assay.v1.Comparison\x12C\n" +
+	"\vRemoveModel\x12\x16.assay.v1.ModelRequest\x1a\x1c.assay.v1.ListModelsResponse\x12>\n" +
+	"\aPredict\x12\x18.assay.v1.PredictRequest\x1a\x19.assay.v1.PredictResponse\x122\n" +
 	"\n" +
 	"SubmitScan\x12\x15.assay.v1.ScanRequest\x1a\r.assay.v1.Job\x126\n" +
 	"\fSubmitReplay\x12\x17.assay.v1.ReplayRequest\x1a\r.assay.v1.Job\x126\n" +
@@ -86,38 +96,50 @@ var file_assay_v1_gateway_proto_goTypes = []any{
 	(*RemoveRelaysRequest)(nil),   // 18: assay.v1.RemoveRelaysRequest
 	(*ExportRequest)(nil),         // 19: assay.v1.ExportRequest
 	(*MatchEllipticRequest)(nil),  // 20: assay.v1.MatchEllipticRequest
-	(*ScanRequest)(nil),           // 21: assay.v1.ScanRequest
-	(*ReplayRequest)(nil),         // 22: assay.v1.ReplayRequest
-	(*BackupRequest)(nil),         // 23: assay.v1.BackupRequest
-	(*RestoreRequest)(nil),        // 24: assay.v1.RestoreRequest
-	(*GetJobRequest)(nil),         // 25: assay.v1.GetJobRequest
-	(*ListJobsRequest)(nil),       // 26: assay.v1.ListJobsRequest
-	(*JobRequest)(nil),            // 27: assay.v1.JobRequest
-	(*ListShardsRequest)(nil),     // 28: assay.v1.ListShardsRequest
-	(*VerifyShardsRequest)(nil),   // 29: assay.v1.VerifyShardsRequest
-	(*Status)(nil),                // 30: assay.v1.Status
-	(*Block)(nil),                 // 31: assay.v1.Block
-	(*Transaction)(nil),           // 32: assay.v1.Transaction
-	(*Address)(nil),               // 33: assay.v1.Address
-	(*ListFindingsResponse)(nil),  // 34: assay.v1.ListFindingsResponse
-	(*Entity)(nil),                // 35: assay.v1.Entity
-	(*TraceResponse)(nil),         // 36: assay.v1.TraceResponse
-	(*FindPathsResponse)(nil),     // 37: assay.v1.FindPathsResponse
-	(*ScreenResponse)(nil),        // 38: assay.v1.ScreenResponse
-	(*ImportLabelsResponse)(nil),  // 39: assay.v1.ImportLabelsResponse
-	(*ListLabelsResponse)(nil),    // 40: assay.v1.ListLabelsResponse
-	(*RemoveLabelsResponse)(nil),  // 41: assay.v1.RemoveLabelsResponse
-	(*Watch)(nil),                 // 42: assay.v1.Watch
-	(*ListWatchesResponse)(nil),   // 43: assay.v1.ListWatchesResponse
-	(*ListAlertsResponse)(nil),    // 44: assay.v1.ListAlertsResponse
-	(*ImportRelaysResponse)(nil),  // 45: assay.v1.ImportRelaysResponse
-	(*ListRelaysResponse)(nil),    // 46: assay.v1.ListRelaysResponse
-	(*RemoveRelaysResponse)(nil),  // 47: assay.v1.RemoveRelaysResponse
-	(*ExportResponse)(nil),        // 48: assay.v1.ExportResponse
-	(*MatchEllipticResponse)(nil), // 49: assay.v1.MatchEllipticResponse
-	(*Job)(nil),                   // 50: assay.v1.Job
-	(*ListJobsResponse)(nil),      // 51: assay.v1.ListJobsResponse
-	(*ShardsResponse)(nil),        // 52: assay.v1.ShardsResponse
+	(*TrainRequest)(nil),          // 21: assay.v1.TrainRequest
+	(*ScoreRequest)(nil),          // 22: assay.v1.ScoreRequest
+	(*ListModelsRequest)(nil),     // 23: assay.v1.ListModelsRequest
+	(*ModelRequest)(nil),          // 24: assay.v1.ModelRequest
+	(*GetWeightsRequest)(nil),     // 25: assay.v1.GetWeightsRequest
+	(*CompareModelsRequest)(nil),  // 26: assay.v1.CompareModelsRequest
+	(*PredictRequest)(nil),        // 27: assay.v1.PredictRequest
+	(*ScanRequest)(nil),           // 28: assay.v1.ScanRequest
+	(*ReplayRequest)(nil),         // 29: assay.v1.ReplayRequest
+	(*BackupRequest)(nil),         // 30: assay.v1.BackupRequest
+	(*RestoreRequest)(nil),        // 31: assay.v1.RestoreRequest
+	(*GetJobRequest)(nil),         // 32: assay.v1.GetJobRequest
+	(*ListJobsRequest)(nil),       // 33: assay.v1.ListJobsRequest
+	(*JobRequest)(nil),            // 34: assay.v1.JobRequest
+	(*ListShardsRequest)(nil),     // 35: assay.v1.ListShardsRequest
+	(*VerifyShardsRequest)(nil),   // 36: assay.v1.VerifyShardsRequest
+	(*Status)(nil),                // 37: assay.v1.Status
+	(*Block)(nil),                 // 38: assay.v1.Block
+	(*Transaction)(nil),           // 39: assay.v1.Transaction
+	(*Address)(nil),               // 40: assay.v1.Address
+	(*ListFindingsResponse)(nil),  // 41: assay.v1.ListFindingsResponse
+	(*Entity)(nil),                // 42: assay.v1.Entity
+	(*TraceResponse)(nil),         // 43: assay.v1.TraceResponse
+	(*FindPathsResponse)(nil),     // 44: assay.v1.FindPathsResponse
+	(*ScreenResponse)(nil),        // 45: assay.v1.ScreenResponse
+	(*ImportLabelsResponse)(nil),  // 46: assay.v1.ImportLabelsResponse
+	(*ListLabelsResponse)(nil),    // 47: assay.v1.ListLabelsResponse
+	(*RemoveLabelsResponse)(nil),  // 48: assay.v1.RemoveLabelsResponse
+	(*Watch)(nil),                 // 49: assay.v1.Watch
+	(*ListWatchesResponse)(nil),   // 50: assay.v1.ListWatchesResponse
+	(*ListAlertsResponse)(nil),    // 51: assay.v1.ListAlertsResponse
+	(*ImportRelaysResponse)(nil),  // 52: assay.v1.ImportRelaysResponse
+	(*ListRelaysResponse)(nil),    // 53: assay.v1.ListRelaysResponse
+	(*RemoveRelaysResponse)(nil),  // 54: assay.v1.RemoveRelaysResponse
+	(*ExportResponse)(nil),        // 55: assay.v1.ExportResponse
+	(*MatchEllipticResponse)(nil), // 56: assay.v1.MatchEllipticResponse
+	(*Job)(nil),                   // 57: assay.v1.Job
+	(*ListModelsResponse)(nil),    // 58: assay.v1.ListModelsResponse
+	(*Model)(nil),                 // 59: assay.v1.Model
+	(*Weights)(nil),               // 60: assay.v1.Weights
+	(*Comparison)(nil),            // 61: assay.v1.Comparison
+	(*PredictResponse)(nil),       // 62: assay.v1.PredictResponse
+	(*ListJobsResponse)(nil),      // 63: assay.v1.ListJobsResponse
+	(*ShardsResponse)(nil),        // 64: assay.v1.ShardsResponse
 }
 var file_assay_v1_gateway_proto_depIdxs = []int32{
 	0,  // 0: assay.v1.GatewayService.GetStatus:input_type -> assay.v1.GetStatusRequest
@@ -141,49 +163,65 @@ var file_assay_v1_gateway_proto_depIdxs = []int32{
 	18, // 18: assay.v1.GatewayService.RemoveRelays:input_type -> assay.v1.RemoveRelaysRequest
 	19, // 19: assay.v1.GatewayService.Export:input_type -> assay.v1.ExportRequest
 	20, // 20: assay.v1.GatewayService.MatchElliptic:input_type -> assay.v1.MatchEllipticRequest
-	21, // 21: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
-	22, // 22: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
-	23, // 23: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
-	24, // 24: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
-	25, // 25: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
-	26, // 26: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
-	27, // 27: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
-	27, // 28: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
-	28, // 29: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
-	29, // 30: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
-	30, // 31: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
-	31, // 32: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
-	32, // 33: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
-	33, // 34: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
-	34, // 35: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
-	35, // 36: assay.v1.GatewayService.GetEntity:output_type -> assay.v1.Entity
-	36, // 37: assay.v1.GatewayService.Trace:output_type -> assay.v1.TraceResponse
-	37, // 38: assay.v1.GatewayService.FindPaths:output_type -> assay.v1.FindPathsResponse
-	38, // 39: assay.v1.GatewayService.Screen:output_type -> assay.v1.ScreenResponse
-	39, // 40: assay.v1.GatewayService.ImportLabels:output_type -> assay.v1.ImportLabelsResponse
-	40, // 41: assay.v1.GatewayService.ListLabels:output_type -> assay.v1.ListLabelsResponse
-	41, // 42: assay.v1.GatewayService.RemoveLabels:output_type -> assay.v1.RemoveLabelsResponse
-	42, // 43: assay.v1.GatewayService.AddWatch:output_type -> assay.v1.Watch
-	43, // 44: assay.v1.GatewayService.ListWatches:output_type -> assay.v1.ListWatchesResponse
-	42, // 45: assay.v1.GatewayService.RemoveWatch:output_type -> assay.v1.Watch
-	44, // 46: assay.v1.GatewayService.ListAlerts:output_type -> assay.v1.ListAlertsResponse
-	45, // 47: assay.v1.GatewayService.ImportRelays:output_type -> assay.v1.ImportRelaysResponse
-	46, // 48: assay.v1.GatewayService.ListRelays:output_type -> assay.v1.ListRelaysResponse
-	47, // 49: assay.v1.GatewayService.RemoveRelays:output_type -> assay.v1.RemoveRelaysResponse
-	48, // 50: assay.v1.GatewayService.Export:output_type -> assay.v1.ExportResponse
-	49, // 51: assay.v1.GatewayService.MatchElliptic:output_type -> assay.v1.MatchEllipticResponse
-	50, // 52: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
-	50, // 53: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
-	50, // 54: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
-	50, // 55: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
-	50, // 56: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
-	51, // 57: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
-	50, // 58: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
-	50, // 59: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
-	52, // 60: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
-	52, // 61: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
-	31, // [31:62] is the sub-list for method output_type
-	0,  // [0:31] is the sub-list for method input_type
+	21, // 21: assay.v1.GatewayService.SubmitTraining:input_type -> assay.v1.TrainRequest
+	22, // 22: assay.v1.GatewayService.SubmitScoring:input_type -> assay.v1.ScoreRequest
+	23, // 23: assay.v1.GatewayService.ListModels:input_type -> assay.v1.ListModelsRequest
+	24, // 24: assay.v1.GatewayService.GetModel:input_type -> assay.v1.ModelRequest
+	25, // 25: assay.v1.GatewayService.GetWeights:input_type -> assay.v1.GetWeightsRequest
+	26, // 26: assay.v1.GatewayService.CompareModels:input_type -> assay.v1.CompareModelsRequest
+	24, // 27: assay.v1.GatewayService.RemoveModel:input_type -> assay.v1.ModelRequest
+	27, // 28: assay.v1.GatewayService.Predict:input_type -> assay.v1.PredictRequest
+	28, // 29: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
+	29, // 30: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
+	30, // 31: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
+	31, // 32: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
+	32, // 33: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
+	33, // 34: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
+	34, // 35: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
+	34, // 36: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
+	35, // 37: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
+	36, // 38: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
+	37, // 39: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
+	38, // 40: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
+	39, // 41: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
+	40, // 42: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
+	41, // 43: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
+	42, // 44: assay.v1.GatewayService.GetEntity:output_type -> assay.v1.Entity
+	43, // 45: assay.v1.GatewayService.Trace:output_type -> assay.v1.TraceResponse
+	44, // 46: assay.v1.GatewayService.FindPaths:output_type -> assay.v1.FindPathsResponse
+	45, // 47: assay.v1.GatewayService.Screen:output_type -> assay.v1.ScreenResponse
+	46, // 48: assay.v1.GatewayService.ImportLabels:output_type -> assay.v1.ImportLabelsResponse
+	47, // 49: assay.v1.GatewayService.ListLabels:output_type -> assay.v1.ListLabelsResponse
+	48, // 50: assay.v1.GatewayService.RemoveLabels:output_type -> assay.v1.RemoveLabelsResponse
+	49, // 51: assay.v1.GatewayService.AddWatch:output_type -> assay.v1.Watch
+	50, // 52: assay.v1.GatewayService.ListWatches:output_type -> assay.v1.ListWatchesResponse
+	49, // 53: assay.v1.GatewayService.RemoveWatch:output_type -> assay.v1.Watch
+	51, // 54: assay.v1.GatewayService.ListAlerts:output_type -> assay.v1.ListAlertsResponse
+	52, // 55: assay.v1.GatewayService.ImportRelays:output_type -> assay.v1.ImportRelaysResponse
+	53, // 56: assay.v1.GatewayService.ListRelays:output_type -> assay.v1.ListRelaysResponse
+	54, // 57: assay.v1.GatewayService.RemoveRelays:output_type -> assay.v1.RemoveRelaysResponse
+	55, // 58: assay.v1.GatewayService.Export:output_type -> assay.v1.ExportResponse
+	56, // 59: assay.v1.GatewayService.MatchElliptic:output_type -> assay.v1.MatchEllipticResponse
+	57, // 60: assay.v1.GatewayService.SubmitTraining:output_type -> assay.v1.Job
+	57, // 61: assay.v1.GatewayService.SubmitScoring:output_type -> assay.v1.Job
+	58, // 62: assay.v1.GatewayService.ListModels:output_type -> assay.v1.ListModelsResponse
+	59, // 63: assay.v1.GatewayService.GetModel:output_type -> assay.v1.Model
+	60, // 64: assay.v1.GatewayService.GetWeights:output_type -> assay.v1.Weights
+	61, // 65: assay.v1.GatewayService.CompareModels:output_type -> assay.v1.Comparison
+	58, // 66: assay.v1.GatewayService.RemoveModel:output_type -> assay.v1.ListModelsResponse
+	62, // 67: assay.v1.GatewayService.Predict:output_type -> assay.v1.PredictResponse
+	57, // 68: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
+	57, // 69: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
+	57, // 70: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
+	57, // 71: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
+	57, // 72: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
+	63, // 73: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
+	57, // 74: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
+	57, // 75: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
+	64, // 76: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
+	64, // 77: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
+	39, // [39:78] is the sub-list for method output_type
+	0,  // [0:39] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -201,6 +239,7 @@ func file_assay_v1_gateway_proto_init() {
 	file_assay_v1_findings_proto_init()
 	file_assay_v1_jobs_proto_init()
 	file_assay_v1_labels_proto_init()
+	file_assay_v1_models_proto_init()
 	file_assay_v1_relays_proto_init()
 	file_assay_v1_screen_proto_init()
 	file_assay_v1_shards_proto_init()

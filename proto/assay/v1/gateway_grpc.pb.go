@@ -40,6 +40,14 @@ const (
 	GatewayService_RemoveRelays_FullMethodName   = "/assay.v1.GatewayService/RemoveRelays"
 	GatewayService_Export_FullMethodName         = "/assay.v1.GatewayService/Export"
 	GatewayService_MatchElliptic_FullMethodName  = "/assay.v1.GatewayService/MatchElliptic"
+	GatewayService_SubmitTraining_FullMethodName = "/assay.v1.GatewayService/SubmitTraining"
+	GatewayService_SubmitScoring_FullMethodName  = "/assay.v1.GatewayService/SubmitScoring"
+	GatewayService_ListModels_FullMethodName     = "/assay.v1.GatewayService/ListModels"
+	GatewayService_GetModel_FullMethodName       = "/assay.v1.GatewayService/GetModel"
+	GatewayService_GetWeights_FullMethodName     = "/assay.v1.GatewayService/GetWeights"
+	GatewayService_CompareModels_FullMethodName  = "/assay.v1.GatewayService/CompareModels"
+	GatewayService_RemoveModel_FullMethodName    = "/assay.v1.GatewayService/RemoveModel"
+	GatewayService_Predict_FullMethodName        = "/assay.v1.GatewayService/Predict"
 	GatewayService_SubmitScan_FullMethodName     = "/assay.v1.GatewayService/SubmitScan"
 	GatewayService_SubmitReplay_FullMethodName   = "/assay.v1.GatewayService/SubmitReplay"
 	GatewayService_SubmitBackup_FullMethodName   = "/assay.v1.GatewayService/SubmitBackup"
@@ -100,6 +108,22 @@ type GatewayServiceClient interface {
 	Export(ctx context.Context, in *ExportRequest, opts ...grpc.CallOption) (*ExportResponse, error)
 	// The transactions that rows of the Elliptic data set describe.
 	MatchElliptic(ctx context.Context, in *MatchEllipticRequest, opts ...grpc.CallOption) (*MatchEllipticResponse, error)
+	// Starts training a model.
+	SubmitTraining(ctx context.Context, in *TrainRequest, opts ...grpc.CallOption) (*Job, error)
+	// Starts scoring the whole graph. The top scores become findings.
+	SubmitScoring(ctx context.Context, in *ScoreRequest, opts ...grpc.CallOption) (*Job, error)
+	// Every version of every model, without its curves.
+	ListModels(ctx context.Context, in *ListModelsRequest, opts ...grpc.CallOption) (*ListModelsResponse, error)
+	// A model, with how it was made and how it tested.
+	GetModel(ctx context.Context, in *ModelRequest, opts ...grpc.CallOption) (*Model, error)
+	// A piece of a model's safetensors file.
+	GetWeights(ctx context.Context, in *GetWeightsRequest, opts ...grpc.CallOption) (*Weights, error)
+	// McNemar's test on the rows that two models were both tested on.
+	CompareModels(ctx context.Context, in *CompareModelsRequest, opts ...grpc.CallOption) (*Comparison, error)
+	// Deletes one version of a model, or all.
+	RemoveModel(ctx context.Context, in *ModelRequest, opts ...grpc.CallOption) (*ListModelsResponse, error)
+	// A model's scores.
+	Predict(ctx context.Context, in *PredictRequest, opts ...grpc.CallOption) (*PredictResponse, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error)
 	// Starts rebuilding one shard.
@@ -340,6 +364,86 @@ func (c *gatewayServiceClient) MatchElliptic(ctx context.Context, in *MatchEllip
 	return out, nil
 }
 
+func (c *gatewayServiceClient) SubmitTraining(ctx context.Context, in *TrainRequest, opts ...grpc.CallOption) (*Job, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Job)
+	err := c.cc.Invoke(ctx, GatewayService_SubmitTraining_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) SubmitScoring(ctx context.Context, in *ScoreRequest, opts ...grpc.CallOption) (*Job, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Job)
+	err := c.cc.Invoke(ctx, GatewayService_SubmitScoring_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ListModels(ctx context.Context, in *ListModelsRequest, opts ...grpc.CallOption) (*ListModelsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListModelsResponse)
+	err := c.cc.Invoke(ctx, GatewayService_ListModels_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) GetModel(ctx context.Context, in *ModelRequest, opts ...grpc.CallOption) (*Model, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Model)
+	err := c.cc.Invoke(ctx, GatewayService_GetModel_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) GetWeights(ctx context.Context, in *GetWeightsRequest, opts ...grpc.CallOption) (*Weights, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Weights)
+	err := c.cc.Invoke(ctx, GatewayService_GetWeights_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) CompareModels(ctx context.Context, in *CompareModelsRequest, opts ...grpc.CallOption) (*Comparison, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Comparison)
+	err := c.cc.Invoke(ctx, GatewayService_CompareModels_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) RemoveModel(ctx context.Context, in *ModelRequest, opts ...grpc.CallOption) (*ListModelsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListModelsResponse)
+	err := c.cc.Invoke(ctx, GatewayService_RemoveModel_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) Predict(ctx context.Context, in *PredictRequest, opts ...grpc.CallOption) (*PredictResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(PredictResponse)
+	err := c.cc.Invoke(ctx, GatewayService_Predict_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *gatewayServiceClient) SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Job)
@@ -488,6 +592,22 @@ type GatewayServiceServer interface {
 	Export(context.Context, *ExportRequest) (*ExportResponse, error)
 	// The transactions that rows of the Elliptic data set describe.
 	MatchElliptic(context.Context, *MatchEllipticRequest) (*MatchEllipticResponse, error)
+	// Starts training a model.
+	SubmitTraining(context.Context, *TrainRequest) (*Job, error)
+	// Starts scoring the whole graph. The top scores become findings.
+	SubmitScoring(context.Context, *ScoreRequest) (*Job, error)
+	// Every version of every model, without its curves.
+	ListModels(context.Context, *ListModelsRequest) (*ListModelsResponse, error)
+	// A model, with how it was made and how it tested.
+	GetModel(context.Context, *ModelRequest) (*Model, error)
+	// A piece of a model's safetensors file.
+	GetWeights(context.Context, *GetWeightsRequest) (*Weights, error)
+	// McNemar's test on the rows that two models were both tested on.
+	CompareModels(context.Context, *CompareModelsRequest) (*Comparison, error)
+	// Deletes one version of a model, or all.
+	RemoveModel(context.Context, *ModelRequest) (*ListModelsResponse, error)
+	// A model's scores.
+	Predict(context.Context, *PredictRequest) (*PredictResponse, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(context.Context, *ScanRequest) (*Job, error)
 	// Starts rebuilding one shard.
@@ -580,6 +700,30 @@ func (UnimplementedGatewayServiceServer) Export(context.Context, *ExportRequest)
 }
 func (UnimplementedGatewayServiceServer) MatchElliptic(context.Context, *MatchEllipticRequest) (*MatchEllipticResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method MatchElliptic not implemented")
+}
+func (UnimplementedGatewayServiceServer) SubmitTraining(context.Context, *TrainRequest) (*Job, error) {
+	return nil, status.Error(codes.Unimplemented, "method SubmitTraining not implemented")
+}
+func (UnimplementedGatewayServiceServer) SubmitScoring(context.Context, *ScoreRequest) (*Job, error) {
+	return nil, status.Error(codes.Unimplemented, "method SubmitScoring not implemented")
+}
+func (UnimplementedGatewayServiceServer) ListModels(context.Context, *ListModelsRequest) (*ListModelsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListModels not implemented")
+}
+func (UnimplementedGatewayServiceServer) GetModel(context.Context, *ModelRequest) (*Model, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetModel not implemented")
+}
+func (UnimplementedGatewayServiceServer) GetWeights(context.Context, *GetWeightsRequest) (*Weights, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetWeights not implemented")
+}
+func (UnimplementedGatewayServiceServer) CompareModels(context.Context, *CompareModelsRequest) (*Comparison, error) {
+	return nil, status.Error(codes.Unimplemented, "method CompareModels not implemented")
+}
+func (UnimplementedGatewayServiceServer) RemoveModel(context.Context, *ModelRequest) (*ListModelsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RemoveModel not implemented")
+}
+func (UnimplementedGatewayServiceServer) Predict(context.Context, *PredictRequest) (*PredictResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Predict not implemented")
 }
 func (UnimplementedGatewayServiceServer) SubmitScan(context.Context, *ScanRequest) (*Job, error) {
 	return nil, status.Error(codes.Unimplemented, "method SubmitScan not implemented")
@@ -1010,6 +1154,150 @@ func _GatewayService_MatchElliptic_Handler(srv interface{}, ctx context.Context,
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GatewayService_SubmitTraining_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(TrainRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).SubmitTraining(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_SubmitTraining_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).SubmitTraining(ctx, req.(*TrainRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_SubmitScoring_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ScoreRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).SubmitScoring(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_SubmitScoring_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).SubmitScoring(ctx, req.(*ScoreRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ListModels_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListModelsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ListModels(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ListModels_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ListModels(ctx, req.(*ListModelsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_GetModel_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ModelRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).GetModel(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_GetModel_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).GetModel(ctx, req.(*ModelRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_GetWeights_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetWeightsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).GetWeights(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_GetWeights_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).GetWeights(ctx, req.(*GetWeightsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_CompareModels_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CompareModelsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).CompareModels(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_CompareModels_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).CompareModels(ctx, req.(*CompareModelsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_RemoveModel_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ModelRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).RemoveModel(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_RemoveModel_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).RemoveModel(ctx, req.(*ModelRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_Predict_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(PredictRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).Predict(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_Predict_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).Predict(ctx, req.(*PredictRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _GatewayService_SubmitScan_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ScanRequest)
 	if err := dec(in); err != nil {
@@ -1280,6 +1568,38 @@ var GatewayService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "MatchElliptic",
 			Handler:    _GatewayService_MatchElliptic_Handler,
+		},
+		{
+			MethodName: "SubmitTraining",
+			Handler:    _GatewayService_SubmitTraining_Handler,
+		},
+		{
+			MethodName: "SubmitScoring",
+			Handler:    _GatewayService_SubmitScoring_Handler,
+		},
+		{
+			MethodName: "ListModels",
+			Handler:    _GatewayService_ListModels_Handler,
+		},
+		{
+			MethodName: "GetModel",
+			Handler:    _GatewayService_GetModel_Handler,
+		},
+		{
+			MethodName: "GetWeights",
+			Handler:    _GatewayService_GetWeights_Handler,
+		},
+		{
+			MethodName: "CompareModels",
+			Handler:    _GatewayService_CompareModels_Handler,
+		},
+		{
+			MethodName: "RemoveModel",
+			Handler:    _GatewayService_RemoveModel_Handler,
+		},
+		{
+			MethodName: "Predict",
+			Handler:    _GatewayService_Predict_Handler,
 		},
 		{
 			MethodName: "SubmitScan",

@@ -43,7 +43,9 @@ type ScanRequest struct {
 	Disposable bool `protobuf:"varint,9,opt,name=disposable,proto3" json:"disposable,omitempty"`
 	// Goes on adding the source's new blocks until the job is cancelled. It ends
 	// an earlier job that follows.
-	Follow        bool `protobuf:"varint,10,opt,name=follow,proto3" json:"follow,omitempty"`
+	Follow bool `protobuf:"varint,10,opt,name=follow,proto3" json:"follow,omitempty"`
+	// Then trains this model on the graph, and scores the graph with it.
+	Train         *TrainRequest `protobuf:"bytes,11,opt,name=train,proto3" json:"train,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -146,6 +148,13 @@ func (x *ScanRequest) GetFollow() bool {
 		return x.Follow
 	}
 	return false
+}
+
+func (x *ScanRequest) GetTrain() *TrainRequest {
+	if x != nil {
+		return x.Train
+	}
+	return nil
 }
 
 type ReplayRequest struct {
@@ -528,12 +537,16 @@ type Job struct {
 	Tip    *string `protobuf:"bytes,17,opt,name=tip,proto3,oneof" json:"tip,omitempty"`
 	// Of a job that follows: why it cannot catch up now. It keeps trying.
 	Stalled *string `protobuf:"bytes,18,opt,name=stalled,proto3,oneof" json:"stalled,omitempty"`
+	// The model that the job made, as NAME@VERSION.
+	Model *string `protobuf:"bytes,19,opt,name=model,proto3,oneof" json:"model,omitempty"`
 	// Types that are valid to be assigned to Request:
 	//
 	//	*Job_Scan
 	//	*Job_Replay
 	//	*Job_Backup
 	//	*Job_Restore
+	//	*Job_Train
+	//	*Job_Score
 	Request       isJob_Request `protobuf_oneof:"request"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -667,6 +680,13 @@ func (x *Job) GetStalled() string {
 	return ""
 }
 
+func (x *Job) GetModel() string {
+	if x != nil && x.Model != nil {
+		return *x.Model
+	}
+	return ""
+}
+
 func (x *Job) GetRequest() isJob_Request {
 	if x != nil {
 		return x.Request
@@ -710,6 +730,24 @@ func (x *Job) GetRestore() *RestoreRequest {
 	return nil
 }
 
+func (x *Job) GetTrain() *TrainRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Job_Train); ok {
+			return x.Train
+		}
+	}
+	return nil
+}
+
+func (x *Job) GetScore() *ScoreRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Job_Score); ok {
+			return x.Score
+		}
+	}
+	return nil
+}
+
 type isJob_Request interface {
 	isJob_Request()
 }
@@ -730,6 +768,14 @@ type Job_Restore struct {
 	Restore *RestoreRequest `protobuf:"bytes,14,opt,name=restore,proto3,oneof"`
 }
 
+type Job_Train struct {
+	Train *TrainRequest `protobuf:"bytes,20,opt,name=train,proto3,oneof"`
+}
+
+type Job_Score struct {
+	Score *ScoreRequest `protobuf:"bytes,21,opt,name=score,proto3,oneof"`
+}
+
 func (*Job_Scan) isJob_Request() {}
 
 func (*Job_Replay) isJob_Request() {}
@@ -737,6 +783,10 @@ func (*Job_Replay) isJob_Request() {}
 func (*Job_Backup) isJob_Request() {}
 
 func (*Job_Restore) isJob_Request() {}
+
+func (*Job_Train) isJob_Request() {}
+
+func (*Job_Score) isJob_Request() {}
 
 type Stage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -905,7 +955,7 @@ var File_assay_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x13assay/v1/jobs.proto\x12\bassay.v1\"\x84\x03\n" +
+	"\x13assay/v1/jobs.proto\x12\bassay.v1\x1a\x15assay/v1/models.proto\"\xb2\x03\n" +
 	"\vScanRequest\x12\x16\n" +
 	"\x06source\x18\x01 \x01(\tR\x06source\x12\x17\n" +
 	"\x04from\x18\x02 \x01(\x03H\x00R\x04from\x88\x01\x01\x12\x13\n" +
@@ -920,7 +970,8 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"disposable\x18\t \x01(\bR\n" +
 	"disposable\x12\x16\n" +
 	"\x06follow\x18\n" +
-	" \x01(\bR\x06follow\x1a;\n" +
+	" \x01(\bR\x06follow\x12,\n" +
+	"\x05train\x18\v \x01(\v2\x16.assay.v1.TrainRequestR\x05train\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +
@@ -945,7 +996,7 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\x04jobs\x18\x01 \x03(\v2\r.assay.v1.JobR\x04jobs\"8\n" +
 	"\rGetJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x17\n" +
-	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\"\x92\x05\n" +
+	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\"\x97\x06\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x14\n" +
@@ -961,18 +1012,22 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\x05notes\x18\x0f \x03(\tR\x05notes\x12\x1b\n" +
 	"\x06height\x18\x10 \x01(\x03H\x03R\x06height\x88\x01\x01\x12\x15\n" +
 	"\x03tip\x18\x11 \x01(\tH\x04R\x03tip\x88\x01\x01\x12\x1d\n" +
-	"\astalled\x18\x12 \x01(\tH\x05R\astalled\x88\x01\x01\x12+\n" +
+	"\astalled\x18\x12 \x01(\tH\x05R\astalled\x88\x01\x01\x12\x19\n" +
+	"\x05model\x18\x13 \x01(\tH\x06R\x05model\x88\x01\x01\x12+\n" +
 	"\x04scan\x18\v \x01(\v2\x15.assay.v1.ScanRequestH\x00R\x04scan\x121\n" +
 	"\x06replay\x18\f \x01(\v2\x17.assay.v1.ReplayRequestH\x00R\x06replay\x121\n" +
 	"\x06backup\x18\r \x01(\v2\x17.assay.v1.BackupRequestH\x00R\x06backup\x124\n" +
-	"\arestore\x18\x0e \x01(\v2\x18.assay.v1.RestoreRequestH\x00R\arestoreB\t\n" +
+	"\arestore\x18\x0e \x01(\v2\x18.assay.v1.RestoreRequestH\x00R\arestore\x12.\n" +
+	"\x05train\x18\x14 \x01(\v2\x16.assay.v1.TrainRequestH\x00R\x05train\x12.\n" +
+	"\x05score\x18\x15 \x01(\v2\x16.assay.v1.ScoreRequestH\x00R\x05scoreB\t\n" +
 	"\arequestB\b\n" +
 	"\x06_endedB\b\n" +
 	"\x06_errorB\t\n" +
 	"\a_heightB\x06\n" +
 	"\x04_tipB\n" +
 	"\n" +
-	"\b_stalled\"\xe0\x01\n" +
+	"\b_stalledB\b\n" +
+	"\x06_model\"\xe0\x01\n" +
 	"\x05Stage\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04done\x18\x02 \x01(\x03R\x04done\x12\x14\n" +
@@ -1015,21 +1070,26 @@ var file_assay_v1_jobs_proto_goTypes = []any{
 	(*Stage)(nil),            // 9: assay.v1.Stage
 	(*TaskFailure)(nil),      // 10: assay.v1.TaskFailure
 	nil,                      // 11: assay.v1.ScanRequest.SettingsEntry
+	(*TrainRequest)(nil),     // 12: assay.v1.TrainRequest
+	(*ScoreRequest)(nil),     // 13: assay.v1.ScoreRequest
 }
 var file_assay_v1_jobs_proto_depIdxs = []int32{
 	11, // 0: assay.v1.ScanRequest.settings:type_name -> assay.v1.ScanRequest.SettingsEntry
-	8,  // 1: assay.v1.ListJobsResponse.jobs:type_name -> assay.v1.Job
-	9,  // 2: assay.v1.Job.stages:type_name -> assay.v1.Stage
-	0,  // 3: assay.v1.Job.scan:type_name -> assay.v1.ScanRequest
-	1,  // 4: assay.v1.Job.replay:type_name -> assay.v1.ReplayRequest
-	2,  // 5: assay.v1.Job.backup:type_name -> assay.v1.BackupRequest
-	3,  // 6: assay.v1.Job.restore:type_name -> assay.v1.RestoreRequest
-	10, // 7: assay.v1.Stage.failures:type_name -> assay.v1.TaskFailure
-	8,  // [8:8] is the sub-list for method output_type
-	8,  // [8:8] is the sub-list for method input_type
-	8,  // [8:8] is the sub-list for extension type_name
-	8,  // [8:8] is the sub-list for extension extendee
-	0,  // [0:8] is the sub-list for field type_name
+	12, // 1: assay.v1.ScanRequest.train:type_name -> assay.v1.TrainRequest
+	8,  // 2: assay.v1.ListJobsResponse.jobs:type_name -> assay.v1.Job
+	9,  // 3: assay.v1.Job.stages:type_name -> assay.v1.Stage
+	0,  // 4: assay.v1.Job.scan:type_name -> assay.v1.ScanRequest
+	1,  // 5: assay.v1.Job.replay:type_name -> assay.v1.ReplayRequest
+	2,  // 6: assay.v1.Job.backup:type_name -> assay.v1.BackupRequest
+	3,  // 7: assay.v1.Job.restore:type_name -> assay.v1.RestoreRequest
+	12, // 8: assay.v1.Job.train:type_name -> assay.v1.TrainRequest
+	13, // 9: assay.v1.Job.score:type_name -> assay.v1.ScoreRequest
+	10, // 10: assay.v1.Stage.failures:type_name -> assay.v1.TaskFailure
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_jobs_proto_init() }
@@ -1037,12 +1097,15 @@ func file_assay_v1_jobs_proto_init() {
 	if File_assay_v1_jobs_proto != nil {
 		return
 	}
+	file_assay_v1_models_proto_init()
 	file_assay_v1_jobs_proto_msgTypes[0].OneofWrappers = []any{}
 	file_assay_v1_jobs_proto_msgTypes[8].OneofWrappers = []any{
 		(*Job_Scan)(nil),
 		(*Job_Replay)(nil),
 		(*Job_Backup)(nil),
 		(*Job_Restore)(nil),
+		(*Job_Train)(nil),
+		(*Job_Score)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

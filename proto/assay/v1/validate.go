@@ -21,8 +21,10 @@ const (
 
 // FindingKinds are the kinds of finding. A request for none lists DefaultFindingKinds, in order.
 var (
-	FindingKinds        = []string{"mixer", "coinjoin", "mixer-service", "peel-chain", "sweep", "batch-payout", "market-trade"}
+	FindingKinds        = []string{"mixer", "coinjoin", "mixer-service", "peel-chain", "sweep", "batch-payout", "market-trade", "score"}
 	DefaultFindingKinds = FindingKinds[:2:2]
+	// RuleFindingKinds are those that need no model.
+	RuleFindingKinds = FindingKinds[:7:7]
 )
 
 func within[T int32 | int64](name string, value, low, high T) error {
@@ -37,6 +39,8 @@ func (r *ScanRequest) Validate() error {
 	switch {
 	case r.GetSource() == "":
 		return errors.New("name a source: a Bitcoin Core data folder, a blk file, or a folder of blocks")
+	case r.GetTrain() != nil && r.GetFollow():
+		return errors.New("a scan that follows never ends, so it cannot then train; run `assay train` beside it")
 	case r.To != nil && r.GetFollow():
 		return errors.New("a scan that follows has no last height; leave one of the two out")
 	case r.To != nil && r.GetTo() < r.GetFrom():
@@ -89,3 +93,20 @@ func (r *BackupRequest) Validate() error { return named(r.GetBackup()) }
 
 // Validate checks that the request is complete.
 func (r *RestoreRequest) Validate() error { return named(r.GetBackup()) }
+
+// Validate checks the request's limits.
+func (r *PredictRequest) Validate() error {
+	if len(r.GetIds()) > 0 && (r.From != nil || r.To != nil) {
+		return errors.New("give ids or a range, not both")
+	}
+	return errors.Join(within("the number of ids", int64(len(r.GetIds())), 0, MaxPage),
+		within("from", r.GetFrom(), 0, MaxHeight), within("to", r.GetTo(), 0, MaxHeight))
+}
+
+// Validate checks that there is something to train.
+func (r *TrainTask) Validate() error {
+	if r.GetRequest() == nil {
+		return errors.New("the task has no request")
+	}
+	return nil
+}

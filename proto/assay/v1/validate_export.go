@@ -42,7 +42,7 @@ func (r *ExportRequest) ChosenTables() []string {
 // ChosenKinds lists the kinds of finding that the export holds.
 func (r *ExportRequest) ChosenKinds() []string {
 	if r.GetFormat() == "tagpack" || r.Tabular() && slices.Contains(r.ChosenTables(), "findings") {
-		return chosen(FindingKinds, r.GetKinds(), DefaultFindingKinds)
+		return chosen(RuleFindingKinds, r.GetKinds(), DefaultFindingKinds)
 	}
 	return nil
 }
@@ -50,7 +50,7 @@ func (r *ExportRequest) ChosenKinds() []string {
 // Validate checks that the request's parts suit its format.
 func (r *ExportRequest) Validate() error {
 	err := cmp.Or(
-		among("format", ExportFormats, r.GetFormat()), among("table", ExportTables, r.GetTables()...), among("kind of finding", FindingKinds, r.GetKinds()...),
+		among("format", ExportFormats, r.GetFormat()), among("table", ExportTables, r.GetTables()...), among("kind of finding", RuleFindingKinds, r.GetKinds()...),
 		within("from", r.GetFrom(), 0, MaxHeight), within("to", r.GetTo(), 0, MaxHeight), r.GetTrace().Validate())
 	switch traced := r.GetFormat() == "graphml"; {
 	case err != nil:

@@ -1,0 +1,31 @@
+package cluster
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/assay-btc/assay/e2e/harness"
+	"github.com/assay-btc/assay/internal/simulate"
+)
+
+func TestAClusterTrainsTheEmbeddedModel(t *testing.T) {
+	t.Parallel()
+	source, _ := harness.Simulate(t, simulate.Options{Seed: 8, Transactions: 20_000})
+	r, alone := rigOn(t, source, Options{Models: true, Parsers: 1, Graphers: 1}), harness.New(t)
+	for _, a := range []*harness.Assay{r.Assay, alone} {
+		a.OK("labels", "import", filepath.Join(source, simulate.LabelsFile))
+	}
+	job := r.right(r.Detach("scan", "chain", "--train", "gbt").ID)
+	r.keepHistory("scan-train", job.ID)
+	alone.Scan(source, "--train", "gbt")
+	require.Equal(t, harness.One[harness.Model](alone, "models", "show", "gbt").Weights, harness.One[harness.Model](r.Assay, "models", "show", job.Model).Weights)
+	require.Equal(t, alone.OK("findings", "--kind", "score").Stdout, r.OK("findings", "--kind", "score").Stdout)
+
+	r.keepHistory("train", r.ended(r.Detach("train", "tree").ID, "done").ID)
+	r.keepHistory("score", r.ended(r.Detach("predict", "--model", "tree", "--findings").ID, "done").ID)
+	r.Run("train", "gbt", "--elliptic", source).Expect(t, 1)
+	r.Run("train", "gbt", "--elliptic", t.TempDir()).Expect(t, 1, "name one of this server's sources")
+	r.step("each role takes its own tokens", walkServices)
+}

@@ -1,0 +1,47 @@
+package harness
+
+// Model is what train and models show print.
+type Model struct {
+	Name, Kind      string
+	Version         int
+	Metrics         Metrics
+	SecondsPerEpoch float64 `json:"seconds_per_epoch"`
+	Weights         string  `json:"weights_sha256"`
+	Notes, Features []string
+	Settings        map[string]any
+	Trials          []Trial
+	Data            struct {
+		Digest    string
+		TrainRows int `json:"train_rows"`
+		TestRows  int `json:"test_rows"`
+	}
+	Scoring *struct{ Transactions, Flagged, Kept int64 }
+}
+
+// Trial is a point of a grid search.
+type Trial struct {
+	F1       float64
+	Settings map[string]string
+}
+
+// Metrics is part of a Model.
+type Metrics struct {
+	IllicitF1         float64 `json:"illicit_f1"`
+	MacroF1           float64 `json:"macro_f1"`
+	ROCAUC            float64 `json:"roc_auc"`
+	PRAUC             float64 `json:"pr_auc"`
+	Precision, Recall float64
+	Accuracy          float64
+}
+
+// Prediction is a line of predict.
+type Prediction struct {
+	ID, Class string
+	Score     float64
+}
+
+// Train runs a training that must succeed.
+func (a *Assay) Train(args ...string) Model {
+	a.TB.Helper()
+	return One[Model](a, append([]string{"train"}, args...)...)
+}

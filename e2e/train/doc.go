@@ -1,0 +1,2 @@
+// Package train tests training, scoring and the stored models.
+package train

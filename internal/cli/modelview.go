@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/evaluate"
+)
+
+func modelName(m *assayv1.Model) string { return fmt.Sprintf("%s@%d", m.GetName(), m.GetVersion()) }
+
+func figure(value *float64) string {
+	if value == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.3f", *value)
+}
+
+func (a *app) printModel(c call, name, plots string) error {
+	m, err := c.GetModel(c.ctx, &assayv1.ModelRequest{Model: name})
+	if err != nil {
+		return err
+	}
+	if err := printer(a, a.showModel)(m); err != nil || plots == "" {
+		return err
+	}
+	return a.draw(plots, evaluate.Figures(m.GetEvaluation()))
+}
+
+// shownInputs is how many of the most important ones people get.
+const shownInputs = 8
+
+func (a *app) showModel(w io.Writer, m *assayv1.Model) {
+	data, e := m.GetData(), m.GetEvaluation()
+	fmt.Fprintf(w, "Model\t%s, a %s for the %s task\n", modelName(m), m.GetKind(), m.GetTask())
+	if data.Files != nil {
+		fmt.Fprintf(w, "Data\tElliptic's files, %.12s\n", data.GetFiles())
+	} else {
+		fmt.Fprintf(w, "Data\t%s up to height %d, with labels %s\n", data.GetNetwork(), data.GetHeight(), data.GetLabelsVersion())
+	}
+	fmt.Fprintf(w, "Trained\t%s, on %s with %s\n", when(m.GetCreated()), counted(data.GetTrainRows(), "labelled row"), counted(len(m.GetFeatures()), "feature"))
+	fmt.Fprintf(w, "Tested\t%s, %s\n", counted(data.GetTestRows(), "row"), m.GetTested())
+	for _, t := range m.GetTrials() {
+		fmt.Fprintf(w, "Tried\t%s: F1 %.3f\n", plain(strings.TrimPrefix(fmt.Sprint(t.GetSettings()), "map")), t.GetF1())
+	}
+	for i, input := range m.GetImportance()[:min(len(m.GetImportance()), shownInputs)] {
+		fmt.Fprintf(w, "%s\t%4.1f%%  %s\n", map[int]string{0: "Relies on"}[i], 100*input.GetShare(), input.GetName())
+	}
+	showMetrics(w, []string{"This model", "One answer for all"}, m.GetMetrics(), e.GetBaseline())
+	if low := m.GetMetrics().F1Low; low != nil {
+		fmt.Fprintf(w, "With 95%% confidence the F1 is from %s to %s.\n", figure(low), figure(m.GetMetrics().F1High))
+	}
+	showConfusion(w, e)
+	for _, note := range m.GetNotes() {
+		fmt.Fprintf(w, "Note: %s\n", plain(note))
+	}
+	if m.GetScoring() != nil {
+		a.showScoring(w, m)
+	}
+}
+
+func showMetrics(w io.Writer, names []string, all ...*assayv1.Metrics) {
+	fmt.Fprintln(w, "\n\tILLICIT F1\tPRECISION\tRECALL\tMACRO F1\tROC AUC\tPR AUC\tACCURACY")
+	for i, m := range all {
+		fmt.Fprint(w, names[i])
+		for _, value := range []*float64{m.IllicitF1, m.Precision, m.Recall, m.MacroF1, m.RocAuc, m.PrAuc, m.Accuracy} {
+			fmt.Fprint(w, "\t", figure(value))
+		}
+		fmt.Fprintln(w)
+	}
+}
+
+// maxConfusion is the most classes whose matrix fits a terminal.
+const maxConfusion = 8
+
+func showConfusion(w io.Writer, e *assayv1.Evaluation) {
+	if fmt.Fprintln(w); len(e.GetClasses()) > maxConfusion {
+		return
+	}
+	for _, class := range e.GetClasses() {
+		fmt.Fprint(w, "\tpredicted ", plain(class.GetName()))
+	}
+	for i, row := range e.GetConfusion() {
+		fmt.Fprint(w, "\nlabelled ", plain(e.GetClasses()[i].GetName()))
+		for _, n := range row.GetPredicted() {
+			fmt.Fprint(w, "\t", count(n))
+		}
+	}
+	fmt.Fprint(w, "\n\n")
+}
+
+func (a *app) showScoring(w io.Writer, m *assayv1.Model) {
+	s := m.GetScoring()
+	fmt.Fprintf(w, "Model %s flags %s of %s (%s) up to height %d. The top %s are findings:\n  %s\n", modelName(m), count(s.GetFlagged()),
+		counted(s.GetTransactions(), "transaction"), percent(float64(s.GetFlagged())/float64(s.GetTransactions())), s.GetHeight(), count(s.GetKept()),
+		a.command("findings --kind score --model "+modelName(m)))
+}
+
+func showComparison(w io.Writer, c *assayv1.Comparison) {
+	t := c.GetMcnemar()
+	fmt.Fprintf(w, "Both were tested on %s.\n", counted(c.GetRows(), "row"))
+	showMetrics(w, []string{c.GetA(), c.GetB()}, c.GetMetricsA(), c.GetMetricsB())
+	fmt.Fprintf(w, "\nOnly %s is right on %s, and only %s on %s. McNemar's test gives p = %.3g:\n", c.GetA(), count(t.GetOnlyARight()), c.GetB(), count(t.GetOnlyBRight()), t.GetPValue())
+	switch {
+	case t.GetPValue() >= 0.05:
+		fmt.Fprintln(w, "the difference could be chance.")
+	case t.GetOnlyARight() > t.GetOnlyBRight():
+		fmt.Fprintf(w, "%s errs less.\n", c.GetA())
+	default:
+		fmt.Fprintf(w, "%s errs less.\n", c.GetB())
+	}
+}

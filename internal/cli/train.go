@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/experiment"
+	"github.com/assay-btc/assay/services/trainer/features"
+	"github.com/assay-btc/assay/services/trainer/pipeline"
+)
+
+// ellipticFlags adds the flags that name Elliptic's files, and returns what reads them.
+func (a *app) ellipticFlags(cmd *cobra.Command) func() (*assayv1.Files, error) {
+	files := new(assayv1.Files)
+	cmd.Flags().StringVar(&files.Folder, "elliptic", "", "use the rows in this `folder` of Elliptic's files, not the graph")
+	cmd.Flags().StringVar(&files.Matches, "matches", "", "give those rows the chain features, by the `file` that elliptic match wrote")
+	return func() (_ *assayv1.Files, err error) {
+		if files.GetFolder()+files.GetMatches() == "" {
+			return nil, nil
+		}
+		if files.Folder, err = a.place(files.GetFolder()); err == nil {
+			files.Matches, err = a.place(files.GetMatches())
+		}
+		return files, err
+	}
+}
+
+func (a *app) train() *cobra.Command {
+	req := new(assayv1.TrainRequest)
+	var lastStep int32
+	var grid []string
+	var plots string
+	cmd := &cobra.Command{
+		Use: "train KIND", Short: "Train a model, and test it on rows that it has not seen", Args: cobra.ExactArgs(1), ValidArgs: pipeline.Kinds(),
+		Long: "Train a model on the graph and its labels, or on Elliptic's files, and test it on later rows.\n\n" +
+			"KIND is one of " + strings.Join(pipeline.Kinds(), ", ") + ".\nTraining that was stopped goes on from its checkpoint.",
+		Example: "  assay train gbt --name first --score\n  assay train gcn --elliptic elliptic_bitcoin_dataset\n" +
+			"  assay train gbt --embed gcn --aggregate --grid leaves=15,31,63",
+	}
+	files := a.ellipticFlags(cmd)
+	cmd.RunE = a.submitting(func(c call) (err error) {
+		if req.Kind = strings.ToLower(c.args[0]); c.flags.Changed("last-step") {
+			req.LastStep = &lastStep
+		}
+		req.Grid = map[string]string{}
+		for _, axis := range grid {
+			name, values, _ := strings.Cut(axis, "=")
+			req.Grid[name] = values
+		}
+		if req.Elliptic, err = files(); err != nil {
+			return err
+		}
+		if err := experiment.Check(req); err != nil {
+			return usageError{err}
+		}
+		job, err := c.SubmitTraining(c.ctx, req)
+		if job, err = a.await(c, job, err); job == nil {
+			return err
+		}
+		for _, note := range job.GetNotes() {
+			fmt.Fprintln(a.stderr, plain(note))
+		}
+		return a.printModel(c, job.GetModel(), plots)
+	})
+	flags := cmd.Flags()
+	flags.StringVar(&req.Name, "name", "", "the model's `name` (default: its kind); using one again adds a version")
+	flags.StringVar(&req.Task, "task", "illicit", "what to learn")
+	flags.StringVar(&req.Split, "split", "", "temporal (the default) or random")
+	flags.Int32Var(&req.Folds, "folds", 0, "cross-validate in this many folds instead, and then fit all rows")
+	flags.Int32Var(&lastStep, "last-step", 0, "the last time step or height to train on (default: about 70% of the labelled rows)")
+	flags.Int32Var(&req.Epochs, "epochs", 0, "a network's epochs, or an ensemble's trees (default: the kind's own)")
+	flags.Uint64Var(&req.Seed, "seed", 1, "the same seed gives the same model")
+	flags.StringToStringVar(&req.Settings, "set", nil, "change a learner's `setting=value`")
+	flags.StringArrayVar(&grid, "grid", nil, "try each of a `setting=value,value`, by cross-validation on the training rows")
+	flags.StringVar(&req.Balance, "balance", "", "even the classes out: none, weights or smote (default: the kind's own)")
+	flags.StringSliceVar(&req.Features, "features", nil, "`groups` of "+strings.Join(features.Groups, ", ")+" (default: "+strings.Join(features.DefaultGroups, ",")+")")
+	flags.BoolVar(&req.Aggregate, "aggregate", false, "add each feature's mean and maximum over the neighbours")
+	flags.StringVar(&req.Embed, "embed", "", "add the embeddings of a gcn or a gat")
+	flags.BoolVar(&req.Autoencoder, "autoencoder", false, "learn from an autoencoder's code")
+	flags.BoolVar(&req.Candidates, "candidates", false, "learn from mixer candidates alone")
+	flags.BoolVar(&req.ShuffleLabels, "shuffle-labels", false, "a control: the figures must fall to chance")
+	flags.BoolVar(&req.Sampled, "sampled", false, "train a graph network on sampled neighbourhoods, as on a large graph")
+	flags.Int32Var(&req.MaxRows, "max-rows", 0, "the most labelled rows to take from the graph (default: 200,000)")
+	flags.BoolVar(&req.Score, "score", false, "then score the whole graph, with the top scores as findings")
+	flags.StringVar(&plots, "plots", "", "draw the curves into this `folder`")
+	fromEnvironment(cmd, "set", "ASSAY_TRAIN_SET") // ASSAY_SET is for scans
+	return detachable(cmd)
+}

@@ -1,0 +1,96 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/schema"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer"
+	"github.com/assay-btc/assay/services/trainer/experiment"
+	"github.com/assay-btc/assay/services/trainer/registry"
+)
+
+// SubmitTraining implements the RPC.
+func (s *Server) SubmitTraining(ctx context.Context, req *assayv1.TrainRequest) (*assayv1.Job, error) {
+	if err := experiment.Check(req); err != nil {
+		return nil, invalid(err)
+	}
+	if err := s.Paths.files(ctx, req.GetElliptic()); err != nil {
+		return nil, err
+	}
+	return s.submit(ctx, &assayv1.Job{Request: &assayv1.Job_Train{Train: req}})
+}
+
+// SubmitScoring implements the RPC.
+func (s *Server) SubmitScoring(ctx context.Context, req *assayv1.ScoreRequest) (*assayv1.Job, error) {
+	e, err := withModels(ctx, s, func(models *registry.Registry) (registry.Entry, error) { return models.Find(ctx, req.GetModel()) })
+	if err != nil {
+		return nil, err
+	}
+	return s.submit(ctx, &assayv1.Job{Request: &assayv1.Job_Score{Score: &assayv1.ScoreRequest{Model: e.String()}}})
+}
+
+// Predict implements the RPC.
+func (s *Server) Predict(ctx context.Context, req *assayv1.PredictRequest) (*assayv1.PredictResponse, error) {
+	if err := s.Paths.files(ctx, req.GetElliptic()); err != nil {
+		return nil, err
+	}
+	answer, err := s.trainer().Predict(ctx, req)
+	return answer, trainer.Final(err)
+}
+
+// scoringModel is the model that is named, or else the one that last scored the graph.
+func scoringModel(ctx context.Context, models *registry.Registry, name string) (latest registry.Entry, err error) {
+	if name != "" {
+		if latest, err = models.Find(ctx, name); err == nil && latest.Scoring == nil {
+			err = errors.New("that model has not scored the graph; run `assay predict --model " + latest.String() + " --findings`")
+		}
+		return latest, err
+	}
+	all, err := models.All(ctx)
+	for _, e := range all {
+		if e.Scoring != nil && e.Scoring.GetTime() >= latest.Scoring.GetTime() {
+			latest = e
+		}
+	}
+	return latest, err
+}
+
+// scores lists a model's top scores, highest first, but for transactions that
+// the graph no longer has. Its positions are ranks.
+func scores(model string) lister {
+	return func(q *query, ctx context.Context, from schema.Pos, limit int) (findings []*assayv1.Finding, next schema.Pos, err error) {
+		var e registry.Entry
+		top, err := withModels(ctx, q.server, func(models *registry.Registry) (_ *assayv1.Scores, err error) {
+			if e, err = scoringModel(ctx, models, model); err != nil {
+				return nil, err
+			}
+			return models.Top(ctx, e)
+		})
+		if err != nil || from >= schema.Pos(len(top.GetIds())) {
+			return nil, schema.End, err
+		}
+		ids := top.GetIds()[from:]
+		if next = schema.End; len(ids) > limit {
+			ids, next = ids[:limit], from+schema.Pos(limit)
+		}
+		found, err := q.FindTxs(ctx, graph.Column(ids, func(id *string) schema.Hash {
+			hash, _ := parseHash(*id, "") // the trainer wrote it
+			return hash
+		}))
+		for i, at := range found {
+			if score := float64(top.GetProbabilities()[int(from)+i]); at != graph.None {
+				findings = append(findings, &assayv1.Finding{
+					Id: ids[i], Kind: "score", Rule: e.Name, Confidence: int32(math.Round(100 * score)), Height: at.Height(), Txids: ids[i : i+1],
+					Evidence: &assayv1.Evidence{RuleVersion: e.Version, Detail: &assayv1.Evidence_Score{Score: &assayv1.ScoreEvidence{
+						Model: e.String(), Score: score, Height: e.Scoring.GetHeight(), Digest: e.Scoring.GetDigest(),
+					}}},
+				})
+			}
+		}
+		return findings, next, err
+	}
+}

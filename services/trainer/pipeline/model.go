@@ -1,0 +1,153 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/dataset"
+	"github.com/assay-btc/assay/services/trainer/learn"
+	"github.com/assay-btc/assay/services/trainer/nn/nets"
+	"github.com/assay-btc/assay/services/trainer/prepare"
+	"github.com/assay-btc/assay/services/trainer/rows"
+	"github.com/assay-btc/assay/services/trainer/weights"
+)
+
+// Model is a fitted pipeline. It is safe for concurrent use.
+type Model struct {
+	*Recipe
+	// Embedder and Encoder are nil unless the recipe has them.
+	Embedder, Encoder *Front
+	// Scale is nil for trees.
+	Scale      *prepare.Columns
+	Classifier learn.Classifier
+}
+
+// Front is a network that makes another learner's inputs.
+type Front struct {
+	Scale *prepare.Columns
+	Net   *nets.Model
+}
+
+func (f *Front) apply(x dataset.Matrix, g dataset.Graph) dataset.Matrix {
+	return f.Net.Embed(f.Scale.Apply(x), g)
+}
+
+// ReadsEdges says that the classifier itself is a graph network.
+func (m *Model) ReadsEdges() bool { return m.kind.graph }
+
+// widened gives the first n rows, with what their neighbours add.
+func (m *Model) widened(s *dataset.Set, n int) dataset.Matrix {
+	x := s.X.Slice(0, n)
+	if m.GetAggregate() {
+		x = x.Beside(aggregates(s, n))
+	}
+	if m.Embedder != nil {
+		x = x.Beside(m.Embedder.apply(s.X, s.Graph).Slice(0, n))
+	}
+	return x
+}
+
+// Inputs is what the classifier is given for the first n rows of a set. A graph network gets all rows.
+func (m *Model) Inputs(s *dataset.Set, n int) dataset.Matrix {
+	if m.kind.graph {
+		n = s.X.Rows
+	}
+	x := m.widened(s, n)
+	if m.Encoder != nil {
+		x = m.Encoder.apply(x, dataset.Graph{})
+	}
+	if m.Scale != nil {
+		x = m.Scale.Apply(x)
+	}
+	return x
+}
+
+// InputNames names the n columns of Inputs of a model without a Scale.
+func (m *Model) InputNames(columns []string, n int) (names []string) {
+	extra := "code"
+	if m.Encoder == nil {
+		if names, extra = slices.Clone(columns), "embedding"; m.GetAggregate() {
+			names = append(names, aggregateNames(columns)...)
+		}
+	}
+	for i := 1; len(names) < n; i++ {
+		names = append(names, fmt.Sprint(extra, "_", i))
+	}
+	return names
+}
+
+// Score gives the probabilities of the first n rows of a set that reaches as far as the recipe says.
+func (m *Model) Score(s *dataset.Set, n int) dataset.Matrix {
+	return m.Classifier.Predict(m.Inputs(s, n), s.Graph).Slice(0, n)
+}
+
+// Predict gives some rows' probabilities.
+func (m *Model) Predict(ctx context.Context, source rows.Source, keys []uint64) (dataset.Matrix, error) {
+	return gather(ctx, source, keys, m.Reach(), m.Score)
+}
+
+// Neighbourhoods are read for batchRows rows at a time, if all might not fit.
+const batchRows = 2048
+
+func gather(ctx context.Context, source rows.Source, keys []uint64, reach rows.Reach, of func(*dataset.Set, int) dataset.Matrix) (all dataset.Matrix, err error) {
+	size := max(len(keys), 1)
+	if reach.Hops > 0 && source.Large() {
+		size = batchRows
+	}
+	for some := range slices.Chunk(keys, size) {
+		s, err := source.Around(ctx, some, reach)
+		if err != nil {
+			return all, err
+		}
+		x := of(s, len(some))
+		all = dataset.Matrix{Rows: all.Rows + x.Rows, Cols: x.Cols, Data: append(all.Data, x.Data...)}
+	}
+	return all, nil
+}
+
+// Tensors is the whole model. The classifier's are under "model".
+func (m *Model) Tensors() weights.Tensors {
+	t := weights.Tensors{}
+	t.Add("model", m.Classifier.Tensors())
+	if m.Scale != nil {
+		t.Add("scale", m.Scale.Tensors())
+	}
+	for level, f := range map[string]*Front{"embedder": m.Embedder, "encoder": m.Encoder} {
+		if f != nil {
+			t.Add(level+".model", f.Net.Tensors())
+			t.Add(level+".scale", f.Scale.Tensors())
+		}
+	}
+	return t
+}
+
+// Load undoes Tensors. The learner's settings play no part in scoring.
+func Load(req *assayv1.TrainRequest, t weights.Tensors) (m *Model, err error) {
+	k, ok := kinds[req.GetKind()]
+	if !ok {
+		return nil, fmt.Errorf("this Assay does not know models of kind %q; upgrade Assay", req.GetKind())
+	}
+	r := &Recipe{TrainRequest: req, kind: k}
+	m = &Model{Recipe: r}
+	m.Classifier, err = r.kind.load(r.GetKind(), t.Part("model"))
+	if scale := t.Part("scale"); err == nil && len(scale) > 0 {
+		m.Scale, err = prepare.Load(scale)
+	}
+	if err == nil && r.GetEmbed() != "" {
+		m.Embedder, err = loadFront(r.GetEmbed(), t.Part("embedder"))
+	}
+	if err == nil && r.GetAutoencoder() {
+		m.Encoder, err = loadFront(autoencoder, t.Part("encoder"))
+	}
+	return m, err
+}
+
+func loadFront(kind string, t weights.Tensors) (f *Front, err error) {
+	f = new(Front)
+	if f.Scale, err = prepare.Load(t.Part("scale")); err == nil {
+		f.Net, err = nets.Load(kind, t.Part("model"))
+	}
+	return f, err
+}

@@ -1,0 +1,84 @@
+package trainer
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/dataset"
+	"github.com/assay-btc/assay/services/trainer/evaluate"
+	"github.com/assay-btc/assay/services/trainer/rows"
+)
+
+// pageRows keeps an answer within one message.
+const pageRows = 25_000
+
+// Predict scores the rows that a request names, or a page of all.
+func (s *Server) Predict(ctx context.Context, req *assayv1.PredictRequest) (*assayv1.PredictResponse, error) {
+	m, err := s.Load(ctx, req.GetModel())
+	if err != nil {
+		return nil, err
+	}
+	source, err := s.Rows(ctx, m, req.GetElliptic())
+	if err != nil {
+		return nil, err
+	}
+	answer := new(assayv1.PredictResponse)
+	asked, err := keysOf(ctx, source, req, answer)
+	if err != nil || len(asked) == 0 {
+		return answer, err
+	}
+	// A row is scored once, however often it is asked for.
+	keys := slices.Compact(slices.Sorted(slices.Values(asked)))
+	p, err := m.Fitted.Predict(ctx, source, keys)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := source.Names(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	classes, name := evaluate.Predicted(p), m.String()
+	for _, key := range asked {
+		row, _ := slices.BinarySearch(keys, key)
+		shown := classes[row]
+		if p.Cols == 2 {
+			shown = dataset.Illicit
+		}
+		answer.Predictions = append(answer.Predictions, &assayv1.Prediction{
+			Id: ids[row], Class: m.Record.GetClasses()[classes[row]], Score: float64(p.Row(row)[shown]), Model: name,
+		})
+	}
+	return answer, nil
+}
+
+// keysOf notes in the answer the ids that are missing, or the next page.
+func keysOf(ctx context.Context, source rows.Source, req *assayv1.PredictRequest, answer *assayv1.PredictResponse) (keys []uint64, err error) {
+	if len(req.GetIds()) > 0 {
+		found, err := source.Find(ctx, req.GetIds())
+		for i, key := range found {
+			if key == rows.Missing {
+				answer.Missing = append(answer.Missing, req.GetIds()[i])
+			} else {
+				keys = append(keys, key)
+			}
+		}
+		return keys, err
+	}
+	cursor, to := uint64(0), int64(math.MaxInt64)
+	if req.GetPage() != "" {
+		if cursor, err = strconv.ParseUint(req.GetPage(), 36, 64); err != nil {
+			return nil, errors.New("the page is not a next_page that this command gave")
+		}
+	}
+	if req.To != nil {
+		to = req.GetTo()
+	}
+	if keys, cursor, err = source.List(ctx, req.GetFrom(), to, cursor, pageRows); cursor != rows.Missing {
+		answer.NextPage = new(strconv.FormatUint(cursor, 36))
+	}
+	return keys, err
+}

@@ -1,0 +1,107 @@
+package trainer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/assay-btc/assay/internal/labels/store"
+	"github.com/assay-btc/assay/internal/network"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/elliptic"
+	"github.com/assay-btc/assay/services/trainer/registry"
+	"github.com/assay-btc/assay/services/trainer/rows"
+)
+
+// The sources of a model's rows.
+const (
+	FromGraph    = "graph"
+	FromElliptic = "elliptic"
+)
+
+// labelled opens what a request trains on, and says which version of it that is.
+func (s *Server) labelled(ctx context.Context, req *assayv1.TrainRequest, saved *Checkpoints) (_ rows.Labelled, origin *assayv1.Origin, err error) {
+	origin, files := &assayv1.Origin{Source: FromGraph}, req.GetElliptic()
+	var pin *rows.Pin
+	if files == nil || files.GetMatches() != "" {
+		if pin, err = s.Pin(ctx, saved); err != nil {
+			return nil, nil, err
+		}
+		origin.Network, origin.Height, origin.Digest = &pin.View().Network, &pin.Height, &pin.Digest
+	}
+	if files != nil {
+		fingerprint, err := elliptic.Fingerprint(files.GetFolder())
+		if err != nil {
+			return nil, nil, err
+		}
+		origin.Source, origin.Files = FromElliptic, &fingerprint
+		table, err := rows.OfElliptic(ctx, files, pin, req.GetCandidates())
+		return table, origin, err
+	}
+	kept, err := store.Open(ctx, s.Catalog)
+	if err != nil {
+		return nil, nil, err
+	}
+	current, err := kept.Current(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	params, err := network.Params(origin.GetNetwork())
+	if err != nil {
+		return nil, nil, err
+	}
+	origin.LabelsVersion = new(current.Version())
+	chain, err := rows.OfChain(ctx, pin, req.GetFeatures())
+	return &rows.LabelledChain{Chain: chain, Labels: current.InForce(pin.View().Manifest).For(params), Request: req}, origin, err
+}
+
+// Rows opens the rows that a model scores: the published graph's, or those of
+// some files. It refuses rows that have other features than the model learned from.
+func (s *Server) Rows(ctx context.Context, m registry.Loaded, files *assayv1.Files) (rows.Source, error) {
+	trained := m.Record.GetRequest()
+	if own := trained.GetElliptic(); own == nil && files != nil {
+		return nil, fmt.Errorf("model %s was built on the graph's features, which Elliptic's rows do not have", m.Entry)
+	} else if own != nil && files == nil {
+		return nil, fmt.Errorf("model %s was built on Elliptic's features, which the graph does not have; name those files with --elliptic", m.Entry)
+	}
+	state, err := s.Catalog.State(ctx)
+	if err != nil {
+		return nil, err
+	}
+	key := fmt.Sprint(state.Graph, trained.GetFeatures())
+	if files != nil {
+		if key, err = rows.FilesKey(files); files.GetMatches() != "" {
+			key += state.Graph
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	source, err := s.sources.Get(ctx, key, func() (_ rows.Source, err error) {
+		var pin *rows.Pin
+		if files == nil || files.GetMatches() != "" {
+			if pin, err = rows.PinGraph(ctx, s.Catalog, s.Shards, rows.Stamp{}); err != nil {
+				return nil, err
+			}
+		}
+		if files != nil {
+			return rows.OfElliptic(ctx, files, pin, false)
+		}
+		return rows.OfChain(ctx, pin, trained.GetFeatures())
+	})
+	if err != nil {
+		return nil, err
+	}
+	return source, fits(m, source)
+}
+
+func fits(m registry.Loaded, source rows.Source) error {
+	needs, has := m.Record.GetFeatures(), source.Columns()
+	switch {
+	case int(m.Record.GetFeaturesVersion()) != source.Version():
+		return fmt.Errorf("model %s was built on version %d of the features, and these are version %d; train it again", m.Entry, m.Record.GetFeaturesVersion(), source.Version())
+	case !slices.Equal(needs, has):
+		return fmt.Errorf("model %s was built on %d features, and these rows have %d others; give --matches if it was trained with them, and only then", m.Entry, len(needs), len(has))
+	}
+	return nil
+}
