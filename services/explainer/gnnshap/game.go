@@ -1,0 +1,133 @@
+package gnnshap
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/assay-btc/assay/services/explainer/shapley"
+	"github.com/assay-btc/assay/services/trainer/dataset"
+)
+
+// tabled is the most edges into a node for which a GAT's first layer is worked out
+// beforehand, for every choice of them. A GCN's also depends on the neighbours' degrees.
+const tabled = 6
+
+// Game gives a coalition of edges the target's probability of a class.
+// It is not safe for concurrent use.
+type Game struct {
+	class    int
+	origin   *batch
+	residual []float32
+	nodes    []node
+	from     []int32 // each player's source; those into one node are together
+	playing  []int32 // the nodes that players lead into
+	none     float64
+	workers  []*worker // each is made when it is first needed
+	edges    []dataset.Edge
+}
+
+type node struct {
+	first, end int32        // of the players that lead into it
+	held       [depth]int32 // the row that stands for its other edges in each layer, or 0
+	subsets    int32        // the first of its tabled rows, or 0
+	norms      []float32    // 1/√degree, by how many of its players are off
+}
+
+// newGame makes players of the marked edges, or of all for nil.
+func newGame(origin *batch, n *neighbourhood, residual []float32, plays []bool, class, threads int) *Game {
+	if threads == 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	g := &Game{class: class, origin: origin.fork(), residual: residual, nodes: make([]node, len(n.rows)), workers: make([]*worker, threads)}
+	for v := range int32(len(n.rows)) {
+		var held []int32
+		at := &g.nodes[v]
+		at.first = int32(len(g.from))
+		for i, u := range n.sources(v) {
+			if plays == nil || plays[int(n.starts[v])+i] {
+				g.from, g.edges = append(g.from, u), append(g.edges, dataset.Edge{From: n.rows[u], To: n.rows[v]})
+			} else {
+				held = append(held, u)
+			}
+		}
+		at.end = int32(len(g.from))
+		for off := range at.end - at.first + 1 {
+			at.norms = append(at.norms, inverseRoot(n.degrees[v]-off))
+		}
+		if at.end == at.first {
+			continue
+		}
+		g.playing = append(g.playing, v)
+		for l := 0; held != nil && l < depth-n.hop(v); l++ {
+			at.held[l] = g.origin.pool(l, n, v, held)
+		}
+	}
+	if g.origin.attends {
+		g.tabulate()
+	}
+	w := g.worker(0)
+	row := w.list(shapley.NewCoalitions(1, len(g.from))[0])
+	w.run()
+	g.none = w.value(row)
+	return g
+}
+
+func (g *Game) tabulate() {
+	s := &g.origin.sums[0]
+	for _, v := range g.playing {
+		at := &g.nodes[v]
+		if at.end-at.first > tabled {
+			continue
+		}
+		at.subsets = g.origin.latest(0) + 1
+		for subset := range 1 << (at.end - at.first) {
+			s.begin()
+			s.add(v, 0)
+			if at.held[0] != 0 {
+				s.add(at.held[0], 0)
+			}
+			for i, u := range g.from[at.first:at.end] {
+				if subset>>i&1 != 0 {
+					s.add(u, 0)
+				}
+			}
+		}
+	}
+	g.origin.run()
+}
+
+// Players implements shapley.Game.
+func (g *Game) Players() int { return len(g.from) }
+
+// Edges names the players, in the direction that their messages flow.
+func (g *Game) Edges() []dataset.Edge { return g.edges }
+
+// Values implements shapley.Game. The coalitions are cut into the same chunks for any number of threads.
+func (g *Game) Values(ctx context.Context, coalitions []shapley.Coalition, out []float64) error {
+	var taken atomic.Int64
+	var all sync.WaitGroup
+	chunk := chunkFor(len(g.from) / 2)
+	for i := range min(len(g.workers), (len(out)+chunk-1)/chunk) {
+		all.Go(func() {
+			for w := g.worker(i); ctx.Err() == nil; {
+				first := int(taken.Add(int64(chunk))) - chunk
+				if first >= len(out) {
+					return
+				}
+				end := min(first+chunk, len(out))
+				w.values(coalitions[first:end], out[first:end])
+			}
+		})
+	}
+	all.Wait()
+	return ctx.Err()
+}
+
+func (g *Game) worker(i int) *worker {
+	if g.workers[i] == nil {
+		g.workers[i] = newWorker(g)
+	}
+	return g.workers[i]
+}
