@@ -22,6 +22,7 @@ var suites = map[string]func(*lab) error{
 	"elliptic": benchElliptic,
 	"export":   benchExport,
 	"follow":   benchFollow,
+	"gnnshap":  benchGNNShap,
 	"labels":   benchLabels,
 	"layers":   benchLayers,
 	"lookups":  benchLookUps,
