@@ -2,7 +2,6 @@ package gnnshap
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -53,7 +52,7 @@ func TestFidelityOnTheRealTimeStep(t *testing.T) {
 		m, set, tested := trainOnElliptic(t, kind)
 		predicted, reference := m.Predict(set.X, set.Graph), newNaive(m, set.X, set.Graph)
 		var nodes float64
-		var ours, random, saliency [2]float64
+		var ours, random, saliency, normalised [2]float64
 		for target := range tested {
 			// Ten edges must be a choice, and the slopes below cost a forward pass each.
 			if n := len(prune(set.X.Rows, set.Graph, target).from); n <= 2*topEdges || n > 150 {
@@ -77,15 +76,22 @@ func TestFidelityOnTheRealTimeStep(t *testing.T) {
 			}
 			// The other class's probability has the same slopes but for the sign, and does not round to 1.
 			slopes, full := make([]float64, len(got.Edges)), reference.probability(target, 1-class, nil)
-			for i, e := range got.Edges {
-				slopes[i] = math.Abs(full - reference.probability(target, 1-class, map[dataset.Edge]float64{e: 1e-4}))
+			for masks, sums := range map[bool]*[2]float64{true: &saliency, false: &normalised} {
+				reference.masks = masks
+				for i, e := range got.Edges {
+					slopes[i] = full - reference.probability(target, 1-class, map[dataset.Edge]float64{e: 1e-4})
+				}
+				add(sums, ranked(slopes), 1)
 			}
-			add(&saliency, ranked(slopes), 1)
 		}
-		t.Logf("over %.0f nodes: plus %.4f (random %.4f, saliency %.4f); minus %.5f (random %.5f, saliency %.5f)",
-			nodes, ours[0]/nodes, random[0]/nodes, saliency[0]/nodes, ours[1]/nodes, random[1]/nodes, saliency[1]/nodes)
+		for _, sums := range []*[2]float64{&ours, &random, &saliency, &normalised} {
+			floats.Scale(1/nodes, sums[:])
+		}
+		t.Logf("plus and minus over %.0f nodes: %.4f; random %.4f; saliency %.4f, or through the normalisation %.4f", nodes, ours, random, saliency, normalised)
 		require.Greater(t, nodes, 30.0)
 		require.Greater(t, ours[0], max(random[0], saliency[0]))
 		require.Less(t, ours[1], min(random[1], saliency[1]))
+		// A slope through the normalisation is close to what fidelity minus measures, and can win there.
+		require.Greater(t, ours[0], normalised[0])
 	})
 }

@@ -24,15 +24,16 @@ type Game struct {
 	from     []int32 // each player's source; those into one node are together
 	playing  []int32 // the nodes that players lead into
 	none     float64
+	chunk    int
 	workers  []*worker // each is made when it is first needed
 	edges    []dataset.Edge
 }
 
 type node struct {
-	first, end int32        // of the players that lead into it
-	held       [depth]int32 // the row that stands for its other edges in each layer, or 0
-	subsets    int32        // the first of its tabled rows, or 0
-	norms      []float32    // 1/√degree, by how many of its players are off
+	first, end int32     // of the players that lead into it
+	held       []int32   // the sources of its other edges, which stay on
+	subsets    int32     // the first of its tabled rows, or 0
+	norms      []float32 // 1/√degree, by how many of its players are off
 }
 
 // newGame makes players of the marked edges, or of all for nil.
@@ -40,28 +41,23 @@ func newGame(origin *batch, n *neighbourhood, residual []float32, plays []bool, 
 	if threads == 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	g := &Game{class: class, origin: origin.fork(), residual: residual, nodes: make([]node, len(n.rows)), workers: make([]*worker, threads)}
+	g := &Game{class: class, origin: origin.fork(), residual: residual, chunk: chunkFor(len(n.from) / 2), nodes: make([]node, len(n.rows)), workers: make([]*worker, threads)}
 	for v := range int32(len(n.rows)) {
-		var held []int32
 		at := &g.nodes[v]
 		at.first = int32(len(g.from))
 		for i, u := range n.sources(v) {
 			if plays == nil || plays[int(n.starts[v])+i] {
 				g.from, g.edges = append(g.from, u), append(g.edges, dataset.Edge{From: n.rows[u], To: n.rows[v]})
 			} else {
-				held = append(held, u)
+				at.held = append(at.held, u)
 			}
 		}
 		at.end = int32(len(g.from))
 		for off := range at.end - at.first + 1 {
 			at.norms = append(at.norms, inverseRoot(n.degrees[v]-off))
 		}
-		if at.end == at.first {
-			continue
-		}
-		g.playing = append(g.playing, v)
-		for l := 0; held != nil && l < depth-n.hop(v); l++ {
-			at.held[l] = g.origin.pool(l, n, v, held)
+		if at.end > at.first {
+			g.playing = append(g.playing, v)
 		}
 	}
 	if g.origin.attends {
@@ -85,8 +81,8 @@ func (g *Game) tabulate() {
 		for subset := range 1 << (at.end - at.first) {
 			s.begin()
 			s.add(v, 0)
-			if at.held[0] != 0 {
-				s.add(at.held[0], 0)
+			for _, u := range at.held {
+				s.add(u, 0)
 			}
 			for i, u := range g.from[at.first:at.end] {
 				if subset>>i&1 != 0 {
@@ -108,7 +104,7 @@ func (g *Game) Edges() []dataset.Edge { return g.edges }
 func (g *Game) Values(ctx context.Context, coalitions []shapley.Coalition, out []float64) error {
 	var taken atomic.Int64
 	var all sync.WaitGroup
-	chunk := chunkFor(len(g.from) / 2)
+	chunk := g.chunk
 	for i := range min(len(g.workers), (len(out)+chunk-1)/chunk) {
 		all.Go(func() {
 			for w := g.worker(i); ctx.Err() == nil; {

@@ -3,7 +3,6 @@
 package gnnshap
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,11 +20,9 @@ const (
 	DefaultMaxPlayers = 500
 )
 
-// samplesPerPlayer lowers the default of MaxPlayers to what few samples can tell apart.
-const samplesPerPlayer = 8
-
 // Options have defaults for zeros. The result does not depend on Threads.
 type Options struct {
+	// Samples is the most coalitions to value. A hub gets fewer.
 	Samples int
 	Seed    uint64
 	// MaxPlayers bounds the work. Further edges stay on, and count in the base.
@@ -90,9 +87,8 @@ func newSubject(m *nets.Model, x dataset.Matrix, g dataset.Graph, target, class 
 	if min(o.Samples, o.MaxPlayers, o.Threads) < 0 {
 		return nil, errors.New("the numbers of samples, players and threads cannot be negative")
 	}
-	o.Samples = cmp.Or(o.Samples, DefaultSamples)
-	o.MaxPlayers = cmp.Or(o.MaxPlayers, min(DefaultMaxPlayers, max(2, o.Samples/samplesPerPlayer)))
-	s, net := &subject{Options: o, neighbourhood: prune(x.Rows, g, target)}, newNetwork(m)
+	n, net := prune(x.Rows, g, target), newNetwork(m)
+	s := &subject{Options: o.bounded(len(n.from)), neighbourhood: n}
 	x = x.Take(s.rows)
 	if i := slices.IndexFunc(x.Data, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) }); i >= 0 {
 		return nil, fmt.Errorf("row %d has a missing or infinite value", s.rows[i/x.Cols])
@@ -103,8 +99,8 @@ func newSubject(m *nets.Model, x dataset.Matrix, g dataset.Graph, target, class 
 	if s.predicted = slices.Index(shares, slices.Max(shares)); s.predicted < 0 {
 		return nil, errors.New("the features are too large for the model to give a probability")
 	}
-	if len(s.from) > o.MaxPlayers {
-		s.plays = strongest(s.neighbourhood, x, m.Gradient(x, s.graph(), 0, class), o.MaxPlayers)
+	if len(s.from) > s.MaxPlayers {
+		s.plays = strongest(s.neighbourhood, x, m.Gradient(x, s.graph(), 0, class), s.MaxPlayers)
 	}
 	return s, nil
 }

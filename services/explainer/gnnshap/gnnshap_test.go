@@ -46,7 +46,7 @@ func TestACoalitionIsWorthAForwardPassOnItsSubgraph(t *testing.T) {
 				if trial == 0 { // the edges into one node span three words
 					x, g, target = randomRows(r, 141), star(140), 1
 				}
-				game, err := NewGame(m, x, g, target, class, Options{})
+				game, err := NewGame(m, x, g, target, class, Options{MaxPlayers: trial % 2 * (1 + r.IntN(20))})
 				require.NoError(t, err)
 				var coalitions []shapley.Coalition
 				var want []float64
@@ -129,12 +129,22 @@ func TestAHubIsBounded(t *testing.T) {
 	eachKind(t, func(t *testing.T, kind string, r *rand.Rand) {
 		m, x, g := randomModel(t, kind, r), randomRows(r, 5001), star(5000)
 		for _, target := range []int{0, 7} {
-			got := explain(t, m, x, g, target, 0, Options{})
-			require.Len(t, got.Edges, DefaultMaxPlayers)
+			got := explain(t, m, x, g, target, 0, Options{Samples: 2000})
+			require.Len(t, got.Edges, 32)
+			require.Equal(t, 256, got.Samples)
 			require.Equal(t, 10_000, got.Reachable)
 			require.True(t, slices.ContainsFunc(got.Edges, func(e dataset.Edge) bool { return int(e.To) == target }))
 		}
 	})
+}
+
+func TestTheBounds(t *testing.T) {
+	t.Parallel()
+	for edges, want := range map[int][2]int{0: {10_000, 500}, 1000: {10_000, 500}, 10_000: {1000, 125}, 1_000_000: {256, 32}} {
+		o := Options{}.bounded(edges)
+		require.Equal(t, want, [2]int{o.Samples, o.MaxPlayers})
+	}
+	require.Equal(t, 4000, Options{MaxPlayers: 500}.bounded(10_000).Samples)
 }
 
 func TestFidelitiesAreThoseOfTheModelWithAnyBound(t *testing.T) {

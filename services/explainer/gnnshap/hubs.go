@@ -6,8 +6,24 @@ import (
 	"slices"
 
 	"github.com/assay-btc/assay/services/trainer/dataset"
-	"github.com/assay-btc/assay/services/trainer/nn"
 )
+
+// With more than freeEdges, the samples fall as the edges grow, down to fewestSamples.
+// The default of MaxPlayers falls with them, to what they can tell apart.
+const (
+	freeEdges        = 1000
+	fewestSamples    = 256
+	samplesPerPlayer = 8
+)
+
+// bounded fills in the samples and players for a neighbourhood of some edges.
+func (o Options) bounded(edges int) Options {
+	asked := cmp.Or(o.Samples, DefaultSamples)
+	afforded := float64(asked) * freeEdges / float64(max(edges, freeEdges))
+	o.Samples = min(asked, max(int(afforded), fewestSamples, samplesPerPlayer*min(o.MaxPlayers, edges)))
+	o.MaxPlayers = cmp.Or(o.MaxPlayers, min(DefaultMaxPlayers, max(2, o.Samples/samplesPerPlayer)))
+	return o
+}
 
 // detour discounts an edge that leads no nearer to the target.
 const detour = 0.1
@@ -52,53 +68,4 @@ func ranked(values []float64) []int {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(math.Abs(values[b]), math.Abs(values[a])), a-b) })
 	return order
-}
-
-// pool adds a row to table l that stands for some of v's neighbours, as they are
-// in the whole graph. A GCN's has their degrees in it already.
-func (b *batch) pool(l int, n *neighbourhood, v int32, held []int32) (row int32) {
-	t, heads, cols := &b.tables[l], b.layers[l].heads, b.layers[l].cols
-	width, weights, scores := cols/heads, make([]float64, len(held)), make([]float32, 2*heads)
-	for h := range heads {
-		if b.attends {
-			scores[h] = poolAttention(weights, t.scores, heads, h, v, held)
-		} else {
-			for i, u := range held {
-				weights[i] = float64(inverseRoot(n.degrees[u]))
-			}
-		}
-		sum := make([]float64, width)
-		for i, u := range held {
-			for j, value := range t.messages[int(u)*cols+h*width:][:width] {
-				sum[j] += weights[i] * float64(value)
-			}
-		}
-		for _, value := range sum {
-			t.messages = append(t.messages, float32(value))
-		}
-	}
-	if b.attends {
-		t.scores = append(t.scores, scores...)
-	}
-	t.rows++
-	return t.rows - 1
-}
-
-// poolAttention sets the shares that some neighbours have among themselves in one
-// head, and returns the score of a single source that would draw as much from v.
-func poolAttention(shares []float64, scores []float32, heads, h int, v int32, held []int32) float32 {
-	target, sum := scores[(2*int(v)+1)*heads+h], 0.0
-	for i, u := range held {
-		shares[i] = float64(leaky(scores[2*int(u)*heads+h] + target))
-	}
-	top := slices.Max(shares)
-	for i := range shares {
-		shares[i] = math.Exp(shares[i] - top)
-		sum += shares[i]
-	}
-	for i := range shares {
-		shares[i] /= sum
-	}
-	score := top + math.Log(sum)
-	return float32(min(score, score/nn.NegativeSlope) - float64(target))
 }

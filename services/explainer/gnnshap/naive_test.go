@@ -23,10 +23,12 @@ type naive struct {
 	outside []int32
 	sources [][]int32
 	entered map[int32][]float64
+	// masks makes a weight scale its message alone, as PyTorch Geometric's edge masks do, and no degree or attention.
+	masks bool
 }
 
 func newNaive(m *nets.Model, x dataset.Matrix, g dataset.Graph) *naive {
-	n := &naive{m.Kind() == nets.GAT, m.Tensors(), x, make([]int32, x.Rows), make([][]int32, x.Rows), map[int32][]float64{}}
+	n := &naive{m.Kind() == nets.GAT, m.Tensors(), x, make([]int32, x.Rows), make([][]int32, x.Rows), map[int32][]float64{}, false}
 	copy(n.outside, g.Outside)
 	for _, e := range g.Edges {
 		n.sources[e.To], n.sources[e.From] = append(n.sources[e.To], e.From), append(n.sources[e.From], e.To)
@@ -47,6 +49,10 @@ func times[T float32 | float64](w weights.Tensor, x []T) []float64 {
 // probability takes from each edge's weight of 1 what less says.
 func (n *naive) probability(target, class int, less map[dataset.Edge]float64) float64 {
 	weight := func(u, v int32) float64 { return 1 - less[dataset.Edge{From: u, To: v}] }
+	mask := func(int32, int32) float64 { return 1 }
+	if n.masks {
+		weight, mask = mask, weight
+	}
 	degree := func(v int32) float64 {
 		d := float64(1 + n.outside[v])
 		for _, u := range n.sources[v] {
@@ -86,6 +92,7 @@ func (n *naive) probability(target, class int, less map[dataset.Edge]float64) fl
 				} else {
 					share, totals[h] = share/math.Sqrt(degree(u)*degree(v)), 1
 				}
+				share *= mask(u, v)
 				for j := h * width; j < (h+1)*width; j++ {
 					y[j] += share * sent[j]
 				}

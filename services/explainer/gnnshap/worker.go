@@ -40,7 +40,7 @@ func (w *worker) values(coalitions []shapley.Coalition, out []float64) {
 	w.rows = w.rows[:0]
 	for _, c := range coalitions {
 		row := int32(alone)
-		if count(c, &w.game.nodes[0]) > 0 {
+		if target := &w.game.nodes[0]; target.held != nil || count(c, target) > 0 {
 			row = w.list(c)
 		}
 		w.rows = append(w.rows, row)
@@ -77,7 +77,7 @@ func (w *worker) sum(l int, v int32) int32 {
 	switch {
 	case mine.turns[l] == w.turn:
 		return mine.rows[l]
-	case at.first == at.end:
+	case l == 0 && w.attends && at.first == at.end:
 		return v
 	case l == 0 && at.subsets != 0:
 		subset := window(w.on, at.first, at.end)
@@ -92,19 +92,23 @@ func (w *worker) sum(l int, v int32) int32 {
 	}
 	s.begin()
 	s.add(row, mine.norm*mine.norm)
-	if at.held[l] != 0 {
-		s.add(at.held[l], mine.norm)
-	}
 	changes, off := row^v, at.end-at.first
+	receive := func(u int32) {
+		row := u
+		if l > 0 {
+			row = w.sum(l-1, u)
+		}
+		theirs := &w.states[u]
+		s.add(row, mine.norm*theirs.norm)
+		changes |= (row ^ u) | theirs.off
+	}
+	for _, u := range at.held {
+		receive(u)
+	}
 	for first := at.first; first < at.end; first += 64 {
 		for on := window(w.on, first, at.end); on != 0; on &= on - 1 {
-			u := w.game.from[int(first)+bits.TrailingZeros64(on)]
-			if row = u; l > 0 {
-				row = w.sum(l-1, u)
-			}
-			theirs := &w.states[u]
-			s.add(row, mine.norm*theirs.norm)
-			changes, off = changes|(row^u)|theirs.off, off-1
+			receive(w.game.from[int(first)+bits.TrailingZeros64(on)])
+			off--
 		}
 	}
 	if row = w.latest(l); changes|off == 0 {
