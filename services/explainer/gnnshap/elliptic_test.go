@@ -66,22 +66,26 @@ func TestFidelityOnTheRealTimeStep(t *testing.T) {
 
 			game, err := NewGame(m, set.X, set.Graph, target, class, Options{Threads: 1})
 			require.NoError(t, err)
-			add := func(sums *[2]float64, ranking []int, share float64) {
-				plus, minus, err := fidelity(t.Context(), game, ranking)
+			add := func(sums *[2]float64, support []float64, share float64) {
+				plus, minus, err := game.fidelity(t.Context(), support)
 				require.NoError(t, err)
 				sums[0], sums[1] = sums[0]+share*plus, sums[1]+share*minus
 			}
 			for range 20 {
-				add(&random, r.Perm(len(got.Edges)), 1.0/20)
+				drawn := make([]float64, len(got.Edges))
+				for i := range drawn {
+					drawn[i] = r.NormFloat64()
+				}
+				add(&random, drawn, 1.0/20)
 			}
 			// The other class's probability has the same slopes but for the sign, and does not round to 1.
 			slopes, full := make([]float64, len(got.Edges)), reference.probability(target, 1-class, nil)
 			for masks, sums := range map[bool]*[2]float64{true: &saliency, false: &normalised} {
 				reference.masks = masks
 				for i, e := range got.Edges {
-					slopes[i] = full - reference.probability(target, 1-class, map[dataset.Edge]float64{e: 1e-4})
+					slopes[i] = reference.probability(target, 1-class, map[dataset.Edge]float64{e: 1e-4}) - full
 				}
-				add(sums, ranked(slopes), 1)
+				add(sums, slopes, 1)
 			}
 		}
 		for _, sums := range []*[2]float64{&ours, &random, &saliency, &normalised} {

@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/assay-btc/assay/services/explainer/shapley"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/nn/nets"
@@ -38,7 +40,7 @@ type Result struct {
 	// Reachable is how many edges can reach the target: more than len(Edges) when the work was bounded.
 	Reachable int
 	// FidelityPlus and FidelityMinus are how far the predicted class's probability moves
-	// without the ten edges of the largest values, and without the 30% of the smallest.
+	// without the ten edges that do most for it, and without the 30% of the smallest values.
 	FidelityPlus, FidelityMinus float64
 }
 
@@ -49,15 +51,18 @@ func Edges(ctx context.Context, m *nets.Model, x dataset.Matrix, g dataset.Graph
 	if err != nil {
 		return nil, err
 	}
-	game := s.game(s.plays, class)
+	game := s.game(class)
 	r := &Result{Edges: game.Edges(), Reachable: len(s.from)}
 	if r.Result, err = shapley.Estimate(ctx, game, s.Samples, o.Seed); err != nil {
 		return nil, err
 	}
-	if s.plays != nil || s.predicted != class {
-		game = s.game(nil, s.predicted)
+	support := slices.Clone(r.Values)
+	if s.predicted != class {
+		// What speaks against the class is taken to speak for the predicted one, which is exact with two classes.
+		floats.Scale(-1, support)
+		game = s.game(s.predicted)
 	}
-	r.FidelityPlus, r.FidelityMinus, err = fidelity(ctx, game, s.ranking(r.Values))
+	r.FidelityPlus, r.FidelityMinus, err = game.fidelity(ctx, support)
 	return r, err
 }
 
@@ -67,7 +72,7 @@ func NewGame(m *nets.Model, x dataset.Matrix, g dataset.Graph, target, class int
 	if err != nil {
 		return nil, err
 	}
-	return s.game(s.plays, class), nil
+	return s.game(class), nil
 }
 
 // subject is a target that has been checked, pruned and scored.
@@ -105,23 +110,6 @@ func newSubject(m *nets.Model, x dataset.Matrix, g dataset.Graph, target, class 
 	return s, nil
 }
 
-func (s *subject) game(plays []bool, class int) *Game {
-	return newGame(s.origin, s.neighbourhood, s.residual, plays, class, s.Threads)
-}
-
-// ranking lists the players by the size of their values, as places among all the edges.
-func (s *subject) ranking(values []float64) []int {
-	order := ranked(values)
-	if s.plays != nil {
-		var places []int
-		for e, plays := range s.plays {
-			if plays {
-				places = append(places, e)
-			}
-		}
-		for i, player := range order {
-			order[i] = places[player]
-		}
-	}
-	return order
+func (s *subject) game(class int) *Game {
+	return newGame(s.origin, s.neighbourhood, s.residual, s.plays, class, s.Threads)
 }

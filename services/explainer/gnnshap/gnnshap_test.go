@@ -147,19 +147,30 @@ func TestTheBounds(t *testing.T) {
 	require.Equal(t, 4000, Options{MaxPlayers: 500}.bounded(10_000).Samples)
 }
 
+func TestExtremes(t *testing.T) {
+	t.Parallel()
+	top, weakest := extremes([]float64{-9, 8, 7, 6, 5, 4, 3, 2, 0.1, -0.2, 0.3, -8})
+	require.Equal(t, []int{1, 2, 3, 4, 5, 6, 7, 10, 8, 9}, top)
+	require.Equal(t, []int{10, 9, 8}, weakest)
+}
+
 func TestFidelitiesAreThoseOfTheModelWithAnyBound(t *testing.T) {
 	eachKind(t, func(t *testing.T, kind string, r *rand.Rand) {
 		m := randomModel(t, kind, r)
 		for range 20 {
 			x, g, target := randomRows(r, 30), randomGraph(r, 30, 45), r.IntN(30)
-			got := explain(t, m, x, g, target, r.IntN(classes), Options{Samples: 1000, MaxPlayers: 1 + r.IntN(100)})
-			shares, order, reference := m.Predict(x, g).Row(target), ranked(got.Values), newNaive(m, x, g)
-			change := func(off []int) float64 {
-				top := slices.Max(shares)
-				return math.Abs(float64(top) - reference.probability(target, slices.Index(shares, top), removed(got.Edges, off)))
+			shares, reference, class := m.Predict(x, g).Row(target), newNaive(m, x, g), r.IntN(classes)
+			got := explain(t, m, x, g, target, class, Options{Samples: 1000, MaxPlayers: 1 + r.IntN(100)})
+			predicted := slices.Index(shares, slices.Max(shares))
+			if class != predicted {
+				floats.Scale(-1, got.Values)
 			}
-			require.InDelta(t, change(order[:min(10, len(order))]), got.FidelityPlus, 1e-5)
-			require.InDelta(t, change(order[len(order)-len(order)*3/10:]), got.FidelityMinus, 1e-5)
+			top, weakest := extremes(got.Values)
+			change := func(off []int) float64 {
+				return math.Abs(float64(shares[predicted]) - reference.probability(target, predicted, removed(got.Edges, off)))
+			}
+			require.InDelta(t, change(top), got.FidelityPlus, 1e-5)
+			require.InDelta(t, change(weakest), got.FidelityMinus, 1e-5)
 		}
 	})
 }

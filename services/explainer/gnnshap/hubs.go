@@ -3,7 +3,6 @@ package gnnshap
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/assay-btc/assay/services/trainer/dataset"
 )
@@ -58,14 +57,4 @@ func strongest(n *neighbourhood, x, gradient dataset.Matrix, players int) []bool
 		plays[e] = true
 	}
 	return plays
-}
-
-// ranked lists places by the size of their values, largest and then earliest first.
-func ranked(values []float64) []int {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(math.Abs(values[b]), math.Abs(values[a])), a-b) })
-	return order
 }
