@@ -1,6 +1,9 @@
 package chart
 
 import (
+	"math"
+	"slices"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 )
@@ -15,20 +18,15 @@ type Bar struct {
 type Bars []Bar
 
 func (bars Bars) addTo(p *plot.Plot, _ *legend) error {
-	upright := grid()
-	upright.Horizontal.Color = nil
-	p.Add(upright)
+	p.Add(uprights())
 	names := make([]string, len(bars))
 	for i, bar := range bars {
 		if names[i] = bar.Name; !finite(bar.Value) {
 			continue
 		}
-		colour, top, bottom := colours[0], float64(i)-0.35, float64(i)+0.35
-		if bar.Value < 0 {
-			colour = colours[1]
-		}
+		top, bottom := float64(i)-0.35, float64(i)+0.35
 		corners := plotter.XYs{{X: 0, Y: top}, {X: bar.Value, Y: top}, {X: bar.Value, Y: bottom}, {X: 0, Y: bottom}}
-		p.Add(&plotter.Polygon{XYs: []plotter.XYs{corners}, Color: colour})
+		p.Add(&plotter.Polygon{XYs: []plotter.XYs{corners}, Color: signed(bar.Value)})
 	}
 	listDown(&p.Y, names)
 	return nil
@@ -43,4 +41,19 @@ func listAlong(axis *plot.Axis, names []string) {
 func listDown(axis *plot.Axis, names []string) {
 	listAlong(axis, names)
 	axis.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
+}
+
+// listFeatures takes longer names, and cuts one in the middle, since its end may be a value.
+func listFeatures(axis *plot.Axis, names []string) {
+	const most = 44
+	listDown(axis, names)
+	ticks := named(names)
+	for i, tick := range ticks {
+		name := []rune(oneLine(names[int(tick.Value)], math.MaxInt))
+		if len(name) > most {
+			name = slices.Concat(name[:most/2-1], []rune("…"), name[len(name)-most/2:])
+		}
+		ticks[i].Label = string(name) + " "
+	}
+	axis.Tick.Marker = ticks
 }

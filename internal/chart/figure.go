@@ -38,7 +38,7 @@ type Axis struct {
 	Whole, Bare bool
 }
 
-// Marks is a kind of figure with its data: Lines, Scatter, Bars or HeatMap.
+// Marks is a kind of figure with its data: Lines, Scatter, Bars, HeatMap, Waterfall, Beeswarm or Network.
 type Marks interface {
 	addTo(*plot.Plot, *legend) error
 }

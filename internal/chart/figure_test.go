@@ -28,9 +28,12 @@ func TestTextStaysText(t *testing.T) {
 	const given, shown = "</text><b>&%s$x$\x00\n\xff", "</text><b>&%s$x$  \ufffd"
 	points := []Series{{Name: given, X: []float64{0, 1}, Y: []float64{1, 2}}}
 	for marks, want := range map[*Figure]int{
-		{Marks: Lines(points)}:    4,
-		{Marks: Scatter(points)}:  4,
-		{Marks: Bars{{given, 1}}}: 4,
+		{Marks: Lines(points)}:                                 4,
+		{Marks: Scatter(points)}:                               4,
+		{Marks: Bars{{given, 1}}}:                              4,
+		{Marks: Waterfall{Steps: Bars{{given, 1}}}}:            4,
+		{Marks: Beeswarm{{given, []float64{1}, []float64{2}}}}: 4,
+		{Marks: Network{Nodes: []NetworkNode{{Label: given}}}}: 4,
 		{Marks: HeatMap{Rows: []string{given}, Columns: []string{given}, Values: [][]float64{{1}}, Text: func(int, int) string { return given }}}: 6,
 	} {
 		found := 0
@@ -50,6 +53,9 @@ func TestEmptyAndMissingValuesAreDrawn(t *testing.T) {
 	for _, marks := range []Marks{
 		nil, Lines{}, Lines(odd), Scatter(odd), Bars{}, Bars{{"a", nan}, {"b", 0}, {"c", -1}}, HeatMap{},
 		HeatMap{Rows: []string{"a"}, Columns: []string{"b", "c"}, Values: [][]float64{{nan, 3}}},
+		Waterfall{}, Waterfall{1, Bars{{"a", nan}, {"b", 0}, {"c", inf}}}, Beeswarm{}, Network{},
+		Beeswarm{{}, {"a", []float64{0, nan, 0, inf}, []float64{nan, 1, inf, 2}}},
+		Network{make([]NetworkNode, 4), []NetworkLink{{0, 0, 1}, {0, 1, nan}, {2, 3, 0}}},
 	} {
 		f := Figure{Title: "Title", Marks: marks}
 		require.Contains(t, texts(t, f), "Title")
@@ -69,6 +75,12 @@ func TestMistakesAreRefused(t *testing.T) {
 	require.ErrorContains(t, err, "1 x values and 0 y values")
 	_, err = Figure{Marks: HeatMap{Rows: []string{"a"}}}.Render("svg")
 	require.ErrorContains(t, err, "a value for each cell")
+	_, err = Figure{Marks: Waterfall{Base: math.NaN()}}.Render("svg")
+	require.ErrorContains(t, err, "cannot start from NaN")
+	_, err = Figure{Marks: Beeswarm{{Effects: []float64{1}}}}.Render("svg")
+	require.ErrorContains(t, err, "1 effects and 0 values")
+	_, err = Figure{Marks: Network{Links: []NetworkLink{{0, 1, 1}}}}.Render("svg")
+	require.ErrorContains(t, err, "no link from 0 to 1")
 }
 
 func TestTicksAreRound(t *testing.T) {

@@ -56,8 +56,7 @@ func (h HeatMap) shade(v float64) color.Color {
 	if !finite(v) {
 		return rule
 	}
-	mix := func(from, to uint8) uint8 { return uint8(float64(from) + h.depth(v)*(float64(to)-float64(from))) }
-	return color.RGBA{mix(0xf7, 0x00), mix(0xfb, 0x52), mix(0xff, 0x94), 0xff}
+	return blend(rgb(0xf7fbff), rgb(0x005294), h.depth(v))
 }
 
 type cells HeatMap

@@ -17,6 +17,8 @@ import (
 var (
 	paper, ink  = rgb(0xffffff), rgb(0x222222)
 	muted, rule = rgb(0x999999), rgb(0xe6e6e6)
+	// veil goes behind text that may lie on lines.
+	veil = color.NRGBA{0xff, 0xff, 0xff, 0xd0}
 	// colours are Okabe and Ito's, without the yellow that white paper hides.
 	colours = []color.RGBA{rgb(0x0072b2), rgb(0xd55e00), rgb(0x009e73), rgb(0xe69f00), rgb(0xcc79a7), rgb(0x56b4e9), rgb(0x000000)}
 	// shapes tell series apart without colour too.
@@ -26,8 +28,27 @@ var (
 // The most characters of a title, and of the name of a series, bar, row or column.
 const maxTitle, maxName = 76, 28
 
+// maxNamed is the most names on an axis.
+const maxNamed = 24
+
 func rgb(hex uint32) color.RGBA {
 	return color.RGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xff}
+}
+
+func blend(from, to color.RGBA, way float64) color.RGBA {
+	mix := func(from, to uint8) uint8 { return uint8(float64(from) + way*(float64(to)-float64(from))) }
+	return color.RGBA{mix(from.R, to.R), mix(from.G, to.G), mix(from.B, to.B), 0xff}
+}
+
+func signed(v float64) color.RGBA {
+	if v < 0 {
+		return colours[1]
+	}
+	return colours[0]
+}
+
+func dot(colour color.Color, radius vg.Length) draw.GlyphStyle {
+	return draw.GlyphStyle{Color: colour, Radius: radius, Shape: draw.CircleGlyph{}}
 }
 
 func sans(size vg.Length) font.Font {
@@ -90,8 +111,7 @@ func (a Axis) ticks(low, high float64) (ticks []plot.Tick) {
 
 // named ticks lie at 0, 1 and so on. Where there are too many to read, some are left out.
 func named(names []string) (ticks plot.ConstantTicks) {
-	const most = 24
-	for i := 0; i < len(names); i += (len(names)-1)/most + 1 {
+	for i := 0; i < len(names); i += (len(names)-1)/maxNamed + 1 {
 		ticks = append(ticks, plot.Tick{Value: float64(i), Label: oneLine(names[i], maxName) + " "})
 	}
 	return ticks
@@ -100,6 +120,12 @@ func named(names []string) (ticks plot.ConstantTicks) {
 func grid() *plotter.Grid {
 	g := plotter.NewGrid()
 	g.Vertical.Color, g.Horizontal.Color = rule, rule
+	return g
+}
+
+func uprights() *plotter.Grid {
+	g := grid()
+	g.Horizontal.Color = nil
 	return g
 }
 
