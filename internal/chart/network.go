@@ -128,7 +128,7 @@ func (w web) room(c draw.Canvas, node int, points []vg.Point, half vg.Point, tak
 		}
 		for _, link := range w.Links {
 			if crosses(box, points[link.From], points[link.To]) {
-				cost += 3 * float64(w.stroke(link.Weight).Width)
+				cost += 4 + 6*float64(w.stroke(link.Weight).Width)
 			}
 		}
 		if cost < least {
