@@ -36,6 +36,7 @@ var suites = map[string]func(*lab) error{
 	"screen":   benchScreen,
 	"trace":    benchTrace,
 	"trees":    benchTrees,
+	"treeshap": benchTreeSHAP,
 }
 
 func main() {
