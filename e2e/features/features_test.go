@@ -162,7 +162,7 @@ func checkClasses(t *testing.T, v *graph.View, n naive) {
 		return labels.Tag{Subject: subject, Label: labels.Label{Label: "x", Source: string(category), Category: category, WholeEntity: true}}
 	}
 	classes := func(limit int, tags ...labels.Tag) (*dataset.Set, int) {
-		set, err := features.Classes(t.Context(), v, labels.NewSet("1", &chaincfg.RegressionNetParams, tags), limit, 1)
+		set, err := features.Classes(t.Context(), v, labels.NewSet("1", &chaincfg.RegressionNetParams, tags), limit, 1, false)
 		require.NoError(t, err)
 		ids, err := v.TxIDs(t.Context(), positions(set))
 		require.NoError(t, err)

@@ -2,15 +2,15 @@ package harness
 
 // Model is what train and models show print.
 type Model struct {
-	Name, Kind      string
-	Version         int
-	Metrics         Metrics
-	SecondsPerEpoch float64 `json:"seconds_per_epoch"`
-	Weights         string  `json:"weights_sha256"`
-	Notes, Features []string
-	Settings        map[string]any
-	Trials          []Trial
-	Data            struct {
+	Name, Kind, Tested string
+	Version            int
+	Metrics            Metrics
+	SecondsPerEpoch    float64 `json:"seconds_per_epoch"`
+	Weights            string  `json:"weights_sha256"`
+	Notes, Features    []string
+	Settings           map[string]any
+	Trials             []Trial
+	Data               struct {
 		Digest    string
 		TrainRows int `json:"train_rows"`
 		TestRows  int `json:"test_rows"`
@@ -32,6 +32,18 @@ type Metrics struct {
 	PRAUC             float64 `json:"pr_auc"`
 	Precision, Recall float64
 	Accuracy          float64
+}
+
+// Comparison is what models compare prints.
+type Comparison struct {
+	Rows    int
+	A       Metrics `json:"metrics_a"`
+	B       Metrics `json:"metrics_b"`
+	McNemar struct {
+		OnlyA int     `json:"only_a_right"`
+		OnlyB int     `json:"only_b_right"`
+		P     float64 `json:"p_value"`
+	}
 }
 
 // Prediction is a line of predict.

@@ -32,11 +32,11 @@ func TestScanTrainsAndScores(t *testing.T) {
 	require.Equal(t, status.Transactions, m.Scoring.Transactions)
 
 	gcn := a.Train("gcn", "--epochs", "20", "--score", "--balance", "weights")
-	require.Equal(t, gcn.Data.TestRows, harness.One[struct{ Rows int }](a, "models", "compare", "gbt", "gcn").Rows)
+	require.Equal(t, gcn.Data.TestRows, harness.One[harness.Comparison](a, "models", "compare", "gbt", "gcn").Rows)
 	for name, scoring := range map[string]harness.Model{"gbt": m, "gcn": gcn} {
 		all := harness.Lines[harness.Prediction](a, "predict", "--model", name)
 		require.Len(t, all, int(status.Transactions))
-		flagged := slices.DeleteFunc(all, func(p harness.Prediction) bool { return p.Score < 0.5 })
+		flagged := slices.DeleteFunc(all, func(p harness.Prediction) bool { return p.Class != "illicit" })
 		slices.SortStableFunc(flagged, func(a, b harness.Prediction) int { return cmp.Compare(b.Score, a.Score) })
 		require.InDelta(t, len(flagged), scoring.Scoring.Flagged, 1)
 

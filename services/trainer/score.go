@@ -13,18 +13,18 @@ import (
 	"github.com/assay-btc/assay/internal/schema"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/dataset"
+	"github.com/assay-btc/assay/services/trainer/evaluate"
 	"github.com/assay-btc/assay/services/trainer/features"
 	"github.com/assay-btc/assay/services/trainer/pipeline"
 	"github.com/assay-btc/assay/services/trainer/rows"
 )
 
 const (
-	// topScores of at least flagAt are kept as findings.
+	// topScores of those predicted illicit are kept as findings.
 	topScores = 1000
-	flagAt    = 0.5
 	// A checkpoint follows each stretch of about stretchTxs, or nearStretchTxs for a model that reads neighbours.
 	stretchTxs     = 8_000_000
-	nearStretchTxs = 200_000
+	nearStretchTxs = 500_000
 )
 
 type scored struct {
@@ -40,9 +40,9 @@ type tally struct {
 
 func (t *tally) add(key func(row int) uint64, p dataset.Matrix) {
 	t.Rows += int64(p.Rows)
-	for row := range p.Rows {
-		if score := p.Row(row)[dataset.Illicit]; score >= flagAt {
-			t.Flagged, t.Top = t.Flagged+1, append(t.Top, scored{key(row), score})
+	for row, class := range evaluate.Predicted(p) {
+		if class == dataset.Illicit {
+			t.Flagged, t.Top = t.Flagged+1, append(t.Top, scored{key(row), p.Row(row)[class]})
 		}
 	}
 	if len(t.Top) > 8*topScores {
@@ -81,7 +81,7 @@ func (s *Server) score(ctx context.Context, task *assayv1.ScoreTask, saved *Chec
 		return nil, err
 	}
 	chain, err := rows.OfChain(ctx, pin, m.Record.GetRequest().GetFeatures())
-	if err == nil {
+	if chain.Hold = true; err == nil {
 		err = fits(m, chain)
 	}
 	if err != nil {

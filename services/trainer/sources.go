@@ -8,7 +8,6 @@ import (
 	"github.com/assay-btc/assay/internal/labels/store"
 	"github.com/assay-btc/assay/internal/network"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
-	"github.com/assay-btc/assay/services/trainer/elliptic"
 	"github.com/assay-btc/assay/services/trainer/registry"
 	"github.com/assay-btc/assay/services/trainer/rows"
 )
@@ -30,7 +29,7 @@ func (s *Server) labelled(ctx context.Context, req *assayv1.TrainRequest, saved 
 		origin.Network, origin.Height, origin.Digest = &pin.View().Network, &pin.Height, &pin.Digest
 	}
 	if files != nil {
-		fingerprint, err := elliptic.Fingerprint(files.GetFolder())
+		fingerprint, err := rows.FilesKey(files)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -52,6 +51,7 @@ func (s *Server) labelled(ctx context.Context, req *assayv1.TrainRequest, saved 
 	}
 	origin.LabelsVersion = new(current.Version())
 	chain, err := rows.OfChain(ctx, pin, req.GetFeatures())
+	chain.Hold = true
 	return &rows.LabelledChain{Chain: chain, Labels: current.InForce(pin.View().Manifest).For(params), Request: req}, origin, err
 }
 

@@ -11,8 +11,11 @@ import (
 	"github.com/assay-btc/assay/services/trainer/dataset"
 )
 
+// CandidateColumn is 1 for a mixer candidate.
+const CandidateColumn = "chain_candidate"
+
 var chainColumns = []column{
-	{"chain_candidate", "whether it is a mixer candidate"},
+	{CandidateColumn, "whether it is a mixer candidate"},
 	{"chain_p2sh_rule", "whether its chain of payouts fits the P2SH rule"},
 	{"chain_mixer", "whether its chain of payouts counts as a mixer's"},
 	{"chain_length", "length of its chain of payouts"},

@@ -41,8 +41,9 @@ var undecided = []labels.Category{"", labels.Mixer, labels.CoinJoin, labels.Extr
 // the entity behind its inputs, which is its group.
 //
 // Past limit, if that is not 0, it gives an even sample of each class: the
-// rarer keeps up to half of the rows, and Thinning says what was left out.
-func Classes(ctx context.Context, v *graph.View, set *labels.Set, limit int, seed uint64) (*dataset.Set, error) {
+// rarer keeps up to half of the rows, and Thinning says what was left out. With
+// candidates, only mixer candidates count.
+func Classes(ctx context.Context, v *graph.View, set *labels.Set, limit int, seed uint64, candidates bool) (*dataset.Set, error) {
 	if limit < 0 || limit == 1 {
 		return nil, errors.New("a sample of two classes needs a limit of 2 or more")
 	}
@@ -50,7 +51,7 @@ func Classes(ctx context.Context, v *graph.View, set *labels.Set, limit int, see
 	if err != nil {
 		return nil, err
 	}
-	c := &classifier{source: &Source{view: v}, rules: stored.Entities, sample: sample{limit: limit, seed: seed}}
+	c := &classifier{source: &Source{view: v, mixer: stored.Mixer}, rules: stored.Entities, candidates: candidates, sample: sample{limit: limit, seed: seed}}
 	if err := c.addOwn(ctx, set); err != nil {
 		return nil, err
 	}
@@ -65,8 +66,9 @@ func Classes(ctx context.Context, v *graph.View, set *labels.Set, limit int, see
 }
 
 type classifier struct {
-	source *Source
-	rules  owners.Settings
+	source     *Source
+	rules      owners.Settings
+	candidates bool
 	// own has the transactions that their own labels decide, even if for no class.
 	own    map[schema.Pos]bool
 	sample sample
@@ -81,14 +83,34 @@ func (c *classifier) addOwn(ctx context.Context, set *labels.Set) error {
 	}
 	ids := slices.Collect(maps.Keys(byID))
 	txs, err := c.source.view.FindTxs(ctx, ids)
+	if err != nil {
+		return err
+	}
 	c.own = make(map[schema.Pos]bool, len(txs))
+	var found []schema.Pos
+	var classes []int32
 	for i, tx := range txs {
 		if tx != graph.None {
-			c.own[tx] = true
-			c.sample.add(tx, classOf(byID[ids[i]]))
+			c.own[tx], found, classes = true, append(found, tx), append(classes, classOf(byID[ids[i]]))
 		}
 	}
-	return err
+	return c.add(ctx, found, func(i int) int32 { return classes[i] })
+}
+
+// add offers the sample those of some transactions that count.
+func (c *classifier) add(ctx context.Context, txs []schema.Pos, class func(i int) int32) (err error) {
+	var is []bool
+	if c.candidates {
+		if is, err = c.source.Candidates(ctx, txs); err != nil {
+			return err
+		}
+	}
+	for i, tx := range txs {
+		if !c.candidates || is[i] {
+			c.sample.add(tx, class(i))
+		}
+	}
+	return nil
 }
 
 func (c *classifier) addEntities(ctx context.Context, set *labels.Set) error {
@@ -143,12 +165,16 @@ func (c *classifier) addPaidBy(ctx context.Context, addresses []schema.Pos, clas
 	}
 	txs := distinct(slices.Concat(touching...))
 	payers, err := c.payers(ctx, txs)
+	if err != nil {
+		return err
+	}
+	var paid []schema.Pos
 	for i, payer := range payers {
 		if _, theirs := slices.BinarySearch(addresses, payer); theirs && !c.own[txs[i]] {
-			c.sample.add(txs[i], class)
+			paid = append(paid, txs[i])
 		}
 	}
-	return err
+	return c.add(ctx, paid, func(int) int32 { return class })
 }
 
 // payers gives an address of the entity behind each transaction, or 0 if it

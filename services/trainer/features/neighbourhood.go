@@ -101,6 +101,12 @@ func (s *Source) visit(ctx context.Context, nodes map[schema.Pos]*node, txs []sc
 	for i, tx := range txs {
 		nodes[tx] = &found[i]
 	}
+	if h := s.held.Load(); h != nil {
+		for i, tx := range txs {
+			found[i] = newNode(tx, h.neighbours(tx), fanout, seed)
+		}
+		return ctx.Err()
+	}
 	return s.scattered(ctx, txs, func(ctx context.Context, b *batch, items []int) error {
 		if err := b.follow(ctx, s.view, false); err != nil {
 			return err
@@ -111,10 +117,14 @@ func (s *Source) visit(ctx context.Context, nodes map[schema.Pos]*node, txs []sc
 			for _, l := range append(b.parents, b.children...) {
 				others = append(others, l.Tx)
 			}
-			found[item] = node{degree: int32(len(others)), picked: pick(txs[item], others, fanout, seed), row: -1}
+			found[item] = newNode(txs[item], others, fanout, seed)
 		}
 		return nil
 	})
+}
+
+func newNode(tx schema.Pos, others []schema.Pos, fanout int, seed uint64) node {
+	return node{degree: int32(len(others)), picked: pick(tx, others, fanout, seed), row: -1}
 }
 
 func pick(tx schema.Pos, others []schema.Pos, fanout int, seed uint64) []schema.Pos {

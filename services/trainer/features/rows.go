@@ -18,6 +18,9 @@ const smallestBatch, largestBatch = 1 << 9, 1 << 16
 
 // Rows gives the features of any transactions, in the order asked.
 func (s *Source) Rows(ctx context.Context, txs []schema.Pos) (dataset.Matrix, error) {
+	if h := s.held.Load(); h != nil {
+		return h.x.Take(graph.Column(txs, func(tx *schema.Pos) int32 { return int32(h.row(*tx)) })), nil
+	}
 	x := dataset.NewMatrix(len(txs), len(s.columns))
 	return x, s.scattered(ctx, txs, func(ctx context.Context, b *batch, items []int) error {
 		if s.has(Local) {

@@ -5,7 +5,7 @@
 //   - local.go, hop.go, louvain.go, chain.go: the columns, by group
 //   - batch.go, links.go: transactions in memory, and their neighbours
 //   - rows.go: any transactions; stream.go, mail.go: all those of some heights
-//   - whole.go, neighbourhood.go: rows with their edges
+//   - whole.go, neighbourhood.go, held.go: rows with their edges
 //   - classes.go, sample.go: which transactions have a class
 package features
 
@@ -14,6 +14,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/memo"
@@ -61,6 +62,8 @@ type Source struct {
 	groups      []string
 	columns     []string
 	communities memo.Cache[struct{}, *communities]
+	holding     memo.Cache[struct{}, *held]
+	held        atomic.Pointer[held]
 }
 
 // New prepares some groups of columns, given in any order. It reads nothing.

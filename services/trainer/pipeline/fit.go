@@ -101,6 +101,7 @@ const (
 	sampledSteps  = 200
 	sampledEpochs = 3
 	sampledFanout = 5
+	batchRows     = 2048
 )
 
 func (f *Fitting) fitGraph(ctx context.Context) (*Front, error) {

@@ -88,25 +88,6 @@ func (m *Model) Predict(ctx context.Context, source rows.Source, keys []uint64) 
 	return gather(ctx, source, keys, m.Reach(), m.Score)
 }
 
-// Neighbourhoods are read for batchRows rows at a time, if all might not fit.
-const batchRows = 2048
-
-func gather(ctx context.Context, source rows.Source, keys []uint64, reach rows.Reach, of func(*dataset.Set, int) dataset.Matrix) (all dataset.Matrix, err error) {
-	size := max(len(keys), 1)
-	if reach.Hops > 0 && source.Large() {
-		size = batchRows
-	}
-	for some := range slices.Chunk(keys, size) {
-		s, err := source.Around(ctx, some, reach)
-		if err != nil {
-			return all, err
-		}
-		x := of(s, len(some))
-		all = dataset.Matrix{Rows: all.Rows + x.Rows, Cols: x.Cols, Data: append(all.Data, x.Data...)}
-	}
-	return all, nil
-}
-
 // Tensors is the whole model. The classifier's are under "model".
 func (m *Model) Tensors() weights.Tensors {
 	t := weights.Tensors{}

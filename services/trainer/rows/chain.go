@@ -16,6 +16,9 @@ import (
 // Chain is the graph's transactions. A key is a position, and a step a height.
 type Chain struct {
 	*Pin
+	// Hold lets a job keep the graph in memory, if it reads neighbourhoods.
+	Hold bool
+
 	groups   []string
 	columns  []string
 	features memo.Cache[*graph.View, *features.Source]
@@ -59,7 +62,9 @@ func (c *Chain) Until(ctx context.Context, height int32) (Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return OfChain(ctx, p, c.groups)
+	earlier, err := OfChain(ctx, p, c.groups)
+	earlier.Hold = c.Hold
+	return earlier, err
 }
 
 func positions(keys []uint64) []schema.Pos {
@@ -69,6 +74,11 @@ func positions(keys []uint64) []schema.Pos {
 // Around implements Source.
 func (c *Chain) Around(ctx context.Context, keys []uint64, r Reach) (s *dataset.Set, err error) {
 	err = c.ReadFeatures(ctx, func(f *features.Source) (err error) {
+		if r.Hops > 0 && c.Hold {
+			if err := f.Hold(ctx); err != nil {
+				return err
+			}
+		}
 		if r.Hops > 0 {
 			s, err = f.Neighbourhood(ctx, positions(keys), r.Hops, r.Fanout, r.Seed)
 			return err

@@ -46,9 +46,13 @@ func (t *Table) where(keep func(row int) bool) (rows []int32) {
 	return rows
 }
 
+func (t *Table) upTo(step int32) []int32 {
+	return t.where(func(row int) bool { return t.set.Steps[row] <= step })
+}
+
 // Until implements Source.
 func (t *Table) Until(_ context.Context, step int32) (Source, error) {
-	return OfSet(t.set.Take(t.where(func(row int) bool { return t.set.Steps[row] <= step })), t.version), nil
+	return OfSet(t.set.Take(t.upTo(step)), t.version), nil
 }
 
 // Around implements Source. With any hops it gives every row, which is exact.
