@@ -47,7 +47,7 @@ func TestPipelines(t *testing.T) {
 	a, dir := harness.New(t), realdata.Path(t, "elliptic")
 	for _, args := range []string{
 		"gbt --aggregate --embed gcn --epochs 40", "logistic --autoencoder --balance weights", "forest --balance smote", "gcn --sampled --epochs 60",
-		"tree --grid leaves=2,3,40",
+		"tree --grid leaves=2,3 --grid leaves=40",
 	} {
 		m := a.Train(append(strings.Fields(args), "--elliptic", dir, "--split", "random", "--name", "m")...)
 		require.Greater(t, m.Metrics.ROCAUC, 0.8, args)
@@ -87,14 +87,8 @@ func TestStoredModels(t *testing.T) {
 	require.NotEqual(t, first.Weights, other.Weights)
 
 	train("tree", "--name", "stump", "--set", "depth=1")
-	type comparison struct {
-		Rows    int
-		McNemar struct {
-			P float64 `json:"p_value"`
-		}
-	}
-	require.Less(t, harness.One[comparison](a, "models", "compare", "v1.0", "stump").McNemar.P, 0.05)
-	same := harness.One[comparison](a, "models", "compare", "v1.0@1", "v1.0@2")
+	require.Less(t, harness.One[harness.Comparison](a, "models", "compare", "v1.0", "stump").McNemar.P, 0.05)
+	same := harness.One[harness.Comparison](a, "models", "compare", "v1.0@1", "v1.0@2")
 	require.Equal(t, 524, same.Rows)
 	require.EqualValues(t, 1, same.McNemar.P)
 
@@ -136,12 +130,20 @@ func TestAKilledTrainingResumesToTheSameModel(t *testing.T) {
 		p := a.Start(args...)
 		require.True(t, p.Await("train", 1), p.Stderr())
 		job := harness.One[harness.Job](a, "jobs", "list").ID
+		// A round that ends over a second after the first has saved a checkpoint. One
+		// report may be on its way by then, so it takes two, however slow the machine.
 		var first time.Time
+		var before harness.Stage
+		reports := 0
 		last := a.AwaitJob(job, func(j harness.Job) bool {
-			if first.IsZero() && strings.HasPrefix(j.Stage("train").Unit, "rounds") {
+			switch now := j.Stage("train"); {
+			case !strings.HasPrefix(now.Unit, "rounds"):
+			case first.IsZero():
 				first = time.Now()
+			case time.Since(first) > time.Second && now.Done != before.Done:
+				before, reports = now, reports+1 // the first of these may be older
 			}
-			return j.State != "running" || !first.IsZero() && time.Since(first) > 2*time.Second
+			return j.State != "running" && j.State != "queued" || reports > 2
 		})
 		if p.Kill(); last.State != "running" {
 			continue

@@ -48,7 +48,7 @@ func (a *app) train() *cobra.Command {
 		req.Grid = map[string]string{}
 		for _, axis := range grid {
 			name, values, _ := strings.Cut(axis, "=")
-			req.Grid[name] = values
+			req.Grid[name] = strings.TrimPrefix(req.Grid[name]+","+values, ",")
 		}
 		if req.Elliptic, err = files(); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/evaluate"
 	"github.com/assay-btc/assay/services/trainer/features"
 	"github.com/assay-btc/assay/services/trainer/pipeline"
 	"github.com/assay-btc/assay/services/trainer/registry"
@@ -16,6 +17,7 @@ import (
 const (
 	maxFolds    = 20
 	defaultRows = 200_000
+	minRows     = 4 * evaluate.MinRows // two classes on two sides
 	maxRows     = 5_000_000
 )
 
@@ -56,8 +58,8 @@ func checkData(req *assayv1.TrainRequest) error {
 		}
 		return nil
 	}
-	if req.MaxRows = cmp.Or(req.GetMaxRows(), defaultRows); req.GetMaxRows() < 0 || req.GetMaxRows() > maxRows {
-		return fmt.Errorf("the most rows must be from 1 to %d", maxRows)
+	if req.MaxRows = cmp.Or(req.GetMaxRows(), defaultRows); req.GetMaxRows() < minRows || req.GetMaxRows() > maxRows {
+		return fmt.Errorf("the most rows must be from %d to %d", minRows, maxRows)
 	}
 	if len(req.GetFeatures()) == 0 {
 		req.Features = slices.Clone(features.DefaultGroups)

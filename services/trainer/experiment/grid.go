@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,13 +20,20 @@ const (
 	maxTrials = 200
 )
 
+// gridValue keeps a list in brackets whole.
+var gridValue = regexp.MustCompile(`\s*\[[^]]*]|[^,]+`)
+
 // points lists every combination of a grid's values. An empty grid has one, which changes nothing.
 func points(grid map[string]string) ([]map[string]string, error) {
 	all := []map[string]string{{}}
 	for _, name := range slices.Sorted(maps.Keys(grid)) {
+		values := gridValue.FindAllString(grid[name], maxTrials+1)
+		if values == nil {
+			return nil, fmt.Errorf("the grid has no values for %.40q; give NAME=A,B", name)
+		}
 		var wider []map[string]string
 		for _, point := range all {
-			for value := range strings.SplitSeq(grid[name], ",") {
+			for _, value := range values {
 				if wider = append(wider, maps.Clone(point)); len(wider) > maxTrials {
 					return nil, fmt.Errorf("a grid may have at most %d points", maxTrials)
 				}

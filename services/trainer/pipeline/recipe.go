@@ -49,6 +49,9 @@ func NewRecipe(req *assayv1.TrainRequest, more map[string]string) (*Recipe, erro
 	}
 	maps.Copy(changes, req.GetSettings())
 	maps.Copy(changes, more)
+	if widths, ok := changes["hidden"]; ok {
+		changes["hidden"] = "[" + strings.Trim(widths, "[] ") + "]"
+	}
 	if err := settings.Apply(r.Learner, changes, fmt.Sprintf("a %s has %s", req.GetKind(), strings.Join(settings.Names(r.Learner), ", "))); err != nil {
 		return nil, err
 	}
