@@ -93,21 +93,27 @@ func writeEllipticNoise(dir string, seed uint64) (size int, err error) {
 		os.WriteFile(filepath.Join(dir, elliptic.ClassesFile), classes, 0o600), os.WriteFile(filepath.Join(dir, elliptic.EdgesFile), edges, 0o600))
 }
 
+// anonymised gives a chain's store, and the folder of its rows in Elliptic's form.
+func (l *lab) anonymised(txs int64) (data, dir string, err error) {
+	c, err := l.chain(txs)
+	if err != nil {
+		return "", "", err
+	}
+	if data, err = l.scanned(c); err != nil {
+		return "", "", err
+	}
+	dir = filepath.Join(l.own, fmt.Sprint("anonymised-", txs))
+	return data, dir, elliptictest.Write(c.path, dir, l.seed)
+}
+
 // matchElliptic anonymises a tenth of the size, since every row's columns are held in memory.
 func (l *lab) matchElliptic(txs int64) error {
-	c, err := l.chain(max(txs/10, 20_000))
+	txs = max(txs/10, 20_000)
+	data, dir, err := l.anonymised(txs)
 	if err != nil {
 		return err
 	}
-	data, err := l.scanned(c)
-	if err != nil {
-		return err
-	}
-	dir := filepath.Join(l.own, fmt.Sprint("anonymised-", c.txs))
 	defer os.RemoveAll(dir)
-	if err := elliptictest.Write(c.path, dir, l.seed); err != nil {
-		return err
-	}
 	txids, err := elliptic.Matches(filepath.Join(dir, elliptictest.TruthFile))
 	if err != nil {
 		return err
@@ -129,7 +135,7 @@ func (l *lab) matchElliptic(txs int64) error {
 			wrong++
 		}
 	}
-	fmt.Printf("\nelliptic match of %d rows, anonymised from %d simulated transactions\n", len(txids), c.txs)
+	fmt.Printf("\nelliptic match of %d rows, anonymised from %d simulated transactions\n", len(txids), txs)
 	fmt.Printf("  matched       %d (%.2f%%), %d of them wrong\n", matched, 100*float64(matched)/float64(len(txids)), wrong)
 	fmt.Printf("  whole process %.2f s, %.2f s of CPU, %d MB\n", m.wall.Seconds(), m.cpu.Seconds(), m.anonymous/1e6)
 	return nil

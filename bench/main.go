@@ -18,6 +18,7 @@ import (
 // suites are what can be named on the command line.
 var suites = map[string]func(*lab) error{
 	"budget":   benchBudget,
+	"chains":   benchChainFeatures,
 	"cluster":  benchCluster,
 	"elliptic": benchElliptic,
 	"export":   benchExport,
