@@ -119,20 +119,28 @@ func one(b bool) uint8 {
 
 // tabulate sets the steps for a rule's first four points.
 func (w *worker) tabulate(r rule) {
-	for q, t := range r.at[:4] {
-		weight, failed := r.weights[q], -1/(1-t)
-		for i := range w.splits {
-			s, to := &w.splits[i], &w.steps[i]
-			to.place, to.column = s.place, s.node.Column
-			undo := 1 / (s.share*(1-t) + t)
-			before := (1 - s.share) * undo
-			for side, part := range s.parts {
-				share, taken, other := s.share*part, &to.turns[left+side], &to.turns[right-side]
-				to.turns[lost].factor[side][q] = part * s.worth[side]
-				taken.factor[side][q] = (share*(1-t) + t) * undo * s.worth[side]
-				taken.credit[side][q] = weight * ((1-share)/(share*(1-t)+t) - before)
-				other.factor[side][q] = share * (1 - t) * undo * s.worth[side]
-				other.credit[side][q] = weight * (failed - before)
+	at, weights := [4]float64(r.at), [4]float64(r.weights)
+	var failed [4]float64
+	for q, t := range at {
+		failed[q] = -1 / (1 - t)
+	}
+	for i := range w.splits {
+		s, to := &w.splits[i], &w.steps[i]
+		to.place, to.column = s.place, s.node.Column
+		var undo [4]float64
+		for q, t := range &at {
+			undo[q] = 1 / (s.share*(1-t) + t)
+		}
+		for side := range 2 {
+			part, worth, taken, other := s.parts[side], s.worth[side], &to.turns[left+side], &to.turns[right-side]
+			for q, t := range &at {
+				share, before := s.share*part, (1-s.share)*undo[q]
+				absent := share * (1 - t)
+				to.turns[lost].factor[side][q] = part * worth
+				taken.factor[side][q] = (absent + t) * undo[q] * worth
+				taken.credit[side][q] = weights[q] * ((1-share)/(absent+t) - before)
+				other.factor[side][q] = absent * undo[q] * worth
+				other.credit[side][q] = weights[q] * (failed[q] - before)
 			}
 		}
 	}
