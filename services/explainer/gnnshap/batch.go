@@ -26,7 +26,9 @@ type sums struct {
 func (s *sums) begin() { s.starts = append(s.starts, int32(len(s.from))) }
 
 func (s *sums) add(row int32, weight float32) {
-	s.to, s.from, s.weights = append(s.to, int32(len(s.starts)-1)), append(s.from, row), append(s.weights, weight)
+	s.to = append(s.to, int32(len(s.starts)-1))
+	s.from = append(s.from, row)
+	s.weights = append(s.weights, weight)
 }
 
 // keep drops all but the first n sums.

@@ -93,9 +93,11 @@ func TestFidelityOnTheRealTimeStep(t *testing.T) {
 		}
 		t.Logf("plus and minus over %.0f nodes: %.4f; random %.4f; saliency %.4f, or through the normalisation %.4f", nodes, ours, random, saliency, normalised)
 		require.Greater(t, nodes, 30.0)
-		require.Greater(t, ours[0], max(random[0], saliency[0]))
-		require.Less(t, ours[1], min(random[1], saliency[1]))
-		// A slope through the normalisation is close to what fidelity minus measures, and can win there.
-		require.Greater(t, ours[0], normalised[0])
+		require.Greater(t, ours[0], max(random[0], saliency[0], normalised[0]))
+		require.Less(t, ours[1], random[1]/4)
+		// A slope is close to what fidelity minus measures, and for a GAT it often does better there.
+		if kind == nets.GCN {
+			require.Less(t, ours[1], saliency[1])
+		}
 	})
 }

@@ -10,10 +10,6 @@ import (
 	"github.com/assay-btc/assay/services/trainer/dataset"
 )
 
-// tabled is the most edges into a node for which a GAT's first layer is worked out
-// beforehand, for every choice of them. A GCN's also depends on the neighbours' degrees.
-const tabled = 6
-
 // Game gives a coalition of edges the target's probability of a class.
 // It is not safe for concurrent use.
 type Game struct {
@@ -22,7 +18,9 @@ type Game struct {
 	residual []float32
 	nodes    []node
 	from     []int32 // each player's source; those into one node are together
+	strides  []int32 // what each player's digit is worth in a case
 	playing  []int32 // the nodes that players lead into
+	small    bool    // whether distinct applies
 	none     float64
 	chunk    int
 	workers  []*worker // each is made when it is first needed
@@ -30,9 +28,10 @@ type Game struct {
 }
 
 type node struct {
-	first, end int32     // of the players that lead into it
-	held       []int32   // the sources of its other edges, which stay on
-	subsets    int32     // the first of its tabled rows, or 0
+	first, end int32   // of the players that lead into it
+	held       []int32 // the sources of its other edges, which stay on
+	cases      int32   // the first of its tabled rows, or 0
+	wholeCase  int32
 	norms      []float32 // 1/√degree, by how many of its players are off
 }
 
@@ -60,38 +59,13 @@ func newGame(origin *batch, n *neighbourhood, residual []float32, plays []bool, 
 			g.playing = append(g.playing, v)
 		}
 	}
-	if g.origin.attends {
-		g.tabulate()
-	}
+	g.small = plays == nil && len(g.from) > 0 && len(g.from) <= 64
+	g.tabulate()
 	w := g.worker(0)
 	row := w.list(shapley.NewCoalitions(1, len(g.from))[0])
 	w.run()
 	g.none = w.value(row)
 	return g
-}
-
-func (g *Game) tabulate() {
-	s := &g.origin.sums[0]
-	for _, v := range g.playing {
-		at := &g.nodes[v]
-		if at.end-at.first > tabled {
-			continue
-		}
-		at.subsets = g.origin.latest(0) + 1
-		for subset := range 1 << (at.end - at.first) {
-			s.begin()
-			s.add(v, 0)
-			for _, u := range at.held {
-				s.add(u, 0)
-			}
-			for i, u := range g.from[at.first:at.end] {
-				if subset>>i&1 != 0 {
-					s.add(u, 0)
-				}
-			}
-		}
-	}
-	g.origin.run()
 }
 
 // Players implements shapley.Game.
@@ -100,8 +74,22 @@ func (g *Game) Players() int { return len(g.from) }
 // Edges names the players, in the direction that their messages flow.
 func (g *Game) Edges() []dataset.Edge { return g.edges }
 
-// Values implements shapley.Game. The coalitions are cut into the same chunks for any number of threads.
+// Values implements shapley.Game.
 func (g *Game) Values(ctx context.Context, coalitions []shapley.Coalition, out []float64) error {
+	if !g.small {
+		return g.spread(ctx, coalitions, out)
+	}
+	picked, like := g.distinct(coalitions)
+	values := make([]float64, len(picked))
+	err := g.spread(ctx, picked, values)
+	for i, place := range like {
+		out[i] = values[place]
+	}
+	return err
+}
+
+// spread cuts the coalitions into the same chunks for any number of threads.
+func (g *Game) spread(ctx context.Context, coalitions []shapley.Coalition, out []float64) error {
 	var taken atomic.Int64
 	var all sync.WaitGroup
 	chunk := g.chunk

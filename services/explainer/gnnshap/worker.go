@@ -79,12 +79,8 @@ func (w *worker) sum(l int, v int32) int32 {
 		return mine.rows[l]
 	case l == 0 && w.attends && at.first == at.end:
 		return v
-	case l == 0 && at.subsets != 0:
-		subset := window(w.on, at.first, at.end)
-		if subset+1 == 1<<(at.end-at.first) {
-			return v
-		}
-		return at.subsets + int32(subset)
+	case l == 0 && at.cases != 0:
+		return w.tabled(v, at)
 	}
 	s, row := &w.sums[l], v
 	if l > 0 {
