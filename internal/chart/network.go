@@ -112,9 +112,12 @@ func around(middle, half vg.Point) vg.Rectangle {
 
 // room finds where a node's label hides least, and prefers a place that is near and outward.
 func (w web) room(c draw.Canvas, node int, points []vg.Point, half vg.Point, taken []vg.Rectangle) (best vg.Rectangle) {
-	least := math.Inf(1)
-	for try := range 32 {
-		turn, gap := float64(try%16-8)*math.Pi/8, vg.Length(nodeRadius+2+try/16*7)
+	least, tries := math.Inf(1), 48 // 16 directions at each distance
+	if w.Nodes[node].Focus {
+		tries = 32 // any farther, its label would seem to be a neighbour's
+	}
+	for try := range tries {
+		turn, gap := float64(try%16-8)*math.Pi/8, vg.Length(nodeRadius+2+try/16*8)
 		sin, cos := math.Sincos(w.places[node].angle + turn)
 		x, y := vg.Length(min(max(2*cos, -1), 1)), vg.Length(min(max(1.5*sin, -1), 1))
 		box := around(points[node].Add(vg.Point{X: x * (half.X + gap), Y: y * (half.Y + gap)}), half)
