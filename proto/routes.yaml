@@ -42,3 +42,7 @@ http:
     - {selector: assay.v1.GatewayService.CompareModels, get: "/v1/models/{a}/compare/{b}"}
     - {selector: assay.v1.GatewayService.RemoveModel, post: "/v1/models/{model}/remove"}
     - {selector: assay.v1.GatewayService.Predict, post: /v1/predict, body: "*"}
+    - {selector: assay.v1.GatewayService.Explain, post: /v1/explain, body: "*"}
+    - {selector: assay.v1.GatewayService.ExplainModel, post: "/v1/models/{model}/explain", body: "*"}
+    - {selector: assay.v1.GatewayService.SubmitExplaining, post: /v1/explainings, body: "*"}
+    - {selector: assay.v1.GatewayService.ListExplanations, get: "/v1/models/{model}/explanations"}

@@ -20,6 +20,8 @@ const (
 	DetectorQueue = "assay-detector"
 	// TrainerQueue has the activities that call the trainer.
 	TrainerQueue = "assay-trainer"
+	// ExplainerQueue has the activities that call the explainer.
+	ExplainerQueue = "assay-explainer"
 )
 
 // The types of the errors that end an activity for good.

@@ -22,8 +22,7 @@ func Scan(ctx workflow.Context, req *assayv1.ScanRequest) error {
 		if err := workflow.ExecuteActivity(ctx, activities.Yield, job).Get(ctx, nil); err != nil {
 			return err
 		}
-		_, err := train(ctx, job, req.GetTrain())
-		return err
+		return train(ctx, job, req.GetTrain())
 	})
 }
 

@@ -15,12 +15,9 @@ import (
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
-// Train trains and tests a model, and on request scores the graph with it.
+// Train trains and tests a model, and on request scores the graph with it and explains the top scores.
 func Train(ctx workflow.Context, req *assayv1.TrainRequest) error {
-	return asJob(ctx, func(ctx workflow.Context, job string) error {
-		_, err := train(ctx, job, req)
-		return err
-	})
+	return asJob(ctx, func(ctx workflow.Context, job string) error { return train(ctx, job, req) })
 }
 
 // Score scores the graph with a stored model.
@@ -28,12 +25,16 @@ func Score(ctx workflow.Context, req *assayv1.ScoreRequest) error {
 	return asJob(ctx, func(ctx workflow.Context, job string) error { return score(ctx, job, req.GetModel()) })
 }
 
-func train(ctx workflow.Context, job string, req *assayv1.TrainRequest) (model string, err error) {
-	err = workflow.ExecuteActivity(workflow.WithTaskQueue(ctx, TrainerQueue), training.TrainModel, job, req).Get(ctx, &model)
-	if err != nil || !req.GetScore() {
-		return model, err
+func train(ctx workflow.Context, job string, req *assayv1.TrainRequest) error {
+	var model string
+	err := workflow.ExecuteActivity(workflow.WithTaskQueue(ctx, TrainerQueue), training.TrainModel, job, req).Get(ctx, &model)
+	if err == nil && req.GetScore() {
+		err = score(ctx, job, model)
 	}
-	return model, score(ctx, job, model)
+	if err == nil && req.GetExplain() > 0 {
+		err = explain(ctx, job, &assayv1.ExplainTopRequest{Model: model, Top: req.GetExplain()})
+	}
+	return err
 }
 
 func score(ctx workflow.Context, job, model string) error {

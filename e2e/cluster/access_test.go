@@ -36,10 +36,12 @@ var admitted = map[string][]string{
 	"Export":        readers,
 	"MatchElliptic": readers,
 	"ListModels":    readers, "GetModel": readers, "GetWeights": readers, "CompareModels": readers, "Predict": readers,
+	"Explain": readers, "ExplainModel": readers, "ListExplanations": readers,
 	"GetJob": readers, "ListJobs": readers, "ListShards": readers,
 	"AddWatch": analysts, "RemoveWatch": analysts,
 	"SubmitTraining": analysts, "SubmitScoring": analysts, "RemoveModel": analysts,
-	"ImportLabels": analysts, "RemoveLabels": analysts,
+	"SubmitExplaining": analysts,
+	"ImportLabels":     analysts, "RemoveLabels": analysts,
 	"SubmitScan": operators, "SubmitReplay": operators, "SubmitBackup": operators, "SubmitRestore": operators,
 	"ImportRelays": operators, "ListRelays": operators, "RemoveRelays": operators,
 	"CancelJob": operators, "RetryJob": operators, "VerifyShards": operators,
@@ -48,7 +50,7 @@ var admitted = map[string][]string{
 // servedBy names the role that has each service, or none for all of them.
 var servedBy = map[protoreflect.FullName]string{
 	"assay.v1.GatewayService": "gateway", "assay.v1.ShardService": "shard", "assay.v1.DetectorService": "detector",
-	"assay.v1.TrainerService": "trainer", "grpc.health.v1.Health": "",
+	"assay.v1.TrainerService": "trainer", "assay.v1.ExplainerService": "explainer", "grpc.health.v1.Health": "",
 }
 
 // eachToken also gives a missing token, and an unknown one.
@@ -91,7 +93,7 @@ func walkServices(r rig, _ *harness.Assay) {
 			for _, m := range methods {
 				role, known := servedBy[m.Parent().FullName()]
 				require.True(r.t, known, "which role serves %s", m.FullName())
-				want := map[string][]string{"gateway": admitted[string(m.Name())], "shard": services, "detector": services, "trainer": services, "": anyone}[role]
+				want := map[string][]string{"gateway": admitted[string(m.Name())], "shard": services, "detector": services, "trainer": services, "explainer": services, "": anyone}[role]
 				require.NotEmpty(r.t, want, "who may call %s", m.FullName())
 				code, call := r.callEmpty(conn, m), fmt.Sprintf("%s on the %s with the %s token", m.FullName(), p.Role, name)
 				switch {

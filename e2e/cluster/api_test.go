@@ -67,7 +67,7 @@ func TestTheAPIOfAClusterWithTLS(t *testing.T) {
 func TestNoPortOpensBeyondLoopbackWithoutTLS(t *testing.T) {
 	t.Parallel()
 	a := harness.New(t).With("ASSAY_CLUSTER_TOKEN=a-token-for-this-test-only", "ASSAY_SHARD=0")
-	for _, command := range []string{"serve", "worker shard", "worker parser", "worker grapher", "worker detector", "worker trainer", "worker orchestrator"} {
+	for _, command := range []string{"serve", "worker shard", "worker parser", "worker grapher", "worker detector", "worker trainer", "worker explainer", "worker orchestrator"} {
 		for _, address := range []string{":0", "0.0.0.0:0", "[::]:0"} {
 			a.Run(append(strings.Fields(command), "--listen", address)...).Expect(t, 1, "needs --tls-cert")
 		}

@@ -42,6 +42,7 @@ type Cluster struct {
 	Temporal *backends.Temporal
 
 	Gateway, Orchestrator, Detector, Trainer *Process
+	Explainers                               []*Process
 	Shards, Parsers, Graphers                []*Process
 	// Processes has every role that was ever started.
 	Processes []*Process
@@ -90,7 +91,7 @@ func Start(tb testing.TB, o Options) *Cluster {
 	role := func(name string, flags ...string) *Process { return c.launch(name, backends.Address(tb), flags...) }
 	c.Gateway, c.Orchestrator, c.Detector = role("gateway", flags...), role("orchestrator"), role("detector")
 	if o.Models {
-		c.Trainer = role("trainer")
+		c.Trainer, c.Explainers = role("trainer"), []*Process{role("explainer"), role("explainer")}
 	}
 	for range cmp.Or(o.Parsers, 2) {
 		c.Parsers = append(c.Parsers, role("parser"))

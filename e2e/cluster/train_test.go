@@ -17,11 +17,16 @@ func TestAClusterTrainsTheEmbeddedModel(t *testing.T) {
 	for _, a := range []*harness.Assay{r.Assay, alone} {
 		a.OK("labels", "import", filepath.Join(source, simulate.LabelsFile))
 	}
-	job := r.right(r.Detach("scan", "chain", "--train", "gbt").ID)
+	job := r.right(r.Detach("scan", "chain", "--train", "gbt", "--explain", "12").ID)
 	r.keepHistory("scan-train", job.ID)
 	alone.Scan(source, "--train", "gbt")
 	require.Equal(t, harness.One[harness.Model](alone, "models", "show", "gbt").Weights, harness.One[harness.Model](r.Assay, "models", "show", job.Model).Weights)
 	require.Equal(t, alone.OK("findings", "--kind", "score").Stdout, r.OK("findings", "--kind", "score").Stdout)
+
+	require.Len(t, harness.Lines[harness.Explanation](r.Assay, "explain", "--model", "gbt", "--stored"), 12)
+	more := r.ended(r.Detach("explain", "--model", "gbt", "--top", "15").ID, "done")
+	require.Equal(t, 12, more.Stage("explain").Kept)
+	r.keepHistory("explain", more.ID)
 
 	r.keepHistory("train", r.ended(r.Detach("train", "tree").ID, "done").ID)
 	r.keepHistory("score", r.ended(r.Detach("predict", "--model", "tree", "--findings").ID, "done").ID)

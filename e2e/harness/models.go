@@ -57,3 +57,32 @@ func (a *Assay) Train(args ...string) Model {
 	a.TB.Helper()
 	return One[Model](a, append([]string{"train"}, args...)...)
 }
+
+// Explanation is what explain prints.
+type Explanation struct {
+	ID, Model, Digest   string
+	Prediction, Seconds float64
+	Stored              bool
+	Account             []string
+	Features, Edges     Attribution
+}
+
+// Attribution is a part of an Explanation.
+type Attribution struct {
+	Method string
+	Base   float64
+	Values []struct {
+		Name, From, To string
+		Value          float64
+	}
+	Error        float64  `json:"sampling_error"`
+	FidelityPlus *float64 `json:"fidelity_plus"`
+}
+
+// Sum is the base plus the values.
+func (a Attribution) Sum() float64 {
+	for _, v := range a.Values {
+		a.Base += v.Value
+	}
+	return a.Base
+}

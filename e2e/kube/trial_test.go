@@ -58,7 +58,7 @@ func TestTheTrialScansFromZeroWorkers(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, saved)
 
-	for _, role := range []string{"orchestrator", "detector", "trainer"} {
+	for _, role := range []string{"orchestrator", "detector", "trainer", "explainer"} {
 		requirePolled(t, temporal, scaling(role).Spec.Triggers[0].Metadata)
 	}
 	scraped := map[string]string{}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,8 +21,8 @@ const demoChain = "demo-chain"
 
 func (a *app) demo() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "demo", Short: "Simulate a chain and scan it", Example: "  assay demo\n  assay findings --kind mixer", Args: cobra.NoArgs,
-		Long: "Simulate a small chain with mixers and CoinJoins in it, scan it, and exit.\n\n" +
+		Use: "demo", Short: "Simulate a chain, and run the whole pipeline on it", Example: "  assay demo\n  assay findings --kind mixer", Args: cobra.NoArgs,
+		Long: "Simulate a small chain with mixers and CoinJoins in it, scan it, train a model on its labels,\nscore every transaction, explain the top scores, and exit.\n\n" +
 			"The demo never replaces a graph of other blocks, and the next scan of other blocks replaces the demo's.",
 		RunE: a.calling(embedded.Work, func(c call) error {
 			if a.server != "" {
@@ -45,11 +46,42 @@ func (a *app) demo() *cobra.Command {
 			if err := a.runScan(c, &assayv1.ScanRequest{Source: chain, Disposable: true}); err != nil {
 				return err
 			}
-			return a.importDemoLabels(c, filepath.Join(chain, simulate.LabelsFile))
+			if err := a.importDemoLabels(c, filepath.Join(chain, simulate.LabelsFile)); err != nil {
+				return err
+			}
+			return a.trainDemoModel(c)
 		}),
 	}
-	cmd.Flags().Bool("no-serve", false, "exit after the scan; the demo does so with or without this flag")
+	cmd.Flags().Bool("no-serve", false, "exit at the end; the demo does so with or without this flag")
 	return cmd
+}
+
+const (
+	demoModel     = "demo"
+	demoExplained = 10
+)
+
+// trainDemoModel trains once for each demo chain, and shows why its top score is so high.
+func (a *app) trainDemoModel(c call) error {
+	s, err := c.GetStatus(c.ctx, &assayv1.GetStatusRequest{})
+	if err != nil {
+		return err
+	}
+	var job *assayv1.Job
+	if m, _ := c.GetModel(c.ctx, &assayv1.ModelRequest{Model: demoModel}); m.GetScoring().GetDigest() == s.GetDigest() {
+		job, err = c.SubmitExplaining(c.ctx, &assayv1.ExplainTopRequest{Model: demoModel, Top: demoExplained})
+	} else {
+		job, err = c.SubmitTraining(c.ctx, &assayv1.TrainRequest{Kind: "gbt", Name: demoModel, Seed: 1, Explain: demoExplained})
+	}
+	if job, err = a.await(c, job, err); job == nil || !a.forPeople() {
+		return err
+	}
+	list, err := c.ListExplanations(c.ctx, &assayv1.ListExplanationsRequest{Model: demoModel})
+	for _, why := range list.GetExplanations()[:min(1, len(list.GetExplanations()))] {
+		fmt.Fprintf(a.out, "  %s\n  %s\n  %s\n\n%s\n", a.command("models show "+demoModel), a.command("findings --kind score"),
+			a.command("explain --model "+demoModel+" "+why.GetId()), strings.Join(why.GetAccount(), "\n"))
+	}
+	return err
 }
 
 // writeDemoChain leaves the whole chain in dir, or nothing.

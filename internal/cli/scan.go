@@ -18,6 +18,7 @@ import (
 func (a *app) scan() *cobra.Command {
 	req := new(assayv1.ScanRequest)
 	var from, to int64
+	var explain int32
 	var rangeSize, kind string
 	cmd := &cobra.Command{
 		Use: "scan SOURCE", Short: "Scan blocks into the graph, and run the detectors", Args: cobra.ExactArgs(1),
@@ -44,7 +45,9 @@ func (a *app) scan() *cobra.Command {
 				}
 			}
 			if req.Source = c.args[0]; kind != "" {
-				req.Train = &assayv1.TrainRequest{Kind: strings.ToLower(kind), Seed: 1}
+				req.Train = &assayv1.TrainRequest{Kind: strings.ToLower(kind), Seed: 1, Explain: explain}
+			} else if explain != 0 {
+				return usageError{errors.New("--explain goes with --train; `assay explain --top` explains a stored model's scores")}
 			}
 			if err := gateway.CheckScan(req); err != nil {
 				return usageError{err}
@@ -66,6 +69,7 @@ func (a *app) scan() *cobra.Command {
 	flags.BoolVar(&req.Rescan, "rescan", false, "build the graph anew beside the old one, then switch")
 	flags.BoolVar(&req.Follow, "follow", false, "keep running, and add each new block")
 	flags.StringVar(&kind, "train", "", "then train this `kind` of model on the labels, and score every transaction")
+	flags.Int32Var(&explain, "explain", 0, "then explain this many of the top scores")
 	flags.StringVar(&rangeSize, "range-size", "", "the `size` of the blocks in one task (default: from the source's size)")
 	flags.StringToStringVar(&req.Settings, "set", nil, "change a `setting=value`; status --json lists them")
 	return detachable(cmd)

@@ -85,6 +85,7 @@ func (a *app) train() *cobra.Command {
 	flags.BoolVar(&req.Sampled, "sampled", false, "train a graph network on sampled neighbourhoods, as on a large graph")
 	flags.Int32Var(&req.MaxRows, "max-rows", 0, "the most labelled rows to take from the graph (default: 200,000)")
 	flags.BoolVar(&req.Score, "score", false, "then score the whole graph, with the top scores as findings")
+	flags.Int32Var(&req.Explain, "explain", 0, "then score the graph, and explain this many of the top scores")
 	flags.StringVar(&plots, "plots", "", "draw the curves into this `folder`")
 	fromEnvironment(cmd, "set", "ASSAY_TRAIN_SET") // ASSAY_SET is for scans
 	return detachable(cmd)

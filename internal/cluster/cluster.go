@@ -37,7 +37,7 @@ import (
 const Gateway = "gateway"
 
 // Workers lists the roles of `assay worker`.
-var Workers = []string{"parser", "grapher", "shard", "detector", "trainer", "orchestrator"}
+var Workers = []string{"parser", "grapher", "shard", "detector", "trainer", "explainer", "orchestrator"}
 
 // Config is a process's flags. A role uses only some.
 type Config struct {

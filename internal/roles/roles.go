@@ -21,6 +21,7 @@ import (
 	"github.com/assay-btc/assay/internal/worker"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector"
+	"github.com/assay-btc/assay/services/explainer"
 	"github.com/assay-btc/assay/services/grapher"
 	"github.com/assay-btc/assay/services/parser"
 	"github.com/assay-btc/assay/services/parser/source"
@@ -86,6 +87,11 @@ func (b *Backends) StartTraining(conn grpc.ClientConnInterface) (stop func(), er
 	return start(workflows.NewTrainingWorker(b.Temporal, &workflows.Training{Catalog: b.Catalog, Trainer: assayv1.NewTrainerServiceClient(conn)}))
 }
 
+// StartExplaining starts the worker of the activities that call the explainer on conn.
+func (b *Backends) StartExplaining(conn grpc.ClientConnInterface) (stop func(), err error) {
+	return start(workflows.NewExplainingWorker(b.Temporal, &workflows.Explaining{Catalog: b.Catalog, Explainer: assayv1.NewExplainerServiceClient(conn)}))
+}
+
 // Service is a role that serves gRPC, and has a Temporal worker that calls it.
 type Service struct {
 	Register func(b *Backends, server *grpc.Server)
@@ -100,6 +106,9 @@ var Services = map[string]Service{
 	"trainer": {func(b *Backends, server *grpc.Server) {
 		assayv1.RegisterTrainerServiceServer(server, &trainer.Server{Catalog: b.Catalog, Shards: b.Shards.Set})
 	}, (*Backends).StartTraining},
+	"explainer": {func(b *Backends, server *grpc.Server) {
+		assayv1.RegisterExplainerServiceServer(server, &explainer.Server{Models: &trainer.Server{Catalog: b.Catalog, Shards: b.Shards.Set}})
+	}, (*Backends).StartExplaining},
 }
 
 func start(w temporalworker.Worker) (func(), error) { return w.Stop, w.Start() }

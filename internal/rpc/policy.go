@@ -19,11 +19,13 @@ var public = map[string]Role{
 	"Export":        Reader,
 	"MatchElliptic": Reader,
 	"ListModels":    Reader, "GetModel": Reader, "GetWeights": Reader, "CompareModels": Reader, "Predict": Reader,
+	"Explain": Reader, "ExplainModel": Reader, "ListExplanations": Reader,
 	"GetJob": Reader, "ListJobs": Reader, "ListShards": Reader,
 
 	"AddWatch": Analyst, "RemoveWatch": Analyst,
 	"SubmitTraining": Analyst, "SubmitScoring": Analyst, "RemoveModel": Analyst,
-	"ImportLabels": Analyst, "RemoveLabels": Analyst,
+	"SubmitExplaining": Analyst,
+	"ImportLabels":     Analyst, "RemoveLabels": Analyst,
 
 	"SubmitScan": Operator, "SubmitReplay": Operator, "SubmitBackup": Operator, "SubmitRestore": Operator,
 	"ImportRelays": Operator, "ListRelays": Operator, "RemoveRelays": Operator,

@@ -8,6 +8,7 @@ resources:
   - orchestrator.yaml
   - detector.yaml
   - trainer.yaml
+  - explainer.yaml
   - parser.yaml
   - grapher.yaml
   - shard.yaml
@@ -35,4 +36,4 @@ patches:
   - path: patches/nats.yaml
     target: {kind: Deployment}
   - path: patches/temporal.yaml
-    target: {kind: Deployment, name: assay-(gateway|orchestrator|detector|trainer)}
+    target: {kind: Deployment, name: assay-(gateway|orchestrator|detector|trainer|explainer)}

@@ -43,7 +43,7 @@ spec:
     - from:
         - podSelector:
             matchExpressions:
-              - {key: app.kubernetes.io/component, operator: In, values: [gateway, orchestrator, detector, trainer, parser, grapher]}
+              - {key: app.kubernetes.io/component, operator: In, values: [gateway, orchestrator, detector, trainer, explainer, parser, grapher]}
       ports: [{port: 7400}]
 ---
 apiVersion: networking.k8s.io/v1
@@ -53,7 +53,7 @@ metadata:
 spec:
   podSelector:
     matchExpressions:
-      - {key: app.kubernetes.io/component, operator: In, values: [gateway, orchestrator, detector, trainer, parser, grapher]}
+      - {key: app.kubernetes.io/component, operator: In, values: [gateway, orchestrator, detector, trainer, explainer, parser, grapher]}
   policyTypes: [Egress]
   egress:
     - to:
@@ -72,7 +72,7 @@ metadata:
 spec:
   podSelector:
     matchExpressions:
-      - {key: app.kubernetes.io/component, operator: In, values: [gateway, orchestrator, detector, trainer]}
+      - {key: app.kubernetes.io/component, operator: In, values: [gateway, orchestrator, detector, trainer, explainer]}
   policyTypes: [Egress]
   egress:
     - to:

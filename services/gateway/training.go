@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"errors"
 	"math"
 
 	"github.com/assay-btc/assay/internal/graph"
@@ -42,30 +41,13 @@ func (s *Server) Predict(ctx context.Context, req *assayv1.PredictRequest) (*ass
 	return answer, trainer.Final(err)
 }
 
-// scoringModel is the model that is named, or else the one that last scored the graph.
-func scoringModel(ctx context.Context, models *registry.Registry, name string) (latest registry.Entry, err error) {
-	if name != "" {
-		if latest, err = models.Find(ctx, name); err == nil && latest.Scoring == nil {
-			err = errors.New("that model has not scored the graph; run `assay predict --model " + latest.String() + " --findings`")
-		}
-		return latest, err
-	}
-	all, err := models.All(ctx)
-	for _, e := range all {
-		if e.Scoring != nil && e.Scoring.GetTime() >= latest.Scoring.GetTime() {
-			latest = e
-		}
-	}
-	return latest, err
-}
-
 // scores lists a model's top scores, highest first, but for transactions that
 // the graph no longer has. Its positions are ranks.
 func scores(model string) lister {
 	return func(q *query, ctx context.Context, from schema.Pos, limit int) (findings []*assayv1.Finding, next schema.Pos, err error) {
 		var e registry.Entry
 		top, err := withModels(ctx, q.server, func(models *registry.Registry) (_ *assayv1.Scores, err error) {
-			if e, err = scoringModel(ctx, models, model); err != nil {
+			if e, err = models.FindScoring(ctx, model); err != nil {
 				return nil, err
 			}
 			return models.Top(ctx, e)

@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
-	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/evaluate"
 	"github.com/assay-btc/assay/services/trainer/rows"
 )
@@ -44,12 +43,8 @@ func (s *Server) Predict(ctx context.Context, req *assayv1.PredictRequest) (*ass
 	classes, name := evaluate.Predicted(p), m.String()
 	for _, key := range asked {
 		row, _ := slices.BinarySearch(keys, key)
-		shown := classes[row]
-		if p.Cols == 2 {
-			shown = dataset.Illicit
-		}
 		answer.Predictions = append(answer.Predictions, &assayv1.Prediction{
-			Id: ids[row], Class: m.Record.GetClasses()[classes[row]], Score: float64(p.Row(row)[shown]), Model: name,
+			Id: ids[row], Class: m.Record.GetClasses()[classes[row]], Score: float64(p.Row(row)[evaluate.Scored(p, row)]), Model: name,
 		})
 	}
 	return answer, nil

@@ -95,6 +95,22 @@ func (s *Server) Rows(ctx context.Context, m registry.Loaded, files *assayv1.Fil
 	return source, fits(m, source)
 }
 
+// RowsAt is Rows for a graph that was published earlier.
+func (s *Server) RowsAt(ctx context.Context, m registry.Loaded, stamp rows.Stamp) (rows.Source, error) {
+	groups := m.Record.GetRequest().GetFeatures()
+	source, err := s.sources.Get(ctx, fmt.Sprint(stamp, groups), func() (rows.Source, error) {
+		pin, err := rows.PinGraph(ctx, s.Catalog, s.Shards, stamp)
+		if err != nil {
+			return nil, err
+		}
+		return rows.OfChain(ctx, pin, groups)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return source, fits(m, source)
+}
+
 func fits(m registry.Loaded, source rows.Source) error {
 	needs, has := m.Record.GetFeatures(), source.Columns()
 	switch {

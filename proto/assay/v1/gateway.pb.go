@@ -24,7 +24,7 @@ var File_assay_v1_gateway_proto protoreflect.FileDescriptor
 
 const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\n" +
-	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/models.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/shards.proto\x1a\x14assay/v1/trace.proto\x1a\x16assay/v1/watches.proto2\xf7\x13\n" +
+	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x1bassay/v1/explanations.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/models.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/shards.proto\x1a\x14assay/v1/trace.proto\x1a\x16assay/v1/watches.proto2\x99\x16\n" +
 	"\x0eGatewayService\x129\n" +
 	"\tGetStatus\x12\x1a.assay.v1.GetStatusRequest\x1a\x10.assay.v1.Status\x126\n" +
 	"\bGetBlock\x12\x19.assay.v1.GetBlockRequest\x1a\x0f.assay.v1.Block\x12H\n" +
@@ -60,7 +60,11 @@ const file_assay_v1_gateway_proto_rawDesc = "" +
 	"GetWeights\x12\x1b.assay.v1.GetWeightsRequest\x1a\x11.assay.v1.Weights\x12E\n" +
 	"\rCompareModels\x12\x1e.assay.v1.CompareModelsRequest\x1a\x14.assay.v1.Comparison\x12C\n" +
 	"\vRemoveModel\x12\x16.assay.v1.ModelRequest\x1a\x1c.assay.v1.ListModelsResponse\x12>\n" +
-	"\aPredict\x12\x18.assay.v1.PredictRequest\x1a\x19.assay.v1.PredictResponse\x122\n" +
+	"\aPredict\x12\x18.assay.v1.PredictRequest\x1a\x19.assay.v1.PredictResponse\x12:\n" +
+	"\aExplain\x12\x18.assay.v1.ExplainRequest\x1a\x15.assay.v1.Explanation\x12I\n" +
+	"\fExplainModel\x12\x1d.assay.v1.ExplainModelRequest\x1a\x1a.assay.v1.ModelExplanation\x12>\n" +
+	"\x10SubmitExplaining\x12\x1b.assay.v1.ExplainTopRequest\x1a\r.assay.v1.Job\x12Y\n" +
+	"\x10ListExplanations\x12!.assay.v1.ListExplanationsRequest\x1a\".assay.v1.ListExplanationsResponse\x122\n" +
 	"\n" +
 	"SubmitScan\x12\x15.assay.v1.ScanRequest\x1a\r.assay.v1.Job\x126\n" +
 	"\fSubmitReplay\x12\x17.assay.v1.ReplayRequest\x1a\r.assay.v1.Job\x126\n" +
@@ -75,71 +79,78 @@ const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\fVerifyShards\x12\x1d.assay.v1.VerifyShardsRequest\x1a\x18.assay.v1.ShardsResponseB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var file_assay_v1_gateway_proto_goTypes = []any{
-	(*GetStatusRequest)(nil),      // 0: assay.v1.GetStatusRequest
-	(*GetBlockRequest)(nil),       // 1: assay.v1.GetBlockRequest
-	(*GetTransactionRequest)(nil), // 2: assay.v1.GetTransactionRequest
-	(*GetAddressRequest)(nil),     // 3: assay.v1.GetAddressRequest
-	(*ListFindingsRequest)(nil),   // 4: assay.v1.ListFindingsRequest
-	(*GetEntityRequest)(nil),      // 5: assay.v1.GetEntityRequest
-	(*TraceRequest)(nil),          // 6: assay.v1.TraceRequest
-	(*FindPathsRequest)(nil),      // 7: assay.v1.FindPathsRequest
-	(*ScreenRequest)(nil),         // 8: assay.v1.ScreenRequest
-	(*ImportLabelsRequest)(nil),   // 9: assay.v1.ImportLabelsRequest
-	(*ListLabelsRequest)(nil),     // 10: assay.v1.ListLabelsRequest
-	(*RemoveLabelsRequest)(nil),   // 11: assay.v1.RemoveLabelsRequest
-	(*AddWatchRequest)(nil),       // 12: assay.v1.AddWatchRequest
-	(*ListWatchesRequest)(nil),    // 13: assay.v1.ListWatchesRequest
-	(*RemoveWatchRequest)(nil),    // 14: assay.v1.RemoveWatchRequest
-	(*ListAlertsRequest)(nil),     // 15: assay.v1.ListAlertsRequest
-	(*ImportRelaysRequest)(nil),   // 16: assay.v1.ImportRelaysRequest
-	(*ListRelaysRequest)(nil),     // 17: assay.v1.ListRelaysRequest
-	(*RemoveRelaysRequest)(nil),   // 18: assay.v1.RemoveRelaysRequest
-	(*ExportRequest)(nil),         // 19: assay.v1.ExportRequest
-	(*MatchEllipticRequest)(nil),  // 20: assay.v1.MatchEllipticRequest
-	(*TrainRequest)(nil),          // 21: assay.v1.TrainRequest
-	(*ScoreRequest)(nil),          // 22: assay.v1.ScoreRequest
-	(*ListModelsRequest)(nil),     // 23: assay.v1.ListModelsRequest
-	(*ModelRequest)(nil),          // 24: assay.v1.ModelRequest
-	(*GetWeightsRequest)(nil),     // 25: assay.v1.GetWeightsRequest
-	(*CompareModelsRequest)(nil),  // 26: assay.v1.CompareModelsRequest
-	(*PredictRequest)(nil),        // 27: assay.v1.PredictRequest
-	(*ScanRequest)(nil),           // 28: assay.v1.ScanRequest
-	(*ReplayRequest)(nil),         // 29: assay.v1.ReplayRequest
-	(*BackupRequest)(nil),         // 30: assay.v1.BackupRequest
-	(*RestoreRequest)(nil),        // 31: assay.v1.RestoreRequest
-	(*GetJobRequest)(nil),         // 32: assay.v1.GetJobRequest
-	(*ListJobsRequest)(nil),       // 33: assay.v1.ListJobsRequest
-	(*JobRequest)(nil),            // 34: assay.v1.JobRequest
-	(*ListShardsRequest)(nil),     // 35: assay.v1.ListShardsRequest
-	(*VerifyShardsRequest)(nil),   // 36: assay.v1.VerifyShardsRequest
-	(*Status)(nil),                // 37: assay.v1.Status
-	(*Block)(nil),                 // 38: assay.v1.Block
-	(*Transaction)(nil),           // 39: assay.v1.Transaction
-	(*Address)(nil),               // 40: assay.v1.Address
-	(*ListFindingsResponse)(nil),  // 41: assay.v1.ListFindingsResponse
-	(*Entity)(nil),                // 42: assay.v1.Entity
-	(*TraceResponse)(nil),         // 43: assay.v1.TraceResponse
-	(*FindPathsResponse)(nil),     // 44: assay.v1.FindPathsResponse
-	(*ScreenResponse)(nil),        // 45: assay.v1.ScreenResponse
-	(*ImportLabelsResponse)(nil),  // 46: assay.v1.ImportLabelsResponse
-	(*ListLabelsResponse)(nil),    // 47: assay.v1.ListLabelsResponse
-	(*RemoveLabelsResponse)(nil),  // 48: assay.v1.RemoveLabelsResponse
-	(*Watch)(nil),                 // 49: assay.v1.Watch
-	(*ListWatchesResponse)(nil),   // 50: assay.v1.ListWatchesResponse
-	(*ListAlertsResponse)(nil),    // 51: assay.v1.ListAlertsResponse
-	(*ImportRelaysResponse)(nil),  // 52: assay.v1.ImportRelaysResponse
-	(*ListRelaysResponse)(nil),    // 53: assay.v1.ListRelaysResponse
-	(*RemoveRelaysResponse)(nil),  // 54: assay.v1.RemoveRelaysResponse
-	(*ExportResponse)(nil),        // 55: assay.v1.ExportResponse
-	(*MatchEllipticResponse)(nil), // 56: assay.v1.MatchEllipticResponse
-	(*Job)(nil),                   // 57: assay.v1.Job
-	(*ListModelsResponse)(nil),    // 58: assay.v1.ListModelsResponse
-	(*Model)(nil),                 // 59: assay.v1.Model
-	(*Weights)(nil),               // 60: assay.v1.Weights
-	(*Comparison)(nil),            // 61: assay.v1.Comparison
-	(*PredictResponse)(nil),       // 62: assay.v1.PredictResponse
-	(*ListJobsResponse)(nil),      // 63: assay.v1.ListJobsResponse
-	(*ShardsResponse)(nil),        // 64: assay.v1.ShardsResponse
+	(*GetStatusRequest)(nil),         // 0: assay.v1.GetStatusRequest
+	(*GetBlockRequest)(nil),          // 1: assay.v1.GetBlockRequest
+	(*GetTransactionRequest)(nil),    // 2: assay.v1.GetTransactionRequest
+	(*GetAddressRequest)(nil),        // 3: assay.v1.GetAddressRequest
+	(*ListFindingsRequest)(nil),      // 4: assay.v1.ListFindingsRequest
+	(*GetEntityRequest)(nil),         // 5: assay.v1.GetEntityRequest
+	(*TraceRequest)(nil),             // 6: assay.v1.TraceRequest
+	(*FindPathsRequest)(nil),         // 7: assay.v1.FindPathsRequest
+	(*ScreenRequest)(nil),            // 8: assay.v1.ScreenRequest
+	(*ImportLabelsRequest)(nil),      // 9: assay.v1.ImportLabelsRequest
+	(*ListLabelsRequest)(nil),        // 10: assay.v1.ListLabelsRequest
+	(*RemoveLabelsRequest)(nil),      // 11: assay.v1.RemoveLabelsRequest
+	(*AddWatchRequest)(nil),          // 12: assay.v1.AddWatchRequest
+	(*ListWatchesRequest)(nil),       // 13: assay.v1.ListWatchesRequest
+	(*RemoveWatchRequest)(nil),       // 14: assay.v1.RemoveWatchRequest
+	(*ListAlertsRequest)(nil),        // 15: assay.v1.ListAlertsRequest
+	(*ImportRelaysRequest)(nil),      // 16: assay.v1.ImportRelaysRequest
+	(*ListRelaysRequest)(nil),        // 17: assay.v1.ListRelaysRequest
+	(*RemoveRelaysRequest)(nil),      // 18: assay.v1.RemoveRelaysRequest
+	(*ExportRequest)(nil),            // 19: assay.v1.ExportRequest
+	(*MatchEllipticRequest)(nil),     // 20: assay.v1.MatchEllipticRequest
+	(*TrainRequest)(nil),             // 21: assay.v1.TrainRequest
+	(*ScoreRequest)(nil),             // 22: assay.v1.ScoreRequest
+	(*ListModelsRequest)(nil),        // 23: assay.v1.ListModelsRequest
+	(*ModelRequest)(nil),             // 24: assay.v1.ModelRequest
+	(*GetWeightsRequest)(nil),        // 25: assay.v1.GetWeightsRequest
+	(*CompareModelsRequest)(nil),     // 26: assay.v1.CompareModelsRequest
+	(*PredictRequest)(nil),           // 27: assay.v1.PredictRequest
+	(*ExplainRequest)(nil),           // 28: assay.v1.ExplainRequest
+	(*ExplainModelRequest)(nil),      // 29: assay.v1.ExplainModelRequest
+	(*ExplainTopRequest)(nil),        // 30: assay.v1.ExplainTopRequest
+	(*ListExplanationsRequest)(nil),  // 31: assay.v1.ListExplanationsRequest
+	(*ScanRequest)(nil),              // 32: assay.v1.ScanRequest
+	(*ReplayRequest)(nil),            // 33: assay.v1.ReplayRequest
+	(*BackupRequest)(nil),            // 34: assay.v1.BackupRequest
+	(*RestoreRequest)(nil),           // 35: assay.v1.RestoreRequest
+	(*GetJobRequest)(nil),            // 36: assay.v1.GetJobRequest
+	(*ListJobsRequest)(nil),          // 37: assay.v1.ListJobsRequest
+	(*JobRequest)(nil),               // 38: assay.v1.JobRequest
+	(*ListShardsRequest)(nil),        // 39: assay.v1.ListShardsRequest
+	(*VerifyShardsRequest)(nil),      // 40: assay.v1.VerifyShardsRequest
+	(*Status)(nil),                   // 41: assay.v1.Status
+	(*Block)(nil),                    // 42: assay.v1.Block
+	(*Transaction)(nil),              // 43: assay.v1.Transaction
+	(*Address)(nil),                  // 44: assay.v1.Address
+	(*ListFindingsResponse)(nil),     // 45: assay.v1.ListFindingsResponse
+	(*Entity)(nil),                   // 46: assay.v1.Entity
+	(*TraceResponse)(nil),            // 47: assay.v1.TraceResponse
+	(*FindPathsResponse)(nil),        // 48: assay.v1.FindPathsResponse
+	(*ScreenResponse)(nil),           // 49: assay.v1.ScreenResponse
+	(*ImportLabelsResponse)(nil),     // 50: assay.v1.ImportLabelsResponse
+	(*ListLabelsResponse)(nil),       // 51: assay.v1.ListLabelsResponse
+	(*RemoveLabelsResponse)(nil),     // 52: assay.v1.RemoveLabelsResponse
+	(*Watch)(nil),                    // 53: assay.v1.Watch
+	(*ListWatchesResponse)(nil),      // 54: assay.v1.ListWatchesResponse
+	(*ListAlertsResponse)(nil),       // 55: assay.v1.ListAlertsResponse
+	(*ImportRelaysResponse)(nil),     // 56: assay.v1.ImportRelaysResponse
+	(*ListRelaysResponse)(nil),       // 57: assay.v1.ListRelaysResponse
+	(*RemoveRelaysResponse)(nil),     // 58: assay.v1.RemoveRelaysResponse
+	(*ExportResponse)(nil),           // 59: assay.v1.ExportResponse
+	(*MatchEllipticResponse)(nil),    // 60: assay.v1.MatchEllipticResponse
+	(*Job)(nil),                      // 61: assay.v1.Job
+	(*ListModelsResponse)(nil),       // 62: assay.v1.ListModelsResponse
+	(*Model)(nil),                    // 63: assay.v1.Model
+	(*Weights)(nil),                  // 64: assay.v1.Weights
+	(*Comparison)(nil),               // 65: assay.v1.Comparison
+	(*PredictResponse)(nil),          // 66: assay.v1.PredictResponse
+	(*Explanation)(nil),              // 67: assay.v1.Explanation
+	(*ModelExplanation)(nil),         // 68: assay.v1.ModelExplanation
+	(*ListExplanationsResponse)(nil), // 69: assay.v1.ListExplanationsResponse
+	(*ListJobsResponse)(nil),         // 70: assay.v1.ListJobsResponse
+	(*ShardsResponse)(nil),           // 71: assay.v1.ShardsResponse
 }
 var file_assay_v1_gateway_proto_depIdxs = []int32{
 	0,  // 0: assay.v1.GatewayService.GetStatus:input_type -> assay.v1.GetStatusRequest
@@ -171,57 +182,65 @@ var file_assay_v1_gateway_proto_depIdxs = []int32{
 	26, // 26: assay.v1.GatewayService.CompareModels:input_type -> assay.v1.CompareModelsRequest
 	24, // 27: assay.v1.GatewayService.RemoveModel:input_type -> assay.v1.ModelRequest
 	27, // 28: assay.v1.GatewayService.Predict:input_type -> assay.v1.PredictRequest
-	28, // 29: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
-	29, // 30: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
-	30, // 31: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
-	31, // 32: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
-	32, // 33: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
-	33, // 34: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
-	34, // 35: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
-	34, // 36: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
-	35, // 37: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
-	36, // 38: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
-	37, // 39: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
-	38, // 40: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
-	39, // 41: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
-	40, // 42: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
-	41, // 43: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
-	42, // 44: assay.v1.GatewayService.GetEntity:output_type -> assay.v1.Entity
-	43, // 45: assay.v1.GatewayService.Trace:output_type -> assay.v1.TraceResponse
-	44, // 46: assay.v1.GatewayService.FindPaths:output_type -> assay.v1.FindPathsResponse
-	45, // 47: assay.v1.GatewayService.Screen:output_type -> assay.v1.ScreenResponse
-	46, // 48: assay.v1.GatewayService.ImportLabels:output_type -> assay.v1.ImportLabelsResponse
-	47, // 49: assay.v1.GatewayService.ListLabels:output_type -> assay.v1.ListLabelsResponse
-	48, // 50: assay.v1.GatewayService.RemoveLabels:output_type -> assay.v1.RemoveLabelsResponse
-	49, // 51: assay.v1.GatewayService.AddWatch:output_type -> assay.v1.Watch
-	50, // 52: assay.v1.GatewayService.ListWatches:output_type -> assay.v1.ListWatchesResponse
-	49, // 53: assay.v1.GatewayService.RemoveWatch:output_type -> assay.v1.Watch
-	51, // 54: assay.v1.GatewayService.ListAlerts:output_type -> assay.v1.ListAlertsResponse
-	52, // 55: assay.v1.GatewayService.ImportRelays:output_type -> assay.v1.ImportRelaysResponse
-	53, // 56: assay.v1.GatewayService.ListRelays:output_type -> assay.v1.ListRelaysResponse
-	54, // 57: assay.v1.GatewayService.RemoveRelays:output_type -> assay.v1.RemoveRelaysResponse
-	55, // 58: assay.v1.GatewayService.Export:output_type -> assay.v1.ExportResponse
-	56, // 59: assay.v1.GatewayService.MatchElliptic:output_type -> assay.v1.MatchEllipticResponse
-	57, // 60: assay.v1.GatewayService.SubmitTraining:output_type -> assay.v1.Job
-	57, // 61: assay.v1.GatewayService.SubmitScoring:output_type -> assay.v1.Job
-	58, // 62: assay.v1.GatewayService.ListModels:output_type -> assay.v1.ListModelsResponse
-	59, // 63: assay.v1.GatewayService.GetModel:output_type -> assay.v1.Model
-	60, // 64: assay.v1.GatewayService.GetWeights:output_type -> assay.v1.Weights
-	61, // 65: assay.v1.GatewayService.CompareModels:output_type -> assay.v1.Comparison
-	58, // 66: assay.v1.GatewayService.RemoveModel:output_type -> assay.v1.ListModelsResponse
-	62, // 67: assay.v1.GatewayService.Predict:output_type -> assay.v1.PredictResponse
-	57, // 68: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
-	57, // 69: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
-	57, // 70: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
-	57, // 71: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
-	57, // 72: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
-	63, // 73: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
-	57, // 74: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
-	57, // 75: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
-	64, // 76: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
-	64, // 77: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
-	39, // [39:78] is the sub-list for method output_type
-	0,  // [0:39] is the sub-list for method input_type
+	28, // 29: assay.v1.GatewayService.Explain:input_type -> assay.v1.ExplainRequest
+	29, // 30: assay.v1.GatewayService.ExplainModel:input_type -> assay.v1.ExplainModelRequest
+	30, // 31: assay.v1.GatewayService.SubmitExplaining:input_type -> assay.v1.ExplainTopRequest
+	31, // 32: assay.v1.GatewayService.ListExplanations:input_type -> assay.v1.ListExplanationsRequest
+	32, // 33: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
+	33, // 34: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
+	34, // 35: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
+	35, // 36: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
+	36, // 37: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
+	37, // 38: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
+	38, // 39: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
+	38, // 40: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
+	39, // 41: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
+	40, // 42: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
+	41, // 43: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
+	42, // 44: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
+	43, // 45: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
+	44, // 46: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
+	45, // 47: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
+	46, // 48: assay.v1.GatewayService.GetEntity:output_type -> assay.v1.Entity
+	47, // 49: assay.v1.GatewayService.Trace:output_type -> assay.v1.TraceResponse
+	48, // 50: assay.v1.GatewayService.FindPaths:output_type -> assay.v1.FindPathsResponse
+	49, // 51: assay.v1.GatewayService.Screen:output_type -> assay.v1.ScreenResponse
+	50, // 52: assay.v1.GatewayService.ImportLabels:output_type -> assay.v1.ImportLabelsResponse
+	51, // 53: assay.v1.GatewayService.ListLabels:output_type -> assay.v1.ListLabelsResponse
+	52, // 54: assay.v1.GatewayService.RemoveLabels:output_type -> assay.v1.RemoveLabelsResponse
+	53, // 55: assay.v1.GatewayService.AddWatch:output_type -> assay.v1.Watch
+	54, // 56: assay.v1.GatewayService.ListWatches:output_type -> assay.v1.ListWatchesResponse
+	53, // 57: assay.v1.GatewayService.RemoveWatch:output_type -> assay.v1.Watch
+	55, // 58: assay.v1.GatewayService.ListAlerts:output_type -> assay.v1.ListAlertsResponse
+	56, // 59: assay.v1.GatewayService.ImportRelays:output_type -> assay.v1.ImportRelaysResponse
+	57, // 60: assay.v1.GatewayService.ListRelays:output_type -> assay.v1.ListRelaysResponse
+	58, // 61: assay.v1.GatewayService.RemoveRelays:output_type -> assay.v1.RemoveRelaysResponse
+	59, // 62: assay.v1.GatewayService.Export:output_type -> assay.v1.ExportResponse
+	60, // 63: assay.v1.GatewayService.MatchElliptic:output_type -> assay.v1.MatchEllipticResponse
+	61, // 64: assay.v1.GatewayService.SubmitTraining:output_type -> assay.v1.Job
+	61, // 65: assay.v1.GatewayService.SubmitScoring:output_type -> assay.v1.Job
+	62, // 66: assay.v1.GatewayService.ListModels:output_type -> assay.v1.ListModelsResponse
+	63, // 67: assay.v1.GatewayService.GetModel:output_type -> assay.v1.Model
+	64, // 68: assay.v1.GatewayService.GetWeights:output_type -> assay.v1.Weights
+	65, // 69: assay.v1.GatewayService.CompareModels:output_type -> assay.v1.Comparison
+	62, // 70: assay.v1.GatewayService.RemoveModel:output_type -> assay.v1.ListModelsResponse
+	66, // 71: assay.v1.GatewayService.Predict:output_type -> assay.v1.PredictResponse
+	67, // 72: assay.v1.GatewayService.Explain:output_type -> assay.v1.Explanation
+	68, // 73: assay.v1.GatewayService.ExplainModel:output_type -> assay.v1.ModelExplanation
+	61, // 74: assay.v1.GatewayService.SubmitExplaining:output_type -> assay.v1.Job
+	69, // 75: assay.v1.GatewayService.ListExplanations:output_type -> assay.v1.ListExplanationsResponse
+	61, // 76: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
+	61, // 77: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
+	61, // 78: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
+	61, // 79: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
+	61, // 80: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
+	70, // 81: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
+	61, // 82: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
+	61, // 83: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
+	71, // 84: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
+	71, // 85: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
+	43, // [43:86] is the sub-list for method output_type
+	0,  // [0:43] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -235,6 +254,7 @@ func file_assay_v1_gateway_proto_init() {
 	file_assay_v1_chain_proto_init()
 	file_assay_v1_elliptic_proto_init()
 	file_assay_v1_entities_proto_init()
+	file_assay_v1_explanations_proto_init()
 	file_assay_v1_export_proto_init()
 	file_assay_v1_findings_proto_init()
 	file_assay_v1_jobs_proto_init()

@@ -19,45 +19,49 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	GatewayService_GetStatus_FullMethodName      = "/assay.v1.GatewayService/GetStatus"
-	GatewayService_GetBlock_FullMethodName       = "/assay.v1.GatewayService/GetBlock"
-	GatewayService_GetTransaction_FullMethodName = "/assay.v1.GatewayService/GetTransaction"
-	GatewayService_GetAddress_FullMethodName     = "/assay.v1.GatewayService/GetAddress"
-	GatewayService_ListFindings_FullMethodName   = "/assay.v1.GatewayService/ListFindings"
-	GatewayService_GetEntity_FullMethodName      = "/assay.v1.GatewayService/GetEntity"
-	GatewayService_Trace_FullMethodName          = "/assay.v1.GatewayService/Trace"
-	GatewayService_FindPaths_FullMethodName      = "/assay.v1.GatewayService/FindPaths"
-	GatewayService_Screen_FullMethodName         = "/assay.v1.GatewayService/Screen"
-	GatewayService_ImportLabels_FullMethodName   = "/assay.v1.GatewayService/ImportLabels"
-	GatewayService_ListLabels_FullMethodName     = "/assay.v1.GatewayService/ListLabels"
-	GatewayService_RemoveLabels_FullMethodName   = "/assay.v1.GatewayService/RemoveLabels"
-	GatewayService_AddWatch_FullMethodName       = "/assay.v1.GatewayService/AddWatch"
-	GatewayService_ListWatches_FullMethodName    = "/assay.v1.GatewayService/ListWatches"
-	GatewayService_RemoveWatch_FullMethodName    = "/assay.v1.GatewayService/RemoveWatch"
-	GatewayService_ListAlerts_FullMethodName     = "/assay.v1.GatewayService/ListAlerts"
-	GatewayService_ImportRelays_FullMethodName   = "/assay.v1.GatewayService/ImportRelays"
-	GatewayService_ListRelays_FullMethodName     = "/assay.v1.GatewayService/ListRelays"
-	GatewayService_RemoveRelays_FullMethodName   = "/assay.v1.GatewayService/RemoveRelays"
-	GatewayService_Export_FullMethodName         = "/assay.v1.GatewayService/Export"
-	GatewayService_MatchElliptic_FullMethodName  = "/assay.v1.GatewayService/MatchElliptic"
-	GatewayService_SubmitTraining_FullMethodName = "/assay.v1.GatewayService/SubmitTraining"
-	GatewayService_SubmitScoring_FullMethodName  = "/assay.v1.GatewayService/SubmitScoring"
-	GatewayService_ListModels_FullMethodName     = "/assay.v1.GatewayService/ListModels"
-	GatewayService_GetModel_FullMethodName       = "/assay.v1.GatewayService/GetModel"
-	GatewayService_GetWeights_FullMethodName     = "/assay.v1.GatewayService/GetWeights"
-	GatewayService_CompareModels_FullMethodName  = "/assay.v1.GatewayService/CompareModels"
-	GatewayService_RemoveModel_FullMethodName    = "/assay.v1.GatewayService/RemoveModel"
-	GatewayService_Predict_FullMethodName        = "/assay.v1.GatewayService/Predict"
-	GatewayService_SubmitScan_FullMethodName     = "/assay.v1.GatewayService/SubmitScan"
-	GatewayService_SubmitReplay_FullMethodName   = "/assay.v1.GatewayService/SubmitReplay"
-	GatewayService_SubmitBackup_FullMethodName   = "/assay.v1.GatewayService/SubmitBackup"
-	GatewayService_SubmitRestore_FullMethodName  = "/assay.v1.GatewayService/SubmitRestore"
-	GatewayService_GetJob_FullMethodName         = "/assay.v1.GatewayService/GetJob"
-	GatewayService_ListJobs_FullMethodName       = "/assay.v1.GatewayService/ListJobs"
-	GatewayService_CancelJob_FullMethodName      = "/assay.v1.GatewayService/CancelJob"
-	GatewayService_RetryJob_FullMethodName       = "/assay.v1.GatewayService/RetryJob"
-	GatewayService_ListShards_FullMethodName     = "/assay.v1.GatewayService/ListShards"
-	GatewayService_VerifyShards_FullMethodName   = "/assay.v1.GatewayService/VerifyShards"
+	GatewayService_GetStatus_FullMethodName        = "/assay.v1.GatewayService/GetStatus"
+	GatewayService_GetBlock_FullMethodName         = "/assay.v1.GatewayService/GetBlock"
+	GatewayService_GetTransaction_FullMethodName   = "/assay.v1.GatewayService/GetTransaction"
+	GatewayService_GetAddress_FullMethodName       = "/assay.v1.GatewayService/GetAddress"
+	GatewayService_ListFindings_FullMethodName     = "/assay.v1.GatewayService/ListFindings"
+	GatewayService_GetEntity_FullMethodName        = "/assay.v1.GatewayService/GetEntity"
+	GatewayService_Trace_FullMethodName            = "/assay.v1.GatewayService/Trace"
+	GatewayService_FindPaths_FullMethodName        = "/assay.v1.GatewayService/FindPaths"
+	GatewayService_Screen_FullMethodName           = "/assay.v1.GatewayService/Screen"
+	GatewayService_ImportLabels_FullMethodName     = "/assay.v1.GatewayService/ImportLabels"
+	GatewayService_ListLabels_FullMethodName       = "/assay.v1.GatewayService/ListLabels"
+	GatewayService_RemoveLabels_FullMethodName     = "/assay.v1.GatewayService/RemoveLabels"
+	GatewayService_AddWatch_FullMethodName         = "/assay.v1.GatewayService/AddWatch"
+	GatewayService_ListWatches_FullMethodName      = "/assay.v1.GatewayService/ListWatches"
+	GatewayService_RemoveWatch_FullMethodName      = "/assay.v1.GatewayService/RemoveWatch"
+	GatewayService_ListAlerts_FullMethodName       = "/assay.v1.GatewayService/ListAlerts"
+	GatewayService_ImportRelays_FullMethodName     = "/assay.v1.GatewayService/ImportRelays"
+	GatewayService_ListRelays_FullMethodName       = "/assay.v1.GatewayService/ListRelays"
+	GatewayService_RemoveRelays_FullMethodName     = "/assay.v1.GatewayService/RemoveRelays"
+	GatewayService_Export_FullMethodName           = "/assay.v1.GatewayService/Export"
+	GatewayService_MatchElliptic_FullMethodName    = "/assay.v1.GatewayService/MatchElliptic"
+	GatewayService_SubmitTraining_FullMethodName   = "/assay.v1.GatewayService/SubmitTraining"
+	GatewayService_SubmitScoring_FullMethodName    = "/assay.v1.GatewayService/SubmitScoring"
+	GatewayService_ListModels_FullMethodName       = "/assay.v1.GatewayService/ListModels"
+	GatewayService_GetModel_FullMethodName         = "/assay.v1.GatewayService/GetModel"
+	GatewayService_GetWeights_FullMethodName       = "/assay.v1.GatewayService/GetWeights"
+	GatewayService_CompareModels_FullMethodName    = "/assay.v1.GatewayService/CompareModels"
+	GatewayService_RemoveModel_FullMethodName      = "/assay.v1.GatewayService/RemoveModel"
+	GatewayService_Predict_FullMethodName          = "/assay.v1.GatewayService/Predict"
+	GatewayService_Explain_FullMethodName          = "/assay.v1.GatewayService/Explain"
+	GatewayService_ExplainModel_FullMethodName     = "/assay.v1.GatewayService/ExplainModel"
+	GatewayService_SubmitExplaining_FullMethodName = "/assay.v1.GatewayService/SubmitExplaining"
+	GatewayService_ListExplanations_FullMethodName = "/assay.v1.GatewayService/ListExplanations"
+	GatewayService_SubmitScan_FullMethodName       = "/assay.v1.GatewayService/SubmitScan"
+	GatewayService_SubmitReplay_FullMethodName     = "/assay.v1.GatewayService/SubmitReplay"
+	GatewayService_SubmitBackup_FullMethodName     = "/assay.v1.GatewayService/SubmitBackup"
+	GatewayService_SubmitRestore_FullMethodName    = "/assay.v1.GatewayService/SubmitRestore"
+	GatewayService_GetJob_FullMethodName           = "/assay.v1.GatewayService/GetJob"
+	GatewayService_ListJobs_FullMethodName         = "/assay.v1.GatewayService/ListJobs"
+	GatewayService_CancelJob_FullMethodName        = "/assay.v1.GatewayService/CancelJob"
+	GatewayService_RetryJob_FullMethodName         = "/assay.v1.GatewayService/RetryJob"
+	GatewayService_ListShards_FullMethodName       = "/assay.v1.GatewayService/ListShards"
+	GatewayService_VerifyShards_FullMethodName     = "/assay.v1.GatewayService/VerifyShards"
 )
 
 // GatewayServiceClient is the client API for GatewayService service.
@@ -124,6 +128,14 @@ type GatewayServiceClient interface {
 	RemoveModel(ctx context.Context, in *ModelRequest, opts ...grpc.CallOption) (*ListModelsResponse, error)
 	// A model's scores.
 	Predict(ctx context.Context, in *PredictRequest, opts ...grpc.CallOption) (*PredictResponse, error)
+	// Why a model gives one row its score.
+	Explain(ctx context.Context, in *ExplainRequest, opts ...grpc.CallOption) (*Explanation, error)
+	// What moves a model's scores, over a sample of its test rows.
+	ExplainModel(ctx context.Context, in *ExplainModelRequest, opts ...grpc.CallOption) (*ModelExplanation, error)
+	// Starts explaining a model's top scores.
+	SubmitExplaining(ctx context.Context, in *ExplainTopRequest, opts ...grpc.CallOption) (*Job, error)
+	// One page of the stored explanations of a model's top scores.
+	ListExplanations(ctx context.Context, in *ListExplanationsRequest, opts ...grpc.CallOption) (*ListExplanationsResponse, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error)
 	// Starts rebuilding one shard.
@@ -444,6 +456,46 @@ func (c *gatewayServiceClient) Predict(ctx context.Context, in *PredictRequest, 
 	return out, nil
 }
 
+func (c *gatewayServiceClient) Explain(ctx context.Context, in *ExplainRequest, opts ...grpc.CallOption) (*Explanation, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Explanation)
+	err := c.cc.Invoke(ctx, GatewayService_Explain_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ExplainModel(ctx context.Context, in *ExplainModelRequest, opts ...grpc.CallOption) (*ModelExplanation, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ModelExplanation)
+	err := c.cc.Invoke(ctx, GatewayService_ExplainModel_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) SubmitExplaining(ctx context.Context, in *ExplainTopRequest, opts ...grpc.CallOption) (*Job, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Job)
+	err := c.cc.Invoke(ctx, GatewayService_SubmitExplaining_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ListExplanations(ctx context.Context, in *ListExplanationsRequest, opts ...grpc.CallOption) (*ListExplanationsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListExplanationsResponse)
+	err := c.cc.Invoke(ctx, GatewayService_ListExplanations_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *gatewayServiceClient) SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Job)
@@ -608,6 +660,14 @@ type GatewayServiceServer interface {
 	RemoveModel(context.Context, *ModelRequest) (*ListModelsResponse, error)
 	// A model's scores.
 	Predict(context.Context, *PredictRequest) (*PredictResponse, error)
+	// Why a model gives one row its score.
+	Explain(context.Context, *ExplainRequest) (*Explanation, error)
+	// What moves a model's scores, over a sample of its test rows.
+	ExplainModel(context.Context, *ExplainModelRequest) (*ModelExplanation, error)
+	// Starts explaining a model's top scores.
+	SubmitExplaining(context.Context, *ExplainTopRequest) (*Job, error)
+	// One page of the stored explanations of a model's top scores.
+	ListExplanations(context.Context, *ListExplanationsRequest) (*ListExplanationsResponse, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(context.Context, *ScanRequest) (*Job, error)
 	// Starts rebuilding one shard.
@@ -724,6 +784,18 @@ func (UnimplementedGatewayServiceServer) RemoveModel(context.Context, *ModelRequ
 }
 func (UnimplementedGatewayServiceServer) Predict(context.Context, *PredictRequest) (*PredictResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Predict not implemented")
+}
+func (UnimplementedGatewayServiceServer) Explain(context.Context, *ExplainRequest) (*Explanation, error) {
+	return nil, status.Error(codes.Unimplemented, "method Explain not implemented")
+}
+func (UnimplementedGatewayServiceServer) ExplainModel(context.Context, *ExplainModelRequest) (*ModelExplanation, error) {
+	return nil, status.Error(codes.Unimplemented, "method ExplainModel not implemented")
+}
+func (UnimplementedGatewayServiceServer) SubmitExplaining(context.Context, *ExplainTopRequest) (*Job, error) {
+	return nil, status.Error(codes.Unimplemented, "method SubmitExplaining not implemented")
+}
+func (UnimplementedGatewayServiceServer) ListExplanations(context.Context, *ListExplanationsRequest) (*ListExplanationsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListExplanations not implemented")
 }
 func (UnimplementedGatewayServiceServer) SubmitScan(context.Context, *ScanRequest) (*Job, error) {
 	return nil, status.Error(codes.Unimplemented, "method SubmitScan not implemented")
@@ -1298,6 +1370,78 @@ func _GatewayService_Predict_Handler(srv interface{}, ctx context.Context, dec f
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GatewayService_Explain_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ExplainRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).Explain(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_Explain_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).Explain(ctx, req.(*ExplainRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ExplainModel_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ExplainModelRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ExplainModel(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ExplainModel_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ExplainModel(ctx, req.(*ExplainModelRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_SubmitExplaining_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ExplainTopRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).SubmitExplaining(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_SubmitExplaining_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).SubmitExplaining(ctx, req.(*ExplainTopRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ListExplanations_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListExplanationsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ListExplanations(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ListExplanations_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ListExplanations(ctx, req.(*ListExplanationsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _GatewayService_SubmitScan_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ScanRequest)
 	if err := dec(in); err != nil {
@@ -1600,6 +1744,22 @@ var GatewayService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Predict",
 			Handler:    _GatewayService_Predict_Handler,
+		},
+		{
+			MethodName: "Explain",
+			Handler:    _GatewayService_Explain_Handler,
+		},
+		{
+			MethodName: "ExplainModel",
+			Handler:    _GatewayService_ExplainModel_Handler,
+		},
+		{
+			MethodName: "SubmitExplaining",
+			Handler:    _GatewayService_SubmitExplaining_Handler,
+		},
+		{
+			MethodName: "ListExplanations",
+			Handler:    _GatewayService_ListExplanations_Handler,
 		},
 		{
 			MethodName: "SubmitScan",

@@ -547,6 +547,7 @@ type Job struct {
 	//	*Job_Restore
 	//	*Job_Train
 	//	*Job_Score
+	//	*Job_Explain
 	Request       isJob_Request `protobuf_oneof:"request"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -748,6 +749,15 @@ func (x *Job) GetScore() *ScoreRequest {
 	return nil
 }
 
+func (x *Job) GetExplain() *ExplainTopRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Job_Explain); ok {
+			return x.Explain
+		}
+	}
+	return nil
+}
+
 type isJob_Request interface {
 	isJob_Request()
 }
@@ -776,6 +786,10 @@ type Job_Score struct {
 	Score *ScoreRequest `protobuf:"bytes,21,opt,name=score,proto3,oneof"`
 }
 
+type Job_Explain struct {
+	Explain *ExplainTopRequest `protobuf:"bytes,22,opt,name=explain,proto3,oneof"`
+}
+
 func (*Job_Scan) isJob_Request() {}
 
 func (*Job_Replay) isJob_Request() {}
@@ -787,6 +801,8 @@ func (*Job_Restore) isJob_Request() {}
 func (*Job_Train) isJob_Request() {}
 
 func (*Job_Score) isJob_Request() {}
+
+func (*Job_Explain) isJob_Request() {}
 
 type Stage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -955,7 +971,7 @@ var File_assay_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x13assay/v1/jobs.proto\x12\bassay.v1\x1a\x15assay/v1/models.proto\"\xb2\x03\n" +
+	"\x13assay/v1/jobs.proto\x12\bassay.v1\x1a\x1bassay/v1/explanations.proto\x1a\x15assay/v1/models.proto\"\xb2\x03\n" +
 	"\vScanRequest\x12\x16\n" +
 	"\x06source\x18\x01 \x01(\tR\x06source\x12\x17\n" +
 	"\x04from\x18\x02 \x01(\x03H\x00R\x04from\x88\x01\x01\x12\x13\n" +
@@ -996,7 +1012,7 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\x04jobs\x18\x01 \x03(\v2\r.assay.v1.JobR\x04jobs\"8\n" +
 	"\rGetJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x17\n" +
-	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\"\x97\x06\n" +
+	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\"\xd0\x06\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x14\n" +
@@ -1019,7 +1035,8 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\x06backup\x18\r \x01(\v2\x17.assay.v1.BackupRequestH\x00R\x06backup\x124\n" +
 	"\arestore\x18\x0e \x01(\v2\x18.assay.v1.RestoreRequestH\x00R\arestore\x12.\n" +
 	"\x05train\x18\x14 \x01(\v2\x16.assay.v1.TrainRequestH\x00R\x05train\x12.\n" +
-	"\x05score\x18\x15 \x01(\v2\x16.assay.v1.ScoreRequestH\x00R\x05scoreB\t\n" +
+	"\x05score\x18\x15 \x01(\v2\x16.assay.v1.ScoreRequestH\x00R\x05score\x127\n" +
+	"\aexplain\x18\x16 \x01(\v2\x1b.assay.v1.ExplainTopRequestH\x00R\aexplainB\t\n" +
 	"\arequestB\b\n" +
 	"\x06_endedB\b\n" +
 	"\x06_errorB\t\n" +
@@ -1058,20 +1075,21 @@ func file_assay_v1_jobs_proto_rawDescGZIP() []byte {
 
 var file_assay_v1_jobs_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_assay_v1_jobs_proto_goTypes = []any{
-	(*ScanRequest)(nil),      // 0: assay.v1.ScanRequest
-	(*ReplayRequest)(nil),    // 1: assay.v1.ReplayRequest
-	(*BackupRequest)(nil),    // 2: assay.v1.BackupRequest
-	(*RestoreRequest)(nil),   // 3: assay.v1.RestoreRequest
-	(*JobRequest)(nil),       // 4: assay.v1.JobRequest
-	(*ListJobsRequest)(nil),  // 5: assay.v1.ListJobsRequest
-	(*ListJobsResponse)(nil), // 6: assay.v1.ListJobsResponse
-	(*GetJobRequest)(nil),    // 7: assay.v1.GetJobRequest
-	(*Job)(nil),              // 8: assay.v1.Job
-	(*Stage)(nil),            // 9: assay.v1.Stage
-	(*TaskFailure)(nil),      // 10: assay.v1.TaskFailure
-	nil,                      // 11: assay.v1.ScanRequest.SettingsEntry
-	(*TrainRequest)(nil),     // 12: assay.v1.TrainRequest
-	(*ScoreRequest)(nil),     // 13: assay.v1.ScoreRequest
+	(*ScanRequest)(nil),       // 0: assay.v1.ScanRequest
+	(*ReplayRequest)(nil),     // 1: assay.v1.ReplayRequest
+	(*BackupRequest)(nil),     // 2: assay.v1.BackupRequest
+	(*RestoreRequest)(nil),    // 3: assay.v1.RestoreRequest
+	(*JobRequest)(nil),        // 4: assay.v1.JobRequest
+	(*ListJobsRequest)(nil),   // 5: assay.v1.ListJobsRequest
+	(*ListJobsResponse)(nil),  // 6: assay.v1.ListJobsResponse
+	(*GetJobRequest)(nil),     // 7: assay.v1.GetJobRequest
+	(*Job)(nil),               // 8: assay.v1.Job
+	(*Stage)(nil),             // 9: assay.v1.Stage
+	(*TaskFailure)(nil),       // 10: assay.v1.TaskFailure
+	nil,                       // 11: assay.v1.ScanRequest.SettingsEntry
+	(*TrainRequest)(nil),      // 12: assay.v1.TrainRequest
+	(*ScoreRequest)(nil),      // 13: assay.v1.ScoreRequest
+	(*ExplainTopRequest)(nil), // 14: assay.v1.ExplainTopRequest
 }
 var file_assay_v1_jobs_proto_depIdxs = []int32{
 	11, // 0: assay.v1.ScanRequest.settings:type_name -> assay.v1.ScanRequest.SettingsEntry
@@ -1084,12 +1102,13 @@ var file_assay_v1_jobs_proto_depIdxs = []int32{
 	3,  // 7: assay.v1.Job.restore:type_name -> assay.v1.RestoreRequest
 	12, // 8: assay.v1.Job.train:type_name -> assay.v1.TrainRequest
 	13, // 9: assay.v1.Job.score:type_name -> assay.v1.ScoreRequest
-	10, // 10: assay.v1.Stage.failures:type_name -> assay.v1.TaskFailure
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	14, // 10: assay.v1.Job.explain:type_name -> assay.v1.ExplainTopRequest
+	10, // 11: assay.v1.Stage.failures:type_name -> assay.v1.TaskFailure
+	12, // [12:12] is the sub-list for method output_type
+	12, // [12:12] is the sub-list for method input_type
+	12, // [12:12] is the sub-list for extension type_name
+	12, // [12:12] is the sub-list for extension extendee
+	0,  // [0:12] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_jobs_proto_init() }
@@ -1097,6 +1116,7 @@ func file_assay_v1_jobs_proto_init() {
 	if File_assay_v1_jobs_proto != nil {
 		return
 	}
+	file_assay_v1_explanations_proto_init()
 	file_assay_v1_models_proto_init()
 	file_assay_v1_jobs_proto_msgTypes[0].OneofWrappers = []any{}
 	file_assay_v1_jobs_proto_msgTypes[8].OneofWrappers = []any{
@@ -1106,6 +1126,7 @@ func file_assay_v1_jobs_proto_init() {
 		(*Job_Restore)(nil),
 		(*Job_Train)(nil),
 		(*Job_Score)(nil),
+		(*Job_Explain)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

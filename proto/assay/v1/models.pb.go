@@ -64,7 +64,9 @@ type TrainRequest struct {
 	// The most labelled rows to take from the graph. 200,000 if 0.
 	MaxRows int32 `protobuf:"varint,20,opt,name=max_rows,json=maxRows,proto3" json:"max_rows,omitempty"`
 	// Then scores the whole graph.
-	Score         bool `protobuf:"varint,21,opt,name=score,proto3" json:"score,omitempty"`
+	Score bool `protobuf:"varint,21,opt,name=score,proto3" json:"score,omitempty"`
+	// Then explains this many of the top scores. At most 1,000.
+	Explain       int32 `protobuf:"varint,22,opt,name=explain,proto3" json:"explain,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -244,6 +246,13 @@ func (x *TrainRequest) GetScore() bool {
 		return x.Score
 	}
 	return false
+}
+
+func (x *TrainRequest) GetExplain() int32 {
+	if x != nil {
+		return x.Explain
+	}
+	return 0
 }
 
 // The Elliptic data set. A remote caller names sources that the operator configured.
@@ -1507,7 +1516,7 @@ var File_assay_v1_models_proto protoreflect.FileDescriptor
 
 const file_assay_v1_models_proto_rawDesc = "" +
 	"\n" +
-	"\x15assay/v1/models.proto\x12\bassay.v1\x1a\x19assay/v1/evaluation.proto\x1a\x1cgoogle/protobuf/struct.proto\"\x8b\x06\n" +
+	"\x15assay/v1/models.proto\x12\bassay.v1\x1a\x19assay/v1/evaluation.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xa5\x06\n" +
 	"\fTrainRequest\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1532,7 +1541,8 @@ const file_assay_v1_models_proto_rawDesc = "" +
 	"\x0eshuffle_labels\x18\x12 \x01(\bR\rshuffleLabels\x12\x18\n" +
 	"\asampled\x18\x13 \x01(\bR\asampled\x12\x19\n" +
 	"\bmax_rows\x18\x14 \x01(\x05R\amaxRows\x12\x14\n" +
-	"\x05score\x18\x15 \x01(\bR\x05score\x1a;\n" +
+	"\x05score\x18\x15 \x01(\bR\x05score\x12\x18\n" +
+	"\aexplain\x18\x16 \x01(\x05R\aexplain\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a7\n" +

@@ -110,3 +110,22 @@ func (r *TrainTask) Validate() error {
 	}
 	return nil
 }
+
+// Limits on explanations.
+const (
+	MaxExplained = 1000
+	MaxSamples   = 200_000
+)
+
+// Validate checks the request's limits.
+func (r *ExplainRequest) Validate() error {
+	if r.GetSamples() == 0 {
+		return nil
+	}
+	return within("samples", r.GetSamples(), 1000, MaxSamples)
+}
+
+// Validate checks the request's limits.
+func (r *ExplainTopRequest) Validate() error {
+	return within("the number to explain", r.GetTop(), 1, MaxExplained)
+}

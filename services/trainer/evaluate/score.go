@@ -102,3 +102,11 @@ func ratio(a, b float64) *float64 {
 	}
 	return new(a / b)
 }
+
+// Scored is the class whose probability is a row's score: the second of two, or else the likeliest.
+func Scored(p dataset.Matrix, row int) int {
+	if p.Cols == 2 {
+		return 1
+	}
+	return int(Predicted(p.Slice(row, row+1))[0])
+}

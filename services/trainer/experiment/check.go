@@ -24,6 +24,12 @@ const (
 // Check fills in a request's defaults, and refuses one that no data could make right.
 func Check(req *assayv1.TrainRequest) error {
 	req.Name, req.Task = cmp.Or(req.GetName(), req.GetKind()), cmp.Or(req.GetTask(), "illicit")
+	if req.GetExplain() != 0 {
+		if err := (&assayv1.ExplainTopRequest{Top: req.GetExplain()}).Validate(); err != nil {
+			return err
+		}
+		req.Score = true
+	}
 	grid, err := points(req.GetGrid())
 	for i := 0; i < len(grid) && err == nil; i++ {
 		_, err = pipeline.NewRecipe(req, grid[i])

@@ -36,12 +36,19 @@ func (f *Fitting) Fit(ctx context.Context) (m *Model, err error) {
 		}
 		if f.kind.graph {
 			m.Scale, m.Classifier = front.Scale, front.Net
-			return m, nil
+			own, err := f.Source.Around(ctx, dataset.Pick(f.Keys, f.background()), rows.Reach{})
+			if err == nil {
+				m.Background = own.X
+			}
+			return m, err
 		}
 		m.Embedder = front
 	}
-	x, err := gather(ctx, f.Source, f.Keys, f.Reach(), m.widened)
-	if err == nil && f.GetAutoencoder() {
+	x, err := gather(ctx, f.Source, f.Keys, f.Reach(), m.Widened)
+	if err != nil {
+		return nil, err
+	}
+	if m.Background = x.Take(f.background()); f.GetAutoencoder() {
 		if m.Encoder, err = f.fitEncoder(ctx, x); err == nil {
 			x = m.Encoder.apply(x, dataset.Graph{})
 		}
@@ -61,6 +68,20 @@ func (f *Fitting) Fit(ctx context.Context) (m *Model, err error) {
 		return f.kind.train(ctx, f.GetKind(), p, f.Learner, run)
 	})
 	return m, err
+}
+
+const backgroundRows = 16
+
+// background draws training rows, with the classes in their shares.
+func (f *Fitting) background() []int32 {
+	order := every(len(f.Keys))
+	rand.New(rand.NewPCG(f.GetSeed(), 3)).Shuffle(len(order), func(a, b int) { order[a], order[b] = order[b], order[a] })
+	slices.SortStableFunc(order, func(a, b int32) int { return int(f.Y[a] - f.Y[b]) })
+	drawn := make([]int32, min(backgroundRows, len(order)))
+	for i := range drawn {
+		drawn[i] = order[(2*i+1)*len(order)/(2*len(drawn))]
+	}
+	return drawn
 }
 
 func every(n int) []int32 {

@@ -22,6 +22,9 @@ type Model struct {
 	// Scale is nil for trees.
 	Scale      *prepare.Columns
 	Classifier learn.Classifier
+	// Background is a few training rows, as Widened gives them. In an explanation
+	// they stand in for a feature that is left out.
+	Background dataset.Matrix
 }
 
 // Front is a network that makes another learner's inputs.
@@ -37,8 +40,8 @@ func (f *Front) apply(x dataset.Matrix, g dataset.Graph) dataset.Matrix {
 // ReadsEdges says that the classifier itself is a graph network.
 func (m *Model) ReadsEdges() bool { return m.kind.graph }
 
-// widened gives the first n rows, with what their neighbours add.
-func (m *Model) widened(s *dataset.Set, n int) dataset.Matrix {
+// Widened gives the first n rows, with what their neighbours add.
+func (m *Model) Widened(s *dataset.Set, n int) dataset.Matrix {
 	x := s.X.Slice(0, n)
 	if m.GetAggregate() {
 		x = x.Beside(aggregates(s, n))
@@ -54,7 +57,11 @@ func (m *Model) Inputs(s *dataset.Set, n int) dataset.Matrix {
 	if m.kind.graph {
 		n = s.X.Rows
 	}
-	x := m.widened(s, n)
+	return m.Prepared(m.Widened(s, n))
+}
+
+// Prepared turns widened rows into the classifier's inputs.
+func (m *Model) Prepared(x dataset.Matrix) dataset.Matrix {
 	if m.Encoder != nil {
 		x = m.Encoder.apply(x, dataset.Graph{})
 	}
@@ -64,16 +71,26 @@ func (m *Model) Inputs(s *dataset.Set, n int) dataset.Matrix {
 	return x
 }
 
-// InputNames names the n columns of Inputs of a model without a Scale.
-func (m *Model) InputNames(columns []string, n int) (names []string) {
-	extra := "code"
-	if m.Encoder == nil {
-		if names, extra = slices.Clone(columns), "embedding"; m.GetAggregate() {
-			names = append(names, aggregateNames(columns)...)
-		}
+// WidenedNames names the n columns of Widened.
+func (m *Model) WidenedNames(columns []string, n int) []string {
+	names := slices.Clone(columns)
+	if m.GetAggregate() {
+		names = append(names, aggregateNames(columns)...)
 	}
+	return numbered(names, "embedding", n)
+}
+
+// InputNames names the n columns of Inputs of a model without a Scale.
+func (m *Model) InputNames(columns []string, n int) []string {
+	if m.Encoder != nil {
+		return numbered(nil, "code", n)
+	}
+	return m.WidenedNames(columns, n)
+}
+
+func numbered(names []string, stem string, n int) []string {
 	for i := 1; len(names) < n; i++ {
-		names = append(names, fmt.Sprint(extra, "_", i))
+		names = append(names, fmt.Sprint(stem, "_", i))
 	}
 	return names
 }
@@ -92,6 +109,7 @@ func (m *Model) Predict(ctx context.Context, source rows.Source, keys []uint64) 
 func (m *Model) Tensors() weights.Tensors {
 	t := weights.Tensors{}
 	t.Add("model", m.Classifier.Tensors())
+	t["background"] = weights.Floats(m.Background.Data, m.Background.Rows, m.Background.Cols)
 	if m.Scale != nil {
 		t.Add("scale", m.Scale.Tensors())
 	}
@@ -112,6 +130,9 @@ func Load(req *assayv1.TrainRequest, t weights.Tensors) (m *Model, err error) {
 	}
 	r := &Recipe{TrainRequest: req, kind: k}
 	m = &Model{Recipe: r}
+	if b := t["background"]; len(b.Shape) == 2 {
+		m.Background = dataset.Matrix{Rows: b.Shape[0], Cols: b.Shape[1], Data: b.F32}
+	}
 	m.Classifier, err = r.kind.load(r.GetKind(), t.Part("model"))
 	if scale := t.Part("scale"); err == nil && len(scale) > 0 {
 		m.Scale, err = prepare.Load(scale)

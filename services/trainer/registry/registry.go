@@ -1,7 +1,7 @@
 // Package registry keeps models in JetStream.
 //
 //	KV assay-kept-models        NAME: the versions of that name
-//	objects assay-kept-models   ID.model, ID.weights and ID.tested of a version; and its top scores
+//	objects assay-kept-models   ID.model, ID.weights and ID.tested of a version; its top scores and explanations
 //
 // Objects are written once, and before the key that names them.
 package registry
@@ -147,4 +147,22 @@ func (r *Registry) All(ctx context.Context) (all []Entry, err error) {
 	})
 	slices.SortStableFunc(all, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
 	return all, err
+}
+
+// FindScoring is Find for a model that has scored the graph. With no name it gives
+// the last that did, or an empty entry.
+func (r *Registry) FindScoring(ctx context.Context, name string) (latest Entry, err error) {
+	if name != "" {
+		if latest, err = r.Find(ctx, name); err == nil && latest.Scoring == nil {
+			err = errors.New("that model has not scored the graph; run `assay predict --model " + latest.String() + " --findings`")
+		}
+		return latest, err
+	}
+	all, err := r.All(ctx)
+	for _, e := range all {
+		if e.Scoring != nil && e.Scoring.GetTime() >= latest.Scoring.GetTime() {
+			latest = e
+		}
+	}
+	return latest, err
 }

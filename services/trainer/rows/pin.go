@@ -42,6 +42,12 @@ func PinGraph(ctx context.Context, c *catalog.Catalog, set shards.Set, s Stamp) 
 	return p, err
 }
 
+// Pinned is a source that is of one graph.
+type Pinned interface{ Graph() Stamp }
+
+// Graph implements Pinned.
+func (p *Pin) Graph() Stamp { return p.Stamp }
+
 // View is for the manifest's facts. Reads go through Read.
 func (p *Pin) View() *graph.View {
 	p.mu.Lock()

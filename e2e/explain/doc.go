@@ -1,0 +1,2 @@
+// Package explain tests the explanations of scores.
+package explain

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/explainer/explain"
+)
+
+// shownValues is how many of the largest people get.
+const shownValues = 12
+
+func showAccount(w io.Writer, why *assayv1.Explanation) {
+	fmt.Fprintln(w, plain(why.GetId()))
+	for _, sentence := range why.GetAccount() {
+		fmt.Fprintln(w, " ", plain(sentence))
+	}
+	fmt.Fprintln(w)
+}
+
+func showExplanation(w io.Writer, why *assayv1.Explanation) {
+	showAccount(w, why)
+	f, e := why.GetFeatures(), why.GetEdges()
+	fmt.Fprintln(w, "ADDS\tFEATURE\tITS VALUE")
+	showValues(w, f.GetBase(), f.GetValues(), func(v *assayv1.FeatureValue) string {
+		return plain(v.GetName()) + "\t" + explain.Number(v.FeatureValue)
+	})
+	showQuality(w, f.GetMethod(), f.GetSamplingError(), f.FidelityPlus, f.FidelityMinus)
+	if len(e.GetValues()) > 0 {
+		fmt.Fprintln(w, "\nADDS\tEDGE FROM\tTO")
+		showValues(w, e.GetBase(), e.GetValues(), func(v *assayv1.EdgeValue) string { return plain(v.GetFrom()) + "\t" + plain(v.GetTo()) })
+		showQuality(w, e.GetMethod(), e.GetSamplingError(), e.FidelityPlus, e.FidelityMinus)
+	}
+}
+
+func showValues[V interface{ GetValue() float64 }](w io.Writer, base float64, values []V, name func(V) string) {
+	fmt.Fprintf(w, " %.4f\tthe base\t\n", base)
+	rest := 0.0
+	for i, v := range values {
+		if i < shownValues {
+			fmt.Fprintf(w, "%+.4f\t%s\n", v.GetValue(), name(v))
+		} else {
+			rest += v.GetValue()
+		}
+	}
+	if len(values) > shownValues {
+		fmt.Fprintf(w, "%+.4f\t%s\t\n", rest, counted(len(values)-shownValues, "other"))
+	}
+}
+
+func showQuality(w io.Writer, method string, samplingError float64, plus, minus *float64) {
+	fmt.Fprintf(w, "Method: %s; standard error at most %.2g. Without the top 10 the score moves by %s, and without the weakest 30%% by %s.\n",
+		method, samplingError, figure(plus), figure(minus))
+}
+
+func showSummary(w io.Writer, s *assayv1.ModelExplanation) {
+	fmt.Fprintf(w, "What moves the scores of model %s, over %s:\n\nMEAN SIZE\tFEATURE\tIS\n", s.GetModel(), counted(s.GetRows(), "test row"))
+	for _, f := range s.GetFeatures() {
+		if len(f.GetPoints()) > 0 {
+			fmt.Fprintf(w, "%.4f\t%s\t%s\n", f.GetImportance(), plain(f.GetName()), plain(f.GetDescription()))
+		}
+	}
+}

@@ -1,0 +1,81 @@
+// Package explain picks the method for a model, and words and draws the result.
+package explain
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/explainer/gnnshap"
+	"github.com/assay-btc/assay/services/trainer/dataset"
+	"github.com/assay-btc/assay/services/trainer/evaluate"
+	"github.com/assay-btc/assay/services/trainer/nn/nets"
+	"github.com/assay-btc/assay/services/trainer/registry"
+	"github.com/assay-btc/assay/services/trainer/rows"
+)
+
+// Options may be left empty.
+type Options struct {
+	Samples int
+	Seed    uint64
+}
+
+// Row explains one row's score.
+func Row(ctx context.Context, m registry.Loaded, source rows.Source, key uint64, o Options) (*assayv1.Explanation, error) {
+	start := time.Now()
+	s, err := subjectOf(ctx, m, source, key)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := source.Names(ctx, []uint64{key})
+	if err != nil {
+		return nil, err
+	}
+	why := &assayv1.Explanation{Id: ids[0], Model: m.String(), Prediction: s.prediction, ClassExplained: m.Record.GetClasses()[s.class]}
+	if why.Features, err = s.features(ctx, o); err != nil {
+		return nil, err
+	}
+	s.measureFidelity(why.GetFeatures())
+	if why.Edges, err = s.edges(ctx, source, o); err != nil {
+		return nil, err
+	}
+	why.Account, why.Seconds = account(why), time.Since(start).Seconds()
+	return why, nil
+}
+
+// subject is one row, with the model as a function of that row's features.
+type subject struct {
+	registry.Loaded
+	set        *dataset.Set
+	row        []float32
+	names      []string
+	predict    func(rows dataset.Matrix) dataset.Matrix
+	class      int
+	prediction float64
+	// inputs is a graph network's, for all of set.
+	inputs dataset.Matrix
+}
+
+func subjectOf(ctx context.Context, m registry.Loaded, source rows.Source, key uint64) (s *subject, err error) {
+	f := m.Fitted
+	if f.Background.Rows == 0 {
+		return nil, fmt.Errorf("model %s has no background rows to be explained by; train it again", m.Entry)
+	}
+	s = &subject{Loaded: m}
+	if s.set, err = source.Around(ctx, []uint64{key}, f.Reach()); err != nil {
+		return nil, err
+	}
+	own := f.Widened(s.set, 1)
+	s.row, s.names = own.Row(0), f.WidenedNames(source.Columns(), own.Cols)
+	classify := func(x dataset.Matrix) dataset.Matrix { return f.Classifier.Predict(x, dataset.Graph{}) }
+	if f.ReadsEdges() {
+		s.inputs = f.Inputs(s.set, 1)
+		classify = gnnshap.Features(f.Classifier.(*nets.Model), s.inputs, s.set.Graph, 0)
+	}
+	s.predict = func(x dataset.Matrix) dataset.Matrix { return classify(f.Prepared(x)) }
+	p := s.predict(own)
+	s.class = evaluate.Scored(p, 0)
+	s.prediction = float64(p.Row(0)[s.class])
+	return s, nil
+}
