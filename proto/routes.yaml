@@ -46,3 +46,8 @@ http:
     - {selector: assay.v1.GatewayService.ExplainModel, post: "/v1/models/{model}/explain", body: "*"}
     - {selector: assay.v1.GatewayService.SubmitExplaining, post: /v1/explainings, body: "*"}
     - {selector: assay.v1.GatewayService.ListExplanations, get: "/v1/models/{model}/explanations"}
+    - {selector: assay.v1.GatewayService.SubmitStudy, post: /v1/studies, body: "*"}
+    - {selector: assay.v1.GatewayService.ListStudies, get: /v1/studies}
+    - {selector: assay.v1.GatewayService.GetStudy, get: "/v1/studies/{id}"}
+    - {selector: assay.v1.GatewayService.GetStudyFile, get: "/v1/studies/{id}/files/{name}"}
+    - {selector: assay.v1.GatewayService.RemoveStudy, post: "/v1/studies/{id}/remove"}

@@ -23,7 +23,7 @@ type Activities struct {
 }
 
 // All lists the workflows.
-var All = []any{Scan, Follow, Replay, Backup, Restore, Train, Score, Explain}
+var All = []any{Scan, Follow, Replay, Backup, Restore, Train, Score, Explain, Study}
 
 // NewOrchestrator returns a Temporal worker, not yet started, for the workflows
 // and these activities.

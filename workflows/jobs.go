@@ -46,6 +46,8 @@ func (j *Jobs) Submit(ctx context.Context, job *assayv1.Job) (*assayv1.Job, erro
 		job, request, run = &assayv1.Job{Kind: "train", Request: r}, r.Train, Train
 	case *assayv1.Job_Explain:
 		job, request, run = &assayv1.Job{Kind: "explain", Request: r}, r.Explain, Explain
+	case *assayv1.Job_Study:
+		job, request, run = &assayv1.Job{Kind: "study", Request: r}, r.Study, Study
 	case *assayv1.Job_Score:
 		job, request, run = &assayv1.Job{Kind: "score", Request: r}, r.Score, Score
 	default:

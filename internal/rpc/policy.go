@@ -20,12 +20,14 @@ var public = map[string]Role{
 	"MatchElliptic": Reader,
 	"ListModels":    Reader, "GetModel": Reader, "GetWeights": Reader, "CompareModels": Reader, "Predict": Reader,
 	"Explain": Reader, "ExplainModel": Reader, "ListExplanations": Reader,
+	"ListStudies": Reader, "GetStudy": Reader, "GetStudyFile": Reader,
 	"GetJob": Reader, "ListJobs": Reader, "ListShards": Reader,
 
 	"AddWatch": Analyst, "RemoveWatch": Analyst,
 	"SubmitTraining": Analyst, "SubmitScoring": Analyst, "RemoveModel": Analyst,
 	"SubmitExplaining": Analyst,
-	"ImportLabels":     Analyst, "RemoveLabels": Analyst,
+	"SubmitStudy":      Analyst, "RemoveStudy": Analyst,
+	"ImportLabels": Analyst, "RemoveLabels": Analyst,
 
 	"SubmitScan": Operator, "SubmitReplay": Operator, "SubmitBackup": Operator, "SubmitRestore": Operator,
 	"ImportRelays": Operator, "ListRelays": Operator, "RemoveRelays": Operator,

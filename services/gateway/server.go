@@ -24,6 +24,7 @@ import (
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/watch"
 	"github.com/assay-btc/assay/services/trainer"
+	"github.com/assay-btc/assay/services/trainer/study"
 	"github.com/assay-btc/assay/workflows"
 )
 
@@ -41,6 +42,7 @@ type Server struct {
 	pinned     atomic.Pointer[pinnedGraph]
 	exporting  atomic.Pointer[exportedGraph]
 	models     atomic.Pointer[trainer.Server]
+	studyStore memo.Cache[struct{}, *study.Store]
 	labelStore memo.Cache[struct{}, *store.Store]
 	reconciler atomic.Pointer[watch.Reconciler]
 	relayIndex relaystore.Index

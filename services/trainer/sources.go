@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/labels/store"
 	"github.com/assay-btc/assay/internal/network"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -37,22 +38,31 @@ func (s *Server) labelled(ctx context.Context, req *assayv1.TrainRequest, saved 
 		table, err := rows.OfElliptic(ctx, files, pin, req.GetCandidates())
 		return table, origin, err
 	}
-	kept, err := store.Open(ctx, s.Catalog)
+	set, err := s.labels(ctx, pin)
 	if err != nil {
 		return nil, nil, err
+	}
+	origin.LabelsVersion = new(set.Version())
+	chain, err := rows.OfChain(ctx, pin, req.GetFeatures())
+	chain.Hold = true
+	return &rows.LabelledChain{Chain: chain, Labels: set, Request: req}, origin, err
+}
+
+// labels reads those that are in force for a graph.
+func (s *Server) labels(ctx context.Context, pin *rows.Pin) (*labels.Set, error) {
+	kept, err := store.Open(ctx, s.Catalog)
+	if err != nil {
+		return nil, err
 	}
 	current, err := kept.Current(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	params, err := network.Params(origin.GetNetwork())
+	params, err := network.Params(pin.View().Network)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	origin.LabelsVersion = new(current.Version())
-	chain, err := rows.OfChain(ctx, pin, req.GetFeatures())
-	chain.Hold = true
-	return &rows.LabelledChain{Chain: chain, Labels: current.InForce(pin.View().Manifest).For(params), Request: req}, origin, err
+	return current.InForce(pin.View().Manifest).For(params), nil
 }
 
 // Rows opens the rows that a model scores: the published graph's, or those of

@@ -24,7 +24,7 @@ var File_assay_v1_gateway_proto protoreflect.FileDescriptor
 
 const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\n" +
-	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x1bassay/v1/explanations.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/models.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/shards.proto\x1a\x14assay/v1/trace.proto\x1a\x16assay/v1/watches.proto2\x99\x16\n" +
+	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x1bassay/v1/explanations.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/models.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/shards.proto\x1a\x16assay/v1/studies.proto\x1a\x14assay/v1/trace.proto\x1a\x16assay/v1/watches.proto2\xc3\x18\n" +
 	"\x0eGatewayService\x129\n" +
 	"\tGetStatus\x12\x1a.assay.v1.GetStatusRequest\x1a\x10.assay.v1.Status\x126\n" +
 	"\bGetBlock\x12\x19.assay.v1.GetBlockRequest\x1a\x0f.assay.v1.Block\x12H\n" +
@@ -64,7 +64,12 @@ const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\aExplain\x12\x18.assay.v1.ExplainRequest\x1a\x15.assay.v1.Explanation\x12I\n" +
 	"\fExplainModel\x12\x1d.assay.v1.ExplainModelRequest\x1a\x1a.assay.v1.ModelExplanation\x12>\n" +
 	"\x10SubmitExplaining\x12\x1b.assay.v1.ExplainTopRequest\x1a\r.assay.v1.Job\x12Y\n" +
-	"\x10ListExplanations\x12!.assay.v1.ListExplanationsRequest\x1a\".assay.v1.ListExplanationsResponse\x122\n" +
+	"\x10ListExplanations\x12!.assay.v1.ListExplanationsRequest\x1a\".assay.v1.ListExplanationsResponse\x124\n" +
+	"\vSubmitStudy\x12\x16.assay.v1.StudyRequest\x1a\r.assay.v1.Job\x12J\n" +
+	"\vListStudies\x12\x1c.assay.v1.ListStudiesRequest\x1a\x1d.assay.v1.ListStudiesResponse\x120\n" +
+	"\bGetStudy\x12\x13.assay.v1.StudyName\x1a\x0f.assay.v1.Study\x12?\n" +
+	"\fGetStudyFile\x12\x1a.assay.v1.StudyFileRequest\x1a\x13.assay.v1.FilePiece\x123\n" +
+	"\vRemoveStudy\x12\x13.assay.v1.StudyName\x1a\x0f.assay.v1.Study\x122\n" +
 	"\n" +
 	"SubmitScan\x12\x15.assay.v1.ScanRequest\x1a\r.assay.v1.Job\x126\n" +
 	"\fSubmitReplay\x12\x17.assay.v1.ReplayRequest\x1a\r.assay.v1.Job\x126\n" +
@@ -111,46 +116,53 @@ var file_assay_v1_gateway_proto_goTypes = []any{
 	(*ExplainModelRequest)(nil),      // 29: assay.v1.ExplainModelRequest
 	(*ExplainTopRequest)(nil),        // 30: assay.v1.ExplainTopRequest
 	(*ListExplanationsRequest)(nil),  // 31: assay.v1.ListExplanationsRequest
-	(*ScanRequest)(nil),              // 32: assay.v1.ScanRequest
-	(*ReplayRequest)(nil),            // 33: assay.v1.ReplayRequest
-	(*BackupRequest)(nil),            // 34: assay.v1.BackupRequest
-	(*RestoreRequest)(nil),           // 35: assay.v1.RestoreRequest
-	(*GetJobRequest)(nil),            // 36: assay.v1.GetJobRequest
-	(*ListJobsRequest)(nil),          // 37: assay.v1.ListJobsRequest
-	(*JobRequest)(nil),               // 38: assay.v1.JobRequest
-	(*ListShardsRequest)(nil),        // 39: assay.v1.ListShardsRequest
-	(*VerifyShardsRequest)(nil),      // 40: assay.v1.VerifyShardsRequest
-	(*Status)(nil),                   // 41: assay.v1.Status
-	(*Block)(nil),                    // 42: assay.v1.Block
-	(*Transaction)(nil),              // 43: assay.v1.Transaction
-	(*Address)(nil),                  // 44: assay.v1.Address
-	(*ListFindingsResponse)(nil),     // 45: assay.v1.ListFindingsResponse
-	(*Entity)(nil),                   // 46: assay.v1.Entity
-	(*TraceResponse)(nil),            // 47: assay.v1.TraceResponse
-	(*FindPathsResponse)(nil),        // 48: assay.v1.FindPathsResponse
-	(*ScreenResponse)(nil),           // 49: assay.v1.ScreenResponse
-	(*ImportLabelsResponse)(nil),     // 50: assay.v1.ImportLabelsResponse
-	(*ListLabelsResponse)(nil),       // 51: assay.v1.ListLabelsResponse
-	(*RemoveLabelsResponse)(nil),     // 52: assay.v1.RemoveLabelsResponse
-	(*Watch)(nil),                    // 53: assay.v1.Watch
-	(*ListWatchesResponse)(nil),      // 54: assay.v1.ListWatchesResponse
-	(*ListAlertsResponse)(nil),       // 55: assay.v1.ListAlertsResponse
-	(*ImportRelaysResponse)(nil),     // 56: assay.v1.ImportRelaysResponse
-	(*ListRelaysResponse)(nil),       // 57: assay.v1.ListRelaysResponse
-	(*RemoveRelaysResponse)(nil),     // 58: assay.v1.RemoveRelaysResponse
-	(*ExportResponse)(nil),           // 59: assay.v1.ExportResponse
-	(*MatchEllipticResponse)(nil),    // 60: assay.v1.MatchEllipticResponse
-	(*Job)(nil),                      // 61: assay.v1.Job
-	(*ListModelsResponse)(nil),       // 62: assay.v1.ListModelsResponse
-	(*Model)(nil),                    // 63: assay.v1.Model
-	(*Weights)(nil),                  // 64: assay.v1.Weights
-	(*Comparison)(nil),               // 65: assay.v1.Comparison
-	(*PredictResponse)(nil),          // 66: assay.v1.PredictResponse
-	(*Explanation)(nil),              // 67: assay.v1.Explanation
-	(*ModelExplanation)(nil),         // 68: assay.v1.ModelExplanation
-	(*ListExplanationsResponse)(nil), // 69: assay.v1.ListExplanationsResponse
-	(*ListJobsResponse)(nil),         // 70: assay.v1.ListJobsResponse
-	(*ShardsResponse)(nil),           // 71: assay.v1.ShardsResponse
+	(*StudyRequest)(nil),             // 32: assay.v1.StudyRequest
+	(*ListStudiesRequest)(nil),       // 33: assay.v1.ListStudiesRequest
+	(*StudyName)(nil),                // 34: assay.v1.StudyName
+	(*StudyFileRequest)(nil),         // 35: assay.v1.StudyFileRequest
+	(*ScanRequest)(nil),              // 36: assay.v1.ScanRequest
+	(*ReplayRequest)(nil),            // 37: assay.v1.ReplayRequest
+	(*BackupRequest)(nil),            // 38: assay.v1.BackupRequest
+	(*RestoreRequest)(nil),           // 39: assay.v1.RestoreRequest
+	(*GetJobRequest)(nil),            // 40: assay.v1.GetJobRequest
+	(*ListJobsRequest)(nil),          // 41: assay.v1.ListJobsRequest
+	(*JobRequest)(nil),               // 42: assay.v1.JobRequest
+	(*ListShardsRequest)(nil),        // 43: assay.v1.ListShardsRequest
+	(*VerifyShardsRequest)(nil),      // 44: assay.v1.VerifyShardsRequest
+	(*Status)(nil),                   // 45: assay.v1.Status
+	(*Block)(nil),                    // 46: assay.v1.Block
+	(*Transaction)(nil),              // 47: assay.v1.Transaction
+	(*Address)(nil),                  // 48: assay.v1.Address
+	(*ListFindingsResponse)(nil),     // 49: assay.v1.ListFindingsResponse
+	(*Entity)(nil),                   // 50: assay.v1.Entity
+	(*TraceResponse)(nil),            // 51: assay.v1.TraceResponse
+	(*FindPathsResponse)(nil),        // 52: assay.v1.FindPathsResponse
+	(*ScreenResponse)(nil),           // 53: assay.v1.ScreenResponse
+	(*ImportLabelsResponse)(nil),     // 54: assay.v1.ImportLabelsResponse
+	(*ListLabelsResponse)(nil),       // 55: assay.v1.ListLabelsResponse
+	(*RemoveLabelsResponse)(nil),     // 56: assay.v1.RemoveLabelsResponse
+	(*Watch)(nil),                    // 57: assay.v1.Watch
+	(*ListWatchesResponse)(nil),      // 58: assay.v1.ListWatchesResponse
+	(*ListAlertsResponse)(nil),       // 59: assay.v1.ListAlertsResponse
+	(*ImportRelaysResponse)(nil),     // 60: assay.v1.ImportRelaysResponse
+	(*ListRelaysResponse)(nil),       // 61: assay.v1.ListRelaysResponse
+	(*RemoveRelaysResponse)(nil),     // 62: assay.v1.RemoveRelaysResponse
+	(*ExportResponse)(nil),           // 63: assay.v1.ExportResponse
+	(*MatchEllipticResponse)(nil),    // 64: assay.v1.MatchEllipticResponse
+	(*Job)(nil),                      // 65: assay.v1.Job
+	(*ListModelsResponse)(nil),       // 66: assay.v1.ListModelsResponse
+	(*Model)(nil),                    // 67: assay.v1.Model
+	(*Weights)(nil),                  // 68: assay.v1.Weights
+	(*Comparison)(nil),               // 69: assay.v1.Comparison
+	(*PredictResponse)(nil),          // 70: assay.v1.PredictResponse
+	(*Explanation)(nil),              // 71: assay.v1.Explanation
+	(*ModelExplanation)(nil),         // 72: assay.v1.ModelExplanation
+	(*ListExplanationsResponse)(nil), // 73: assay.v1.ListExplanationsResponse
+	(*ListStudiesResponse)(nil),      // 74: assay.v1.ListStudiesResponse
+	(*Study)(nil),                    // 75: assay.v1.Study
+	(*FilePiece)(nil),                // 76: assay.v1.FilePiece
+	(*ListJobsResponse)(nil),         // 77: assay.v1.ListJobsResponse
+	(*ShardsResponse)(nil),           // 78: assay.v1.ShardsResponse
 }
 var file_assay_v1_gateway_proto_depIdxs = []int32{
 	0,  // 0: assay.v1.GatewayService.GetStatus:input_type -> assay.v1.GetStatusRequest
@@ -186,61 +198,71 @@ var file_assay_v1_gateway_proto_depIdxs = []int32{
 	29, // 30: assay.v1.GatewayService.ExplainModel:input_type -> assay.v1.ExplainModelRequest
 	30, // 31: assay.v1.GatewayService.SubmitExplaining:input_type -> assay.v1.ExplainTopRequest
 	31, // 32: assay.v1.GatewayService.ListExplanations:input_type -> assay.v1.ListExplanationsRequest
-	32, // 33: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
-	33, // 34: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
-	34, // 35: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
-	35, // 36: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
-	36, // 37: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
-	37, // 38: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
-	38, // 39: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
-	38, // 40: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
-	39, // 41: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
-	40, // 42: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
-	41, // 43: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
-	42, // 44: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
-	43, // 45: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
-	44, // 46: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
-	45, // 47: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
-	46, // 48: assay.v1.GatewayService.GetEntity:output_type -> assay.v1.Entity
-	47, // 49: assay.v1.GatewayService.Trace:output_type -> assay.v1.TraceResponse
-	48, // 50: assay.v1.GatewayService.FindPaths:output_type -> assay.v1.FindPathsResponse
-	49, // 51: assay.v1.GatewayService.Screen:output_type -> assay.v1.ScreenResponse
-	50, // 52: assay.v1.GatewayService.ImportLabels:output_type -> assay.v1.ImportLabelsResponse
-	51, // 53: assay.v1.GatewayService.ListLabels:output_type -> assay.v1.ListLabelsResponse
-	52, // 54: assay.v1.GatewayService.RemoveLabels:output_type -> assay.v1.RemoveLabelsResponse
-	53, // 55: assay.v1.GatewayService.AddWatch:output_type -> assay.v1.Watch
-	54, // 56: assay.v1.GatewayService.ListWatches:output_type -> assay.v1.ListWatchesResponse
-	53, // 57: assay.v1.GatewayService.RemoveWatch:output_type -> assay.v1.Watch
-	55, // 58: assay.v1.GatewayService.ListAlerts:output_type -> assay.v1.ListAlertsResponse
-	56, // 59: assay.v1.GatewayService.ImportRelays:output_type -> assay.v1.ImportRelaysResponse
-	57, // 60: assay.v1.GatewayService.ListRelays:output_type -> assay.v1.ListRelaysResponse
-	58, // 61: assay.v1.GatewayService.RemoveRelays:output_type -> assay.v1.RemoveRelaysResponse
-	59, // 62: assay.v1.GatewayService.Export:output_type -> assay.v1.ExportResponse
-	60, // 63: assay.v1.GatewayService.MatchElliptic:output_type -> assay.v1.MatchEllipticResponse
-	61, // 64: assay.v1.GatewayService.SubmitTraining:output_type -> assay.v1.Job
-	61, // 65: assay.v1.GatewayService.SubmitScoring:output_type -> assay.v1.Job
-	62, // 66: assay.v1.GatewayService.ListModels:output_type -> assay.v1.ListModelsResponse
-	63, // 67: assay.v1.GatewayService.GetModel:output_type -> assay.v1.Model
-	64, // 68: assay.v1.GatewayService.GetWeights:output_type -> assay.v1.Weights
-	65, // 69: assay.v1.GatewayService.CompareModels:output_type -> assay.v1.Comparison
-	62, // 70: assay.v1.GatewayService.RemoveModel:output_type -> assay.v1.ListModelsResponse
-	66, // 71: assay.v1.GatewayService.Predict:output_type -> assay.v1.PredictResponse
-	67, // 72: assay.v1.GatewayService.Explain:output_type -> assay.v1.Explanation
-	68, // 73: assay.v1.GatewayService.ExplainModel:output_type -> assay.v1.ModelExplanation
-	61, // 74: assay.v1.GatewayService.SubmitExplaining:output_type -> assay.v1.Job
-	69, // 75: assay.v1.GatewayService.ListExplanations:output_type -> assay.v1.ListExplanationsResponse
-	61, // 76: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
-	61, // 77: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
-	61, // 78: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
-	61, // 79: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
-	61, // 80: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
-	70, // 81: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
-	61, // 82: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
-	61, // 83: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
-	71, // 84: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
-	71, // 85: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
-	43, // [43:86] is the sub-list for method output_type
-	0,  // [0:43] is the sub-list for method input_type
+	32, // 33: assay.v1.GatewayService.SubmitStudy:input_type -> assay.v1.StudyRequest
+	33, // 34: assay.v1.GatewayService.ListStudies:input_type -> assay.v1.ListStudiesRequest
+	34, // 35: assay.v1.GatewayService.GetStudy:input_type -> assay.v1.StudyName
+	35, // 36: assay.v1.GatewayService.GetStudyFile:input_type -> assay.v1.StudyFileRequest
+	34, // 37: assay.v1.GatewayService.RemoveStudy:input_type -> assay.v1.StudyName
+	36, // 38: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
+	37, // 39: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
+	38, // 40: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
+	39, // 41: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
+	40, // 42: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
+	41, // 43: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
+	42, // 44: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
+	42, // 45: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
+	43, // 46: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
+	44, // 47: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
+	45, // 48: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
+	46, // 49: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
+	47, // 50: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
+	48, // 51: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
+	49, // 52: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
+	50, // 53: assay.v1.GatewayService.GetEntity:output_type -> assay.v1.Entity
+	51, // 54: assay.v1.GatewayService.Trace:output_type -> assay.v1.TraceResponse
+	52, // 55: assay.v1.GatewayService.FindPaths:output_type -> assay.v1.FindPathsResponse
+	53, // 56: assay.v1.GatewayService.Screen:output_type -> assay.v1.ScreenResponse
+	54, // 57: assay.v1.GatewayService.ImportLabels:output_type -> assay.v1.ImportLabelsResponse
+	55, // 58: assay.v1.GatewayService.ListLabels:output_type -> assay.v1.ListLabelsResponse
+	56, // 59: assay.v1.GatewayService.RemoveLabels:output_type -> assay.v1.RemoveLabelsResponse
+	57, // 60: assay.v1.GatewayService.AddWatch:output_type -> assay.v1.Watch
+	58, // 61: assay.v1.GatewayService.ListWatches:output_type -> assay.v1.ListWatchesResponse
+	57, // 62: assay.v1.GatewayService.RemoveWatch:output_type -> assay.v1.Watch
+	59, // 63: assay.v1.GatewayService.ListAlerts:output_type -> assay.v1.ListAlertsResponse
+	60, // 64: assay.v1.GatewayService.ImportRelays:output_type -> assay.v1.ImportRelaysResponse
+	61, // 65: assay.v1.GatewayService.ListRelays:output_type -> assay.v1.ListRelaysResponse
+	62, // 66: assay.v1.GatewayService.RemoveRelays:output_type -> assay.v1.RemoveRelaysResponse
+	63, // 67: assay.v1.GatewayService.Export:output_type -> assay.v1.ExportResponse
+	64, // 68: assay.v1.GatewayService.MatchElliptic:output_type -> assay.v1.MatchEllipticResponse
+	65, // 69: assay.v1.GatewayService.SubmitTraining:output_type -> assay.v1.Job
+	65, // 70: assay.v1.GatewayService.SubmitScoring:output_type -> assay.v1.Job
+	66, // 71: assay.v1.GatewayService.ListModels:output_type -> assay.v1.ListModelsResponse
+	67, // 72: assay.v1.GatewayService.GetModel:output_type -> assay.v1.Model
+	68, // 73: assay.v1.GatewayService.GetWeights:output_type -> assay.v1.Weights
+	69, // 74: assay.v1.GatewayService.CompareModels:output_type -> assay.v1.Comparison
+	66, // 75: assay.v1.GatewayService.RemoveModel:output_type -> assay.v1.ListModelsResponse
+	70, // 76: assay.v1.GatewayService.Predict:output_type -> assay.v1.PredictResponse
+	71, // 77: assay.v1.GatewayService.Explain:output_type -> assay.v1.Explanation
+	72, // 78: assay.v1.GatewayService.ExplainModel:output_type -> assay.v1.ModelExplanation
+	65, // 79: assay.v1.GatewayService.SubmitExplaining:output_type -> assay.v1.Job
+	73, // 80: assay.v1.GatewayService.ListExplanations:output_type -> assay.v1.ListExplanationsResponse
+	65, // 81: assay.v1.GatewayService.SubmitStudy:output_type -> assay.v1.Job
+	74, // 82: assay.v1.GatewayService.ListStudies:output_type -> assay.v1.ListStudiesResponse
+	75, // 83: assay.v1.GatewayService.GetStudy:output_type -> assay.v1.Study
+	76, // 84: assay.v1.GatewayService.GetStudyFile:output_type -> assay.v1.FilePiece
+	75, // 85: assay.v1.GatewayService.RemoveStudy:output_type -> assay.v1.Study
+	65, // 86: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
+	65, // 87: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
+	65, // 88: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
+	65, // 89: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
+	65, // 90: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
+	77, // 91: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
+	65, // 92: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
+	65, // 93: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
+	78, // 94: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
+	78, // 95: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
+	48, // [48:96] is the sub-list for method output_type
+	0,  // [0:48] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -263,6 +285,7 @@ func file_assay_v1_gateway_proto_init() {
 	file_assay_v1_relays_proto_init()
 	file_assay_v1_screen_proto_init()
 	file_assay_v1_shards_proto_init()
+	file_assay_v1_studies_proto_init()
 	file_assay_v1_trace_proto_init()
 	file_assay_v1_watches_proto_init()
 	type x struct{}

@@ -52,6 +52,11 @@ const (
 	GatewayService_ExplainModel_FullMethodName     = "/assay.v1.GatewayService/ExplainModel"
 	GatewayService_SubmitExplaining_FullMethodName = "/assay.v1.GatewayService/SubmitExplaining"
 	GatewayService_ListExplanations_FullMethodName = "/assay.v1.GatewayService/ListExplanations"
+	GatewayService_SubmitStudy_FullMethodName      = "/assay.v1.GatewayService/SubmitStudy"
+	GatewayService_ListStudies_FullMethodName      = "/assay.v1.GatewayService/ListStudies"
+	GatewayService_GetStudy_FullMethodName         = "/assay.v1.GatewayService/GetStudy"
+	GatewayService_GetStudyFile_FullMethodName     = "/assay.v1.GatewayService/GetStudyFile"
+	GatewayService_RemoveStudy_FullMethodName      = "/assay.v1.GatewayService/RemoveStudy"
 	GatewayService_SubmitScan_FullMethodName       = "/assay.v1.GatewayService/SubmitScan"
 	GatewayService_SubmitReplay_FullMethodName     = "/assay.v1.GatewayService/SubmitReplay"
 	GatewayService_SubmitBackup_FullMethodName     = "/assay.v1.GatewayService/SubmitBackup"
@@ -136,6 +141,16 @@ type GatewayServiceClient interface {
 	SubmitExplaining(ctx context.Context, in *ExplainTopRequest, opts ...grpc.CallOption) (*Job, error)
 	// One page of the stored explanations of a model's top scores.
 	ListExplanations(ctx context.Context, in *ListExplanationsRequest, opts ...grpc.CallOption) (*ListExplanationsResponse, error)
+	// Starts a study.
+	SubmitStudy(ctx context.Context, in *StudyRequest, opts ...grpc.CallOption) (*Job, error)
+	// The stored studies, newest first, without their results.
+	ListStudies(ctx context.Context, in *ListStudiesRequest, opts ...grpc.CallOption) (*ListStudiesResponse, error)
+	// A study's result.
+	GetStudy(ctx context.Context, in *StudyName, opts ...grpc.CallOption) (*Study, error)
+	// A piece of a study's table or figure.
+	GetStudyFile(ctx context.Context, in *StudyFileRequest, opts ...grpc.CallOption) (*FilePiece, error)
+	// Deletes a study with its files.
+	RemoveStudy(ctx context.Context, in *StudyName, opts ...grpc.CallOption) (*Study, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error)
 	// Starts rebuilding one shard.
@@ -496,6 +511,56 @@ func (c *gatewayServiceClient) ListExplanations(ctx context.Context, in *ListExp
 	return out, nil
 }
 
+func (c *gatewayServiceClient) SubmitStudy(ctx context.Context, in *StudyRequest, opts ...grpc.CallOption) (*Job, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Job)
+	err := c.cc.Invoke(ctx, GatewayService_SubmitStudy_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ListStudies(ctx context.Context, in *ListStudiesRequest, opts ...grpc.CallOption) (*ListStudiesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListStudiesResponse)
+	err := c.cc.Invoke(ctx, GatewayService_ListStudies_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) GetStudy(ctx context.Context, in *StudyName, opts ...grpc.CallOption) (*Study, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Study)
+	err := c.cc.Invoke(ctx, GatewayService_GetStudy_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) GetStudyFile(ctx context.Context, in *StudyFileRequest, opts ...grpc.CallOption) (*FilePiece, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(FilePiece)
+	err := c.cc.Invoke(ctx, GatewayService_GetStudyFile_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) RemoveStudy(ctx context.Context, in *StudyName, opts ...grpc.CallOption) (*Study, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Study)
+	err := c.cc.Invoke(ctx, GatewayService_RemoveStudy_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *gatewayServiceClient) SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Job)
@@ -668,6 +733,16 @@ type GatewayServiceServer interface {
 	SubmitExplaining(context.Context, *ExplainTopRequest) (*Job, error)
 	// One page of the stored explanations of a model's top scores.
 	ListExplanations(context.Context, *ListExplanationsRequest) (*ListExplanationsResponse, error)
+	// Starts a study.
+	SubmitStudy(context.Context, *StudyRequest) (*Job, error)
+	// The stored studies, newest first, without their results.
+	ListStudies(context.Context, *ListStudiesRequest) (*ListStudiesResponse, error)
+	// A study's result.
+	GetStudy(context.Context, *StudyName) (*Study, error)
+	// A piece of a study's table or figure.
+	GetStudyFile(context.Context, *StudyFileRequest) (*FilePiece, error)
+	// Deletes a study with its files.
+	RemoveStudy(context.Context, *StudyName) (*Study, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(context.Context, *ScanRequest) (*Job, error)
 	// Starts rebuilding one shard.
@@ -796,6 +871,21 @@ func (UnimplementedGatewayServiceServer) SubmitExplaining(context.Context, *Expl
 }
 func (UnimplementedGatewayServiceServer) ListExplanations(context.Context, *ListExplanationsRequest) (*ListExplanationsResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ListExplanations not implemented")
+}
+func (UnimplementedGatewayServiceServer) SubmitStudy(context.Context, *StudyRequest) (*Job, error) {
+	return nil, status.Error(codes.Unimplemented, "method SubmitStudy not implemented")
+}
+func (UnimplementedGatewayServiceServer) ListStudies(context.Context, *ListStudiesRequest) (*ListStudiesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListStudies not implemented")
+}
+func (UnimplementedGatewayServiceServer) GetStudy(context.Context, *StudyName) (*Study, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetStudy not implemented")
+}
+func (UnimplementedGatewayServiceServer) GetStudyFile(context.Context, *StudyFileRequest) (*FilePiece, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetStudyFile not implemented")
+}
+func (UnimplementedGatewayServiceServer) RemoveStudy(context.Context, *StudyName) (*Study, error) {
+	return nil, status.Error(codes.Unimplemented, "method RemoveStudy not implemented")
 }
 func (UnimplementedGatewayServiceServer) SubmitScan(context.Context, *ScanRequest) (*Job, error) {
 	return nil, status.Error(codes.Unimplemented, "method SubmitScan not implemented")
@@ -1442,6 +1532,96 @@ func _GatewayService_ListExplanations_Handler(srv interface{}, ctx context.Conte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GatewayService_SubmitStudy_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(StudyRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).SubmitStudy(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_SubmitStudy_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).SubmitStudy(ctx, req.(*StudyRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ListStudies_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListStudiesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ListStudies(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ListStudies_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ListStudies(ctx, req.(*ListStudiesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_GetStudy_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(StudyName)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).GetStudy(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_GetStudy_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).GetStudy(ctx, req.(*StudyName))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_GetStudyFile_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(StudyFileRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).GetStudyFile(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_GetStudyFile_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).GetStudyFile(ctx, req.(*StudyFileRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_RemoveStudy_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(StudyName)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).RemoveStudy(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_RemoveStudy_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).RemoveStudy(ctx, req.(*StudyName))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _GatewayService_SubmitScan_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ScanRequest)
 	if err := dec(in); err != nil {
@@ -1760,6 +1940,26 @@ var GatewayService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListExplanations",
 			Handler:    _GatewayService_ListExplanations_Handler,
+		},
+		{
+			MethodName: "SubmitStudy",
+			Handler:    _GatewayService_SubmitStudy_Handler,
+		},
+		{
+			MethodName: "ListStudies",
+			Handler:    _GatewayService_ListStudies_Handler,
+		},
+		{
+			MethodName: "GetStudy",
+			Handler:    _GatewayService_GetStudy_Handler,
+		},
+		{
+			MethodName: "GetStudyFile",
+			Handler:    _GatewayService_GetStudyFile_Handler,
+		},
+		{
+			MethodName: "RemoveStudy",
+			Handler:    _GatewayService_RemoveStudy_Handler,
 		},
 		{
 			MethodName: "SubmitScan",

@@ -548,6 +548,7 @@ type Job struct {
 	//	*Job_Train
 	//	*Job_Score
 	//	*Job_Explain
+	//	*Job_Study
 	Request       isJob_Request `protobuf_oneof:"request"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -758,6 +759,15 @@ func (x *Job) GetExplain() *ExplainTopRequest {
 	return nil
 }
 
+func (x *Job) GetStudy() *StudyRequest {
+	if x != nil {
+		if x, ok := x.Request.(*Job_Study); ok {
+			return x.Study
+		}
+	}
+	return nil
+}
+
 type isJob_Request interface {
 	isJob_Request()
 }
@@ -790,6 +800,10 @@ type Job_Explain struct {
 	Explain *ExplainTopRequest `protobuf:"bytes,22,opt,name=explain,proto3,oneof"`
 }
 
+type Job_Study struct {
+	Study *StudyRequest `protobuf:"bytes,23,opt,name=study,proto3,oneof"`
+}
+
 func (*Job_Scan) isJob_Request() {}
 
 func (*Job_Replay) isJob_Request() {}
@@ -803,6 +817,8 @@ func (*Job_Train) isJob_Request() {}
 func (*Job_Score) isJob_Request() {}
 
 func (*Job_Explain) isJob_Request() {}
+
+func (*Job_Study) isJob_Request() {}
 
 type Stage struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -971,7 +987,7 @@ var File_assay_v1_jobs_proto protoreflect.FileDescriptor
 
 const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\n" +
-	"\x13assay/v1/jobs.proto\x12\bassay.v1\x1a\x1bassay/v1/explanations.proto\x1a\x15assay/v1/models.proto\"\xb2\x03\n" +
+	"\x13assay/v1/jobs.proto\x12\bassay.v1\x1a\x1bassay/v1/explanations.proto\x1a\x15assay/v1/models.proto\x1a\x16assay/v1/studies.proto\"\xb2\x03\n" +
 	"\vScanRequest\x12\x16\n" +
 	"\x06source\x18\x01 \x01(\tR\x06source\x12\x17\n" +
 	"\x04from\x18\x02 \x01(\x03H\x00R\x04from\x88\x01\x01\x12\x13\n" +
@@ -1012,7 +1028,7 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\x04jobs\x18\x01 \x03(\v2\r.assay.v1.JobR\x04jobs\"8\n" +
 	"\rGetJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x17\n" +
-	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\"\xd0\x06\n" +
+	"\await_ms\x18\x02 \x01(\x05R\x06waitMs\"\x80\a\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x14\n" +
@@ -1036,7 +1052,8 @@ const file_assay_v1_jobs_proto_rawDesc = "" +
 	"\arestore\x18\x0e \x01(\v2\x18.assay.v1.RestoreRequestH\x00R\arestore\x12.\n" +
 	"\x05train\x18\x14 \x01(\v2\x16.assay.v1.TrainRequestH\x00R\x05train\x12.\n" +
 	"\x05score\x18\x15 \x01(\v2\x16.assay.v1.ScoreRequestH\x00R\x05score\x127\n" +
-	"\aexplain\x18\x16 \x01(\v2\x1b.assay.v1.ExplainTopRequestH\x00R\aexplainB\t\n" +
+	"\aexplain\x18\x16 \x01(\v2\x1b.assay.v1.ExplainTopRequestH\x00R\aexplain\x12.\n" +
+	"\x05study\x18\x17 \x01(\v2\x16.assay.v1.StudyRequestH\x00R\x05studyB\t\n" +
 	"\arequestB\b\n" +
 	"\x06_endedB\b\n" +
 	"\x06_errorB\t\n" +
@@ -1090,6 +1107,7 @@ var file_assay_v1_jobs_proto_goTypes = []any{
 	(*TrainRequest)(nil),      // 12: assay.v1.TrainRequest
 	(*ScoreRequest)(nil),      // 13: assay.v1.ScoreRequest
 	(*ExplainTopRequest)(nil), // 14: assay.v1.ExplainTopRequest
+	(*StudyRequest)(nil),      // 15: assay.v1.StudyRequest
 }
 var file_assay_v1_jobs_proto_depIdxs = []int32{
 	11, // 0: assay.v1.ScanRequest.settings:type_name -> assay.v1.ScanRequest.SettingsEntry
@@ -1103,12 +1121,13 @@ var file_assay_v1_jobs_proto_depIdxs = []int32{
 	12, // 8: assay.v1.Job.train:type_name -> assay.v1.TrainRequest
 	13, // 9: assay.v1.Job.score:type_name -> assay.v1.ScoreRequest
 	14, // 10: assay.v1.Job.explain:type_name -> assay.v1.ExplainTopRequest
-	10, // 11: assay.v1.Stage.failures:type_name -> assay.v1.TaskFailure
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	15, // 11: assay.v1.Job.study:type_name -> assay.v1.StudyRequest
+	10, // 12: assay.v1.Stage.failures:type_name -> assay.v1.TaskFailure
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_jobs_proto_init() }
@@ -1118,6 +1137,7 @@ func file_assay_v1_jobs_proto_init() {
 	}
 	file_assay_v1_explanations_proto_init()
 	file_assay_v1_models_proto_init()
+	file_assay_v1_studies_proto_init()
 	file_assay_v1_jobs_proto_msgTypes[0].OneofWrappers = []any{}
 	file_assay_v1_jobs_proto_msgTypes[8].OneofWrappers = []any{
 		(*Job_Scan)(nil),
@@ -1127,6 +1147,7 @@ func file_assay_v1_jobs_proto_init() {
 		(*Job_Train)(nil),
 		(*Job_Score)(nil),
 		(*Job_Explain)(nil),
+		(*Job_Study)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

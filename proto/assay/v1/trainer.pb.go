@@ -133,21 +133,77 @@ func (x *ScoreTask) GetModel() string {
 	return ""
 }
 
+type StudyTask struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Job           string                 `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
+	Request       *StudyRequest          `protobuf:"bytes,2,opt,name=request,proto3" json:"request,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StudyTask) Reset() {
+	*x = StudyTask{}
+	mi := &file_assay_v1_trainer_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StudyTask) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StudyTask) ProtoMessage() {}
+
+func (x *StudyTask) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_trainer_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StudyTask.ProtoReflect.Descriptor instead.
+func (*StudyTask) Descriptor() ([]byte, []int) {
+	return file_assay_v1_trainer_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *StudyTask) GetJob() string {
+	if x != nil {
+		return x.Job
+	}
+	return ""
+}
+
+func (x *StudyTask) GetRequest() *StudyRequest {
+	if x != nil {
+		return x.Request
+	}
+	return nil
+}
+
 var File_assay_v1_trainer_proto protoreflect.FileDescriptor
 
 const file_assay_v1_trainer_proto_rawDesc = "" +
 	"\n" +
-	"\x16assay/v1/trainer.proto\x12\bassay.v1\x1a\x15assay/v1/models.proto\"a\n" +
+	"\x16assay/v1/trainer.proto\x12\bassay.v1\x1a\x15assay/v1/models.proto\x1a\x16assay/v1/studies.proto\"a\n" +
 	"\tTrainTask\x12\x10\n" +
 	"\x03job\x18\x01 \x01(\tR\x03job\x12\x10\n" +
 	"\x03run\x18\x02 \x01(\tR\x03run\x120\n" +
 	"\arequest\x18\x03 \x01(\v2\x16.assay.v1.TrainRequestR\arequest\"3\n" +
 	"\tScoreTask\x12\x10\n" +
 	"\x03job\x18\x01 \x01(\tR\x03job\x12\x14\n" +
-	"\x05model\x18\x02 \x01(\tR\x05model2w\n" +
+	"\x05model\x18\x02 \x01(\tR\x05model\"O\n" +
+	"\tStudyTask\x12\x10\n" +
+	"\x03job\x18\x01 \x01(\tR\x03job\x120\n" +
+	"\arequest\x18\x02 \x01(\v2\x16.assay.v1.StudyRequestR\arequest2\xaa\x01\n" +
 	"\x0eTrainerService\x124\n" +
 	"\x05Train\x12\x13.assay.v1.TrainTask\x1a\x16.assay.v1.ModelRequest\x12/\n" +
-	"\x05Score\x12\x13.assay.v1.ScoreTask\x1a\x11.assay.v1.ScoringB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x05Score\x12\x13.assay.v1.ScoreTask\x1a\x11.assay.v1.Scoring\x121\n" +
+	"\x05Study\x12\x13.assay.v1.StudyTask\x1a\x13.assay.v1.StudyNameB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_trainer_proto_rawDescOnce sync.Once
@@ -161,25 +217,31 @@ func file_assay_v1_trainer_proto_rawDescGZIP() []byte {
 	return file_assay_v1_trainer_proto_rawDescData
 }
 
-var file_assay_v1_trainer_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_assay_v1_trainer_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_assay_v1_trainer_proto_goTypes = []any{
 	(*TrainTask)(nil),    // 0: assay.v1.TrainTask
 	(*ScoreTask)(nil),    // 1: assay.v1.ScoreTask
-	(*TrainRequest)(nil), // 2: assay.v1.TrainRequest
-	(*ModelRequest)(nil), // 3: assay.v1.ModelRequest
-	(*Scoring)(nil),      // 4: assay.v1.Scoring
+	(*StudyTask)(nil),    // 2: assay.v1.StudyTask
+	(*TrainRequest)(nil), // 3: assay.v1.TrainRequest
+	(*StudyRequest)(nil), // 4: assay.v1.StudyRequest
+	(*ModelRequest)(nil), // 5: assay.v1.ModelRequest
+	(*Scoring)(nil),      // 6: assay.v1.Scoring
+	(*StudyName)(nil),    // 7: assay.v1.StudyName
 }
 var file_assay_v1_trainer_proto_depIdxs = []int32{
-	2, // 0: assay.v1.TrainTask.request:type_name -> assay.v1.TrainRequest
-	0, // 1: assay.v1.TrainerService.Train:input_type -> assay.v1.TrainTask
-	1, // 2: assay.v1.TrainerService.Score:input_type -> assay.v1.ScoreTask
-	3, // 3: assay.v1.TrainerService.Train:output_type -> assay.v1.ModelRequest
-	4, // 4: assay.v1.TrainerService.Score:output_type -> assay.v1.Scoring
-	3, // [3:5] is the sub-list for method output_type
-	1, // [1:3] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	3, // 0: assay.v1.TrainTask.request:type_name -> assay.v1.TrainRequest
+	4, // 1: assay.v1.StudyTask.request:type_name -> assay.v1.StudyRequest
+	0, // 2: assay.v1.TrainerService.Train:input_type -> assay.v1.TrainTask
+	1, // 3: assay.v1.TrainerService.Score:input_type -> assay.v1.ScoreTask
+	2, // 4: assay.v1.TrainerService.Study:input_type -> assay.v1.StudyTask
+	5, // 5: assay.v1.TrainerService.Train:output_type -> assay.v1.ModelRequest
+	6, // 6: assay.v1.TrainerService.Score:output_type -> assay.v1.Scoring
+	7, // 7: assay.v1.TrainerService.Study:output_type -> assay.v1.StudyName
+	5, // [5:8] is the sub-list for method output_type
+	2, // [2:5] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_trainer_proto_init() }
@@ -188,13 +250,14 @@ func file_assay_v1_trainer_proto_init() {
 		return
 	}
 	file_assay_v1_models_proto_init()
+	file_assay_v1_studies_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_trainer_proto_rawDesc), len(file_assay_v1_trainer_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

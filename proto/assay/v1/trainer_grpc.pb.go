@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	TrainerService_Train_FullMethodName = "/assay.v1.TrainerService/Train"
 	TrainerService_Score_FullMethodName = "/assay.v1.TrainerService/Score"
+	TrainerService_Study_FullMethodName = "/assay.v1.TrainerService/Study"
 )
 
 // TrainerServiceClient is the client API for TrainerService service.
@@ -34,6 +35,8 @@ type TrainerServiceClient interface {
 	Train(ctx context.Context, in *TrainTask, opts ...grpc.CallOption) (*ModelRequest, error)
 	// Scores the whole graph, and stores the top scores with the model.
 	Score(ctx context.Context, in *ScoreTask, opts ...grpc.CallOption) (*Scoring, error)
+	// Runs a study, and stores it under its job's id.
+	Study(ctx context.Context, in *StudyTask, opts ...grpc.CallOption) (*StudyName, error)
 }
 
 type trainerServiceClient struct {
@@ -64,6 +67,16 @@ func (c *trainerServiceClient) Score(ctx context.Context, in *ScoreTask, opts ..
 	return out, nil
 }
 
+func (c *trainerServiceClient) Study(ctx context.Context, in *StudyTask, opts ...grpc.CallOption) (*StudyName, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(StudyName)
+	err := c.cc.Invoke(ctx, TrainerService_Study_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // TrainerServiceServer is the server API for TrainerService service.
 // All implementations must embed UnimplementedTrainerServiceServer
 // for forward compatibility.
@@ -75,6 +88,8 @@ type TrainerServiceServer interface {
 	Train(context.Context, *TrainTask) (*ModelRequest, error)
 	// Scores the whole graph, and stores the top scores with the model.
 	Score(context.Context, *ScoreTask) (*Scoring, error)
+	// Runs a study, and stores it under its job's id.
+	Study(context.Context, *StudyTask) (*StudyName, error)
 	mustEmbedUnimplementedTrainerServiceServer()
 }
 
@@ -90,6 +105,9 @@ func (UnimplementedTrainerServiceServer) Train(context.Context, *TrainTask) (*Mo
 }
 func (UnimplementedTrainerServiceServer) Score(context.Context, *ScoreTask) (*Scoring, error) {
 	return nil, status.Error(codes.Unimplemented, "method Score not implemented")
+}
+func (UnimplementedTrainerServiceServer) Study(context.Context, *StudyTask) (*StudyName, error) {
+	return nil, status.Error(codes.Unimplemented, "method Study not implemented")
 }
 func (UnimplementedTrainerServiceServer) mustEmbedUnimplementedTrainerServiceServer() {}
 func (UnimplementedTrainerServiceServer) testEmbeddedByValue()                        {}
@@ -148,6 +166,24 @@ func _TrainerService_Score_Handler(srv interface{}, ctx context.Context, dec fun
 	return interceptor(ctx, in, info, handler)
 }
 
+func _TrainerService_Study_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(StudyTask)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(TrainerServiceServer).Study(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: TrainerService_Study_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(TrainerServiceServer).Study(ctx, req.(*StudyTask))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // TrainerService_ServiceDesc is the grpc.ServiceDesc for TrainerService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -162,6 +198,10 @@ var TrainerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Score",
 			Handler:    _TrainerService_Score_Handler,
+		},
+		{
+			MethodName: "Study",
+			Handler:    _TrainerService_Study_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

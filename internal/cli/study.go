@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-btc/assay/internal/embedded"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer"
+	"github.com/assay-btc/assay/services/trainer/study"
+)
+
+const outUsage = "write the tables and figures into this `folder`"
+
+func (a *app) study() *cobra.Command {
+	var out string
+	show := &cobra.Command{
+		Use: "show ID", Short: "Show a stored study", Args: cobra.ExactArgs(1), Example: "  assay study show study-3f9a1c0b7e52 --out results",
+		RunE: a.calling(embedded.Read, func(c call) error { return a.printStudy(c, c.args[0], out) }),
+	}
+	show.Flags().StringVar(&out, "out", "", outUsage)
+	return group("study", "Study the graph: its measures, outliers, nonces and sub-networks", "  assay study outliers --out results",
+		a.studyMeasures(), a.studyOutliers(), a.studyNonces(), a.studyNetwork(), show,
+		&cobra.Command{
+			Use: "list", Short: "List the stored studies, newest first", Args: cobra.NoArgs, Example: "  assay study list",
+			RunE: a.calling(embedded.Read, func(c call) error {
+				list, err := c.ListStudies(c.ctx, &assayv1.ListStudiesRequest{})
+				if err != nil {
+					return err
+				}
+				return table(a, list.GetStudies(), "STUDY\tKIND\tMADE", func(w io.Writer, s *assayv1.Study) {
+					fmt.Fprintf(w, "%s\t%s\t%s\n", s.GetId(), s.GetRequest().GetKind(), when(s.GetCreated()))
+				})
+			}),
+		},
+		&cobra.Command{
+			Use: "remove ID...", Short: "Delete stored studies", Args: cobra.MinimumNArgs(1), Example: "  assay study remove study-3f9a1c0b7e52",
+			RunE: a.calling(embedded.Read, func(c call) error {
+				return each(a, c.args, func(id string) (*assayv1.Study, error) { return c.RemoveStudy(c.ctx, &assayv1.StudyName{Id: id}) },
+					func(w io.Writer, s *assayv1.Study) { fmt.Fprintln(w, "Removed", s.GetId()) })
+			}),
+		})
+}
+
+// studying makes a command run the study of its name. Complete, which may be
+// nil, puts the command's own arguments and flags into the request.
+func (a *app) studying(cmd *cobra.Command, req *assayv1.StudyRequest, complete func(call) error) *cobra.Command {
+	var from, to int64
+	var out string
+	cmd.RunE = a.submitting(func(c call) error {
+		if req.Kind = cmd.Name(); c.flags.Changed("from") {
+			req.From = &from
+		}
+		if c.flags.Changed("to") {
+			req.To = &to
+		}
+		if req.Settings == nil {
+			req.Settings = map[string]string{}
+		}
+		if complete != nil {
+			if err := complete(c); err != nil {
+				return err
+			}
+		}
+		if _, _, err := trainer.PlanStudy(req); err != nil {
+			return usageError{err}
+		}
+		job, err := c.SubmitStudy(c.ctx, req)
+		if job, err = a.await(c, job, err); job == nil {
+			return err
+		}
+		return a.printStudy(c, job.GetId(), out)
+	})
+	flags := cmd.Flags()
+	flags.Int64Var(&from, "from", 0, "the first `height`")
+	flags.Int64Var(&to, "to", 0, "the last `height`")
+	flags.Uint64Var(&req.Seed, "seed", 1, "the same seed gives the same result")
+	flags.StringToStringVar(&req.Settings, "set", nil, "change a `setting=value`")
+	flags.StringVar(&out, "out", "", outUsage)
+	fromEnvironment(cmd, "set", "ASSAY_STUDY_SET") // ASSAY_SET is for scans
+	return detachable(cmd)
+}
+
+// printStudy prints the result alone; `study list` has what it was made from.
+func (a *app) printStudy(c call, id, out string) error {
+	s, err := c.GetStudy(c.ctx, &assayv1.StudyName{Id: id})
+	if err != nil {
+		return err
+	}
+	switch r := s.GetResult().(type) {
+	case *assayv1.Study_Measures:
+		err = printer(a, showMeasureStudy)(r.Measures)
+	case *assayv1.Study_Network:
+		err = printer(a, showNetworkStudy)(r.Network)
+	case *assayv1.Study_Nonces:
+		err = printer(a, showNonceStudy)(r.Nonces)
+	case *assayv1.Study_Outliers:
+		err = printer(a, showOutlierStudy)(r.Outliers)
+	}
+	if err = errors.Join(err, a.out.Flush()); err != nil {
+		return err
+	}
+	for _, note := range s.GetNotes() {
+		fmt.Fprintln(a.stderr, "Note:", plain(note))
+	}
+	if out == "" {
+		fmt.Fprintf(a.stderr, "For its tables and figures: %s\n", a.command("study show "+s.GetId()+" --out DIR"))
+		return nil
+	}
+	err = os.MkdirAll(out, 0o755)
+	for i := 0; i < len(s.GetFiles()) && err == nil; i++ {
+		err = download(c, s, s.GetFiles()[i], out)
+	}
+	if err == nil {
+		fmt.Fprintf(a.stderr, "Wrote %s in %s.\n", counted(len(s.GetFiles()), "file"), plain(out))
+	}
+	return err
+}
+
+// download leaves the whole file, or none.
+func download(c call, s *assayv1.Study, file *assayv1.StudyFile, dir string) error {
+	path := filepath.Join(dir, filepath.Base(file.GetName()))
+	f, err := os.Create(path + ".part")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	for n := int64(0); n < study.Pieces(file) && err == nil; n++ {
+		var piece *assayv1.FilePiece
+		if piece, err = c.GetStudyFile(c.ctx, &assayv1.StudyFileRequest{Id: s.GetId(), Run: s.GetRun(), Name: file.GetName(), Piece: n}); err == nil {
+			_, err = f.Write(piece.GetData())
+		}
+	}
+	if err = errors.Join(err, f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
+}

@@ -1,0 +1,77 @@
+// Package study is what every study is given and how it is stored. Its
+// sub-packages are the studies.
+package study
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/assay-btc/assay/internal/chart"
+	"github.com/assay-btc/assay/internal/labels"
+	"github.com/assay-btc/assay/internal/settings"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/rows"
+)
+
+// Work is one run of a study.
+type Work struct {
+	// Study has the request. The run sets its result, and may add notes.
+	Study *assayv1.Study
+	// Graph pins the graph, and Labels reads those in force for it. Each notes in Study what it gave.
+	Graph  func() (*rows.Pin, error)
+	Labels func() (*labels.Set, error)
+	// Progress is not safe for concurrent use.
+	Progress func(done, total int, unit string)
+	// Recall gives what an earlier run on the same graph and labels gave Remember, or nil.
+	Recall   func(name string) ([]byte, error)
+	Remember func(name string, value []byte) error
+	// File stores what write writes as one of the study's files.
+	File func(name string, write func(io.Writer) error) error
+}
+
+// Heights gives the part of a graph that the request covers.
+func (w *Work) Heights(p *rows.Pin) (from, to int64, err error) {
+	req := w.Study.GetRequest()
+	if from, to = max(req.GetFrom(), p.View().From()), p.Height; req.To != nil {
+		to = min(to, req.GetTo())
+	}
+	if from > to {
+		err = fmt.Errorf("the graph has only blocks %d to %d", p.View().From(), p.Height)
+	}
+	return from, to, err
+}
+
+// Draw stores figures, each in every format.
+func (w *Work) Draw(figures ...chart.Figure) error {
+	for _, f := range figures {
+		for _, format := range chart.Formats {
+			err := w.File(f.Name+"."+format, func(to io.Writer) error {
+				image, err := f.Render(format)
+				if err == nil {
+					_, err = to.Write(image)
+				}
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Kind applies changes to a study's settings, and returns those with what runs it.
+type Kind func(changes map[string]string) (settings any, run func(context.Context, *Work) error, err error)
+
+// KindOf makes a Kind of a study whose settings are a flat struct with JSON names.
+func KindOf[S interface{ Validate() error }](defaults func() S, run func(context.Context, *Work, S) error) Kind {
+	return func(changes map[string]string) (any, func(context.Context, *Work) error, error) {
+		s := defaults()
+		if err := settings.Apply(&s, changes, "the study has "+strings.Join(settings.Names(s), ", ")); err != nil {
+			return nil, nil, err
+		}
+		return s, func(ctx context.Context, w *Work) error { return run(ctx, w, s) }, s.Validate()
+	}
+}
