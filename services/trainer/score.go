@@ -17,6 +17,7 @@ import (
 	"github.com/assay-btc/assay/services/trainer/features"
 	"github.com/assay-btc/assay/services/trainer/pipeline"
 	"github.com/assay-btc/assay/services/trainer/rows"
+	"github.com/assay-btc/assay/services/trainer/tasks"
 )
 
 const (
@@ -75,6 +76,9 @@ func (s *Server) score(ctx context.Context, task *assayv1.ScoreTask, saved *Chec
 	}
 	if m.Record.GetData().GetSource() != FromGraph {
 		return nil, fmt.Errorf("model %s was built on Elliptic's features, which the graph does not have", m.Entry)
+	}
+	if t, _ := tasks.Of(m.Record.GetRequest()); !t.ScoresGraph {
+		return nil, fmt.Errorf("model %s is of the %s task, which makes no findings; use `assay predict` without --findings", m.Entry, m.Record.GetTask())
 	}
 	pin, err := s.Pin(ctx, saved)
 	if err != nil {

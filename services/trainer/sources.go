@@ -11,6 +11,7 @@ import (
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/registry"
 	"github.com/assay-btc/assay/services/trainer/rows"
+	"github.com/assay-btc/assay/services/trainer/tasks"
 )
 
 // The sources of a model's rows.
@@ -43,9 +44,12 @@ func (s *Server) labelled(ctx context.Context, req *assayv1.TrainRequest, saved 
 		return nil, nil, err
 	}
 	origin.LabelsVersion = new(set.Version())
-	chain, err := rows.OfChain(ctx, pin, req.GetFeatures())
-	chain.Hold = true
-	return &rows.LabelledChain{Chain: chain, Labels: set, Request: req}, origin, err
+	task, err := tasks.Of(req)
+	if err != nil {
+		return nil, nil, err
+	}
+	source, err := task.Labelled(ctx, pin, set, req)
+	return source, origin, err
 }
 
 // labels reads those that are in force for a graph.
@@ -78,7 +82,7 @@ func (s *Server) Rows(ctx context.Context, m registry.Loaded, files *assayv1.Fil
 	if err != nil {
 		return nil, err
 	}
-	key := fmt.Sprint(state.Graph, trained.GetFeatures())
+	key := fmt.Sprint(state.Graph, trained.GetTask(), trained.GetFeatures())
 	if files != nil {
 		if key, err = rows.FilesKey(files); files.GetMatches() != "" {
 			key += state.Graph
@@ -97,7 +101,7 @@ func (s *Server) Rows(ctx context.Context, m registry.Loaded, files *assayv1.Fil
 		if files != nil {
 			return rows.OfElliptic(ctx, files, pin, false)
 		}
-		return rows.OfChain(ctx, pin, trained.GetFeatures())
+		return taskRows(ctx, pin, trained)
 	})
 	if err != nil {
 		return nil, err
@@ -107,18 +111,26 @@ func (s *Server) Rows(ctx context.Context, m registry.Loaded, files *assayv1.Fil
 
 // RowsAt is Rows for a graph that was published earlier.
 func (s *Server) RowsAt(ctx context.Context, m registry.Loaded, stamp rows.Stamp) (rows.Source, error) {
-	groups := m.Record.GetRequest().GetFeatures()
-	source, err := s.sources.Get(ctx, fmt.Sprint(stamp, groups), func() (rows.Source, error) {
+	trained := m.Record.GetRequest()
+	source, err := s.sources.Get(ctx, fmt.Sprint(stamp, trained.GetTask(), trained.GetFeatures()), func() (rows.Source, error) {
 		pin, err := rows.PinGraph(ctx, s.Catalog, s.Shards, stamp)
 		if err != nil {
 			return nil, err
 		}
-		return rows.OfChain(ctx, pin, groups)
+		return taskRows(ctx, pin, trained)
 	})
 	if err != nil {
 		return nil, err
 	}
 	return source, fits(m, source)
+}
+
+func taskRows(ctx context.Context, pin *rows.Pin, trained *assayv1.TrainRequest) (rows.Source, error) {
+	task, err := tasks.Of(trained)
+	if err != nil {
+		return nil, fmt.Errorf("this Assay does not know models of the %s task; upgrade Assay", trained.GetTask())
+	}
+	return task.Rows(ctx, pin, trained)
 }
 
 func fits(m registry.Loaded, source rows.Source) error {

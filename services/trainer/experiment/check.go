@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/evaluate"
-	"github.com/assay-btc/assay/services/trainer/features"
 	"github.com/assay-btc/assay/services/trainer/pipeline"
 	"github.com/assay-btc/assay/services/trainer/registry"
+	"github.com/assay-btc/assay/services/trainer/tasks"
 )
 
 const (
@@ -23,7 +22,7 @@ const (
 
 // Check fills in a request's defaults, and refuses one that no data could make right.
 func Check(req *assayv1.TrainRequest) error {
-	req.Name, req.Task = cmp.Or(req.GetName(), req.GetKind()), cmp.Or(req.GetTask(), "illicit")
+	req.Name, req.Task = cmp.Or(req.GetName(), req.GetKind()), cmp.Or(req.GetTask(), tasks.Default)
 	if req.GetExplain() != 0 {
 		if err := (&assayv1.ExplainTopRequest{Top: req.GetExplain()}).Validate(); err != nil {
 			return err
@@ -34,7 +33,7 @@ func Check(req *assayv1.TrainRequest) error {
 	for i := 0; i < len(grid) && err == nil; i++ {
 		_, err = pipeline.NewRecipe(req, grid[i])
 	}
-	return cmp.Or(err, registry.CheckName(req.GetName()), checkSplit(req), checkData(req))
+	return cmp.Or(err, registry.CheckName(req.GetName()), checkSplit(req), tasks.Check(req), checkData(req))
 }
 
 func checkSplit(req *assayv1.TrainRequest) error {
@@ -50,9 +49,6 @@ func checkSplit(req *assayv1.TrainRequest) error {
 }
 
 func checkData(req *assayv1.TrainRequest) error {
-	if req.GetTask() != "illicit" {
-		return errors.New("the task must be illicit")
-	}
 	if files := req.GetElliptic(); files != nil {
 		switch {
 		case files.GetFolder() == "":
@@ -66,14 +62,6 @@ func checkData(req *assayv1.TrainRequest) error {
 	}
 	if req.MaxRows = cmp.Or(req.GetMaxRows(), defaultRows); req.GetMaxRows() < minRows || req.GetMaxRows() > maxRows {
 		return fmt.Errorf("the most rows must be from %d to %d", minRows, maxRows)
-	}
-	if len(req.GetFeatures()) == 0 {
-		req.Features = slices.Clone(features.DefaultGroups)
-	}
-	for _, group := range req.GetFeatures() {
-		if !slices.Contains(features.Groups, group) {
-			return fmt.Errorf("the groups of features are %s", strings.Join(features.Groups, ", "))
-		}
 	}
 	return nil
 }
