@@ -68,6 +68,7 @@ type podSpec struct {
 	Containers []container
 	Volumes    []struct {
 		Name                  string
+		EmptyDir              *struct{}
 		PersistentVolumeClaim struct{ ClaimName string }
 		Secret                struct {
 			SecretName string

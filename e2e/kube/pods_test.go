@@ -110,7 +110,9 @@ func (n *node) volume(workload object, p *pod, name string) (dir string) {
 		if claim := v.PersistentVolumeClaim.ClaimName; claim != "" {
 			return n.claim(n.get(n.t, "PersistentVolumeClaim", claim).Metadata.Name)
 		}
-		dir = n.t.TempDir()
+		if dir = n.t.TempDir(); v.EmptyDir != nil {
+			return dir
+		}
 		items := v.Secret.Items
 		if items == nil {
 			for key := range n.get(n.t, "Secret", v.Secret.SecretName).Data {
