@@ -19,16 +19,13 @@ func (s *Server) Metrics(tasks *queue.Queue) telemetry.Gauges {
 			}
 		}
 		if jobs, err := s.ListJobs(ctx, nil); err == nil {
-			counts := map[string]float64{}
+			counts, stalled := map[string]float64{}, 0.0
 			for _, job := range jobs.GetJobs() {
-				if counts[job.GetState()]++; job.GetScan().GetFollow() && catalog.Unfinished(job) {
-					stalled := 0.0
-					if job.Stalled != nil {
-						stalled = 1
-					}
-					report("assay_follower_stalled", "Whether the follower's last scan failed.", stalled, "follower", job.GetId())
+				if counts[job.GetState()]++; job.Stalled != nil && catalog.Unfinished(job) {
+					stalled = 1
 				}
 			}
+			report("assay_follower_stalled", "Whether a follower's last scan failed.", stalled)
 			for _, state := range catalog.JobStates {
 				report("assay_jobs", "Jobs by the state of their latest run.", counts[state], "state", state)
 			}

@@ -67,7 +67,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'up{job="assay", component="gateway"}', values: 1x200}
-      - {series: 'assay_follower_stalled{follower="follow-1"}', values: 1x30}
+      - {series: 'assay_follower_stalled', values: 1x30}
     promql_expr_test:
       - {expr: *firing, eval_time: 10m, exp_samples: []}
       - {expr: *firing, eval_time: 20m, exp_samples: [{labels: '{alertname="AssayFollowerStalled"}', value: 1}]}
