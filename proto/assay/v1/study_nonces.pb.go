@@ -21,8 +21,26 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// A nonce is read as 8 hexadecimal digits, in stored byte order. Heights are
+// null throughout if a file does not tell them.
 type NonceStudy struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Blocks int64                  `protobuf:"varint,1,opt,name=blocks,proto3" json:"blocks,omitempty"`
+	// Blocks whose first digit is 0 to 3.
+	P int64 `protobuf:"varint,2,opt,name=p,proto3" json:"p,omitempty"`
+	// Blocks whose seventh digit is 0.
+	Z    int64       `protobuf:"varint,3,opt,name=z,proto3" json:"z,omitempty"`
+	Both int64       `protobuf:"varint,4,opt,name=both,proto3" json:"both,omitempty"`
+	From *int64      `protobuf:"varint,5,opt,name=from,proto3,oneof" json:"from,omitempty"`
+	To   *int64      `protobuf:"varint,6,opt,name=to,proto3,oneof" json:"to,omitempty"`
+	Sets []*NonceSet `protobuf:"bytes,7,rep,name=sets,proto3" json:"sets,omitempty"`
+	// The strongest first.
+	Anomalies []*NonceAnomaly `protobuf:"bytes,8,rep,name=anomalies,proto3" json:"anomalies,omitempty"`
+	Periods   []*NoncePeriod  `protobuf:"bytes,9,rep,name=periods,proto3" json:"periods,omitempty"`
+	// The number of tests that p-values are corrected for, and the level that they must reach.
+	Tests         int64   `protobuf:"varint,10,opt,name=tests,proto3" json:"tests,omitempty"`
+	Alpha         float64 `protobuf:"fixed64,11,opt,name=alpha,proto3" json:"alpha,omitempty"`
+	Warning       string  `protobuf:"bytes,12,opt,name=warning,proto3" json:"warning,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,13 +75,502 @@ func (*NonceStudy) Descriptor() ([]byte, []int) {
 	return file_assay_v1_study_nonces_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *NonceStudy) GetBlocks() int64 {
+	if x != nil {
+		return x.Blocks
+	}
+	return 0
+}
+
+func (x *NonceStudy) GetP() int64 {
+	if x != nil {
+		return x.P
+	}
+	return 0
+}
+
+func (x *NonceStudy) GetZ() int64 {
+	if x != nil {
+		return x.Z
+	}
+	return 0
+}
+
+func (x *NonceStudy) GetBoth() int64 {
+	if x != nil {
+		return x.Both
+	}
+	return 0
+}
+
+func (x *NonceStudy) GetFrom() int64 {
+	if x != nil && x.From != nil {
+		return *x.From
+	}
+	return 0
+}
+
+func (x *NonceStudy) GetTo() int64 {
+	if x != nil && x.To != nil {
+		return *x.To
+	}
+	return 0
+}
+
+func (x *NonceStudy) GetSets() []*NonceSet {
+	if x != nil {
+		return x.Sets
+	}
+	return nil
+}
+
+func (x *NonceStudy) GetAnomalies() []*NonceAnomaly {
+	if x != nil {
+		return x.Anomalies
+	}
+	return nil
+}
+
+func (x *NonceStudy) GetPeriods() []*NoncePeriod {
+	if x != nil {
+		return x.Periods
+	}
+	return nil
+}
+
+func (x *NonceStudy) GetTests() int64 {
+	if x != nil {
+		return x.Tests
+	}
+	return 0
+}
+
+func (x *NonceStudy) GetAlpha() float64 {
+	if x != nil {
+		return x.Alpha
+	}
+	return 0
+}
+
+func (x *NonceStudy) GetWarning() string {
+	if x != nil {
+		return x.Warning
+	}
+	return ""
+}
+
+type NonceSet struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// P, Z or both.
+	Name          string  `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Blocks        int64   `protobuf:"varint,2,opt,name=blocks,proto3" json:"blocks,omitempty"`
+	Share         float64 `protobuf:"fixed64,3,opt,name=share,proto3" json:"share,omitempty"`
+	Chance        float64 `protobuf:"fixed64,4,opt,name=chance,proto3" json:"chance,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NonceSet) Reset() {
+	*x = NonceSet{}
+	mi := &file_assay_v1_study_nonces_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NonceSet) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NonceSet) ProtoMessage() {}
+
+func (x *NonceSet) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_study_nonces_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NonceSet.ProtoReflect.Descriptor instead.
+func (*NonceSet) Descriptor() ([]byte, []int) {
+	return file_assay_v1_study_nonces_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *NonceSet) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *NonceSet) GetBlocks() int64 {
+	if x != nil {
+		return x.Blocks
+	}
+	return 0
+}
+
+func (x *NonceSet) GetShare() float64 {
+	if x != nil {
+		return x.Share
+	}
+	return 0
+}
+
+func (x *NonceSet) GetChance() float64 {
+	if x != nil {
+		return x.Chance
+	}
+	return 0
+}
+
+// Consecutive periods in which some values of a digit are too frequent.
+type NonceAnomaly struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From 1 to 8.
+	Digit int32 `protobuf:"varint,1,opt,name=digit,proto3" json:"digit,omitempty"`
+	// Hexadecimal digits, the most frequent first.
+	Values string `protobuf:"bytes,2,opt,name=values,proto3" json:"values,omitempty"`
+	// P or Z, if the most frequent value belongs to that set.
+	Set         *string `protobuf:"bytes,3,opt,name=set,proto3,oneof" json:"set,omitempty"`
+	FirstPeriod string  `protobuf:"bytes,4,opt,name=first_period,json=firstPeriod,proto3" json:"first_period,omitempty"`
+	LastPeriod  string  `protobuf:"bytes,5,opt,name=last_period,json=lastPeriod,proto3" json:"last_period,omitempty"`
+	From        *int64  `protobuf:"varint,6,opt,name=from,proto3,oneof" json:"from,omitempty"`
+	To          *int64  `protobuf:"varint,7,opt,name=to,proto3,oneof" json:"to,omitempty"`
+	Blocks      int64   `protobuf:"varint,8,opt,name=blocks,proto3" json:"blocks,omitempty"`
+	// Of the blocks, those that have one of the values.
+	Share  float64 `protobuf:"fixed64,9,opt,name=share,proto3" json:"share,omitempty"`
+	Chance float64 `protobuf:"fixed64,10,opt,name=chance,proto3" json:"chance,omitempty"`
+	// The logarithm of the lowest corrected p-value.
+	Log10P        float64 `protobuf:"fixed64,11,opt,name=log10_p,json=log10P,proto3" json:"log10_p,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NonceAnomaly) Reset() {
+	*x = NonceAnomaly{}
+	mi := &file_assay_v1_study_nonces_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NonceAnomaly) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NonceAnomaly) ProtoMessage() {}
+
+func (x *NonceAnomaly) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_study_nonces_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NonceAnomaly.ProtoReflect.Descriptor instead.
+func (*NonceAnomaly) Descriptor() ([]byte, []int) {
+	return file_assay_v1_study_nonces_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *NonceAnomaly) GetDigit() int32 {
+	if x != nil {
+		return x.Digit
+	}
+	return 0
+}
+
+func (x *NonceAnomaly) GetValues() string {
+	if x != nil {
+		return x.Values
+	}
+	return ""
+}
+
+func (x *NonceAnomaly) GetSet() string {
+	if x != nil && x.Set != nil {
+		return *x.Set
+	}
+	return ""
+}
+
+func (x *NonceAnomaly) GetFirstPeriod() string {
+	if x != nil {
+		return x.FirstPeriod
+	}
+	return ""
+}
+
+func (x *NonceAnomaly) GetLastPeriod() string {
+	if x != nil {
+		return x.LastPeriod
+	}
+	return ""
+}
+
+func (x *NonceAnomaly) GetFrom() int64 {
+	if x != nil && x.From != nil {
+		return *x.From
+	}
+	return 0
+}
+
+func (x *NonceAnomaly) GetTo() int64 {
+	if x != nil && x.To != nil {
+		return *x.To
+	}
+	return 0
+}
+
+func (x *NonceAnomaly) GetBlocks() int64 {
+	if x != nil {
+		return x.Blocks
+	}
+	return 0
+}
+
+func (x *NonceAnomaly) GetShare() float64 {
+	if x != nil {
+		return x.Share
+	}
+	return 0
+}
+
+func (x *NonceAnomaly) GetChance() float64 {
+	if x != nil {
+		return x.Chance
+	}
+	return 0
+}
+
+func (x *NonceAnomaly) GetLog10P() float64 {
+	if x != nil {
+		return x.Log10P
+	}
+	return 0
+}
+
+type NoncePeriod struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A month, as 2009-01, or the period's number.
+	Period        string       `protobuf:"bytes,1,opt,name=period,proto3" json:"period,omitempty"`
+	From          *int64       `protobuf:"varint,2,opt,name=from,proto3,oneof" json:"from,omitempty"`
+	To            *int64       `protobuf:"varint,3,opt,name=to,proto3,oneof" json:"to,omitempty"`
+	Blocks        int64        `protobuf:"varint,4,opt,name=blocks,proto3" json:"blocks,omitempty"`
+	P             int64        `protobuf:"varint,5,opt,name=p,proto3" json:"p,omitempty"`
+	Z             int64        `protobuf:"varint,6,opt,name=z,proto3" json:"z,omitempty"`
+	Digits        []*NonceTest `protobuf:"bytes,7,rep,name=digits,proto3" json:"digits,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NoncePeriod) Reset() {
+	*x = NoncePeriod{}
+	mi := &file_assay_v1_study_nonces_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NoncePeriod) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NoncePeriod) ProtoMessage() {}
+
+func (x *NoncePeriod) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_study_nonces_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NoncePeriod.ProtoReflect.Descriptor instead.
+func (*NoncePeriod) Descriptor() ([]byte, []int) {
+	return file_assay_v1_study_nonces_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *NoncePeriod) GetPeriod() string {
+	if x != nil {
+		return x.Period
+	}
+	return ""
+}
+
+func (x *NoncePeriod) GetFrom() int64 {
+	if x != nil && x.From != nil {
+		return *x.From
+	}
+	return 0
+}
+
+func (x *NoncePeriod) GetTo() int64 {
+	if x != nil && x.To != nil {
+		return *x.To
+	}
+	return 0
+}
+
+func (x *NoncePeriod) GetBlocks() int64 {
+	if x != nil {
+		return x.Blocks
+	}
+	return 0
+}
+
+func (x *NoncePeriod) GetP() int64 {
+	if x != nil {
+		return x.P
+	}
+	return 0
+}
+
+func (x *NoncePeriod) GetZ() int64 {
+	if x != nil {
+		return x.Z
+	}
+	return 0
+}
+
+func (x *NoncePeriod) GetDigits() []*NonceTest {
+	if x != nil {
+		return x.Digits
+	}
+	return nil
+}
+
+type NonceTest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Digit int32                  `protobuf:"varint,1,opt,name=digit,proto3" json:"digit,omitempty"`
+	// The logarithm of the corrected p-value of the most frequent value.
+	Log10P float64 `protobuf:"fixed64,2,opt,name=log10_p,json=log10P,proto3" json:"log10_p,omitempty"`
+	// The values that are too frequent, if any.
+	Values        string `protobuf:"bytes,3,opt,name=values,proto3" json:"values,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NonceTest) Reset() {
+	*x = NonceTest{}
+	mi := &file_assay_v1_study_nonces_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NonceTest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NonceTest) ProtoMessage() {}
+
+func (x *NonceTest) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_study_nonces_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NonceTest.ProtoReflect.Descriptor instead.
+func (*NonceTest) Descriptor() ([]byte, []int) {
+	return file_assay_v1_study_nonces_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *NonceTest) GetDigit() int32 {
+	if x != nil {
+		return x.Digit
+	}
+	return 0
+}
+
+func (x *NonceTest) GetLog10P() float64 {
+	if x != nil {
+		return x.Log10P
+	}
+	return 0
+}
+
+func (x *NonceTest) GetValues() string {
+	if x != nil {
+		return x.Values
+	}
+	return ""
+}
+
 var File_assay_v1_study_nonces_proto protoreflect.FileDescriptor
 
 const file_assay_v1_study_nonces_proto_rawDesc = "" +
 	"\n" +
-	"\x1bassay/v1/study_nonces.proto\x12\bassay.v1\"\f\n" +
+	"\x1bassay/v1/study_nonces.proto\x12\bassay.v1\"\xe7\x02\n" +
 	"\n" +
-	"NonceStudyB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"NonceStudy\x12\x16\n" +
+	"\x06blocks\x18\x01 \x01(\x03R\x06blocks\x12\f\n" +
+	"\x01p\x18\x02 \x01(\x03R\x01p\x12\f\n" +
+	"\x01z\x18\x03 \x01(\x03R\x01z\x12\x12\n" +
+	"\x04both\x18\x04 \x01(\x03R\x04both\x12\x17\n" +
+	"\x04from\x18\x05 \x01(\x03H\x00R\x04from\x88\x01\x01\x12\x13\n" +
+	"\x02to\x18\x06 \x01(\x03H\x01R\x02to\x88\x01\x01\x12&\n" +
+	"\x04sets\x18\a \x03(\v2\x12.assay.v1.NonceSetR\x04sets\x124\n" +
+	"\tanomalies\x18\b \x03(\v2\x16.assay.v1.NonceAnomalyR\tanomalies\x12/\n" +
+	"\aperiods\x18\t \x03(\v2\x15.assay.v1.NoncePeriodR\aperiods\x12\x14\n" +
+	"\x05tests\x18\n" +
+	" \x01(\x03R\x05tests\x12\x14\n" +
+	"\x05alpha\x18\v \x01(\x01R\x05alpha\x12\x18\n" +
+	"\awarning\x18\f \x01(\tR\awarningB\a\n" +
+	"\x05_fromB\x05\n" +
+	"\x03_to\"d\n" +
+	"\bNonceSet\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
+	"\x06blocks\x18\x02 \x01(\x03R\x06blocks\x12\x14\n" +
+	"\x05share\x18\x03 \x01(\x01R\x05share\x12\x16\n" +
+	"\x06chance\x18\x04 \x01(\x01R\x06chance\"\xbc\x02\n" +
+	"\fNonceAnomaly\x12\x14\n" +
+	"\x05digit\x18\x01 \x01(\x05R\x05digit\x12\x16\n" +
+	"\x06values\x18\x02 \x01(\tR\x06values\x12\x15\n" +
+	"\x03set\x18\x03 \x01(\tH\x00R\x03set\x88\x01\x01\x12!\n" +
+	"\ffirst_period\x18\x04 \x01(\tR\vfirstPeriod\x12\x1f\n" +
+	"\vlast_period\x18\x05 \x01(\tR\n" +
+	"lastPeriod\x12\x17\n" +
+	"\x04from\x18\x06 \x01(\x03H\x01R\x04from\x88\x01\x01\x12\x13\n" +
+	"\x02to\x18\a \x01(\x03H\x02R\x02to\x88\x01\x01\x12\x16\n" +
+	"\x06blocks\x18\b \x01(\x03R\x06blocks\x12\x14\n" +
+	"\x05share\x18\t \x01(\x01R\x05share\x12\x16\n" +
+	"\x06chance\x18\n" +
+	" \x01(\x01R\x06chance\x12\x17\n" +
+	"\alog10_p\x18\v \x01(\x01R\x06log10PB\x06\n" +
+	"\x04_setB\a\n" +
+	"\x05_fromB\x05\n" +
+	"\x03_to\"\xc4\x01\n" +
+	"\vNoncePeriod\x12\x16\n" +
+	"\x06period\x18\x01 \x01(\tR\x06period\x12\x17\n" +
+	"\x04from\x18\x02 \x01(\x03H\x00R\x04from\x88\x01\x01\x12\x13\n" +
+	"\x02to\x18\x03 \x01(\x03H\x01R\x02to\x88\x01\x01\x12\x16\n" +
+	"\x06blocks\x18\x04 \x01(\x03R\x06blocks\x12\f\n" +
+	"\x01p\x18\x05 \x01(\x03R\x01p\x12\f\n" +
+	"\x01z\x18\x06 \x01(\x03R\x01z\x12+\n" +
+	"\x06digits\x18\a \x03(\v2\x13.assay.v1.NonceTestR\x06digitsB\a\n" +
+	"\x05_fromB\x05\n" +
+	"\x03_to\"R\n" +
+	"\tNonceTest\x12\x14\n" +
+	"\x05digit\x18\x01 \x01(\x05R\x05digit\x12\x17\n" +
+	"\alog10_p\x18\x02 \x01(\x01R\x06log10P\x12\x16\n" +
+	"\x06values\x18\x03 \x01(\tR\x06valuesB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_study_nonces_proto_rawDescOnce sync.Once
@@ -77,16 +584,24 @@ func file_assay_v1_study_nonces_proto_rawDescGZIP() []byte {
 	return file_assay_v1_study_nonces_proto_rawDescData
 }
 
-var file_assay_v1_study_nonces_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_assay_v1_study_nonces_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_assay_v1_study_nonces_proto_goTypes = []any{
-	(*NonceStudy)(nil), // 0: assay.v1.NonceStudy
+	(*NonceStudy)(nil),   // 0: assay.v1.NonceStudy
+	(*NonceSet)(nil),     // 1: assay.v1.NonceSet
+	(*NonceAnomaly)(nil), // 2: assay.v1.NonceAnomaly
+	(*NoncePeriod)(nil),  // 3: assay.v1.NoncePeriod
+	(*NonceTest)(nil),    // 4: assay.v1.NonceTest
 }
 var file_assay_v1_study_nonces_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	1, // 0: assay.v1.NonceStudy.sets:type_name -> assay.v1.NonceSet
+	2, // 1: assay.v1.NonceStudy.anomalies:type_name -> assay.v1.NonceAnomaly
+	3, // 2: assay.v1.NonceStudy.periods:type_name -> assay.v1.NoncePeriod
+	4, // 3: assay.v1.NoncePeriod.digits:type_name -> assay.v1.NonceTest
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_study_nonces_proto_init() }
@@ -94,13 +609,16 @@ func file_assay_v1_study_nonces_proto_init() {
 	if File_assay_v1_study_nonces_proto != nil {
 		return
 	}
+	file_assay_v1_study_nonces_proto_msgTypes[0].OneofWrappers = []any{}
+	file_assay_v1_study_nonces_proto_msgTypes[2].OneofWrappers = []any{}
+	file_assay_v1_study_nonces_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_study_nonces_proto_rawDesc), len(file_assay_v1_study_nonces_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   1,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
