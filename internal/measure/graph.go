@@ -1,8 +1,15 @@
 // Package measure computes measures of a graph that is held in memory as
 // adjacency arrays. It uses GOMAXPROCS threads, and no result depends on how many.
+//
+// Louvain takes a graph as it is. Every other measure is that of the simple
+// graph, without weights, loops or repeated edges. Only PageRank and Downstream
+// heed direction.
 package measure
 
-import "runtime"
+import (
+	"runtime"
+	"sync"
+)
 
 // Edge is any type with these fields, such as dataset.Edge.
 type Edge interface{ ~struct{ From, To int32 } }
@@ -10,7 +17,7 @@ type Edge interface{ ~struct{ From, To int32 } }
 type edge struct{ From, To int32 }
 
 // Graph lists each edge at both of its ends. It takes 12 bytes a node and 8 an
-// edge, or 16 with weights. Repeated edges and loops are kept.
+// edge, or 16 with weights. Repeated edges and loops are kept, except by Simple.
 type Graph struct {
 	// Node v's neighbours are neighbours[first[v]:first[v+1]]: the heads of the
 	// out[v] edges that leave it and then the tails of those that enter it.
@@ -18,6 +25,12 @@ type Graph struct {
 	out        []uint32 // nil if the edges have no direction
 	neighbours []int32
 	weights    []float32 // nil if all are 1
+	// mutual is nil unless the graph is simple. The last mutual[v] heads are then
+	// the first tails too, so that each neighbour is listed once.
+	mutual []uint32
+
+	simplify   sync.Once
+	simplified *Graph
 }
 
 // FromEdges builds the graph of nodes 0 to nodes-1, between which the edges must lie.
@@ -25,7 +38,16 @@ func FromEdges[E Edge](nodes int, edges []E) *Graph { return FromWeighted(nodes,
 
 // FromWeighted also takes a weight for each edge, which is finite and not negative.
 func FromWeighted[E Edge](nodes int, edges []E, weights []float32) *Graph {
-	g := &Graph{first: make([]int, nodes+1), out: make([]uint32, nodes), neighbours: make([]int32, 2*len(edges))}
+	return fromLists(nodes, [][]E{edges}, weights)
+}
+
+// fromLists takes weights only with a single list.
+func fromLists[E Edge](nodes int, lists [][]E, weights []float32) *Graph {
+	edges := 0
+	for _, list := range lists {
+		edges += len(list)
+	}
+	g := &Graph{first: make([]int, nodes+1), out: make([]uint32, nodes), neighbours: make([]int32, 2*edges)}
 	if weights != nil {
 		g.weights = make([]float32, len(g.neighbours))
 	}
@@ -44,9 +66,11 @@ func FromWeighted[E Edge](nodes int, edges []E, weights []float32) *Graph {
 		if back {
 			count = in
 		}
-		for _, e := range edges {
-			if v, _ := edge(e).ends(back); uint32(v)-low < size {
-				count[v]++
+		for _, list := range lists {
+			for _, e := range list {
+				if v, _ := edge(e).ends(back); uint32(v)-low < size {
+					count[v]++
+				}
 			}
 		}
 	})
@@ -63,14 +87,16 @@ func FromWeighted[E Edge](nodes int, edges []E, weights []float32) *Graph {
 				next[i] += int(g.out[int(low)+i])
 			}
 		}
-		for i, e := range edges {
-			v, other := edge(e).ends(back)
-			if own := uint32(v) - low; own < size {
-				g.neighbours[next[own]] = other
-				if weights != nil {
-					g.weights[next[own]] = weights[i]
+		for _, list := range lists {
+			for i, e := range list {
+				v, other := edge(e).ends(back)
+				if own := uint32(v) - low; own < size {
+					g.neighbours[next[own]] = other
+					if weights != nil {
+						g.weights[next[own]] = weights[i]
+					}
+					next[own]++
 				}
-				next[own]++
 			}
 		}
 	})
@@ -87,14 +113,24 @@ func (e edge) ends(back bool) (near, far int32) {
 // Nodes counts them.
 func (g *Graph) Nodes() int { return len(g.first) - 1 }
 
-// Neighbours is Out and then In. All three share the graph's memory.
+// Edges counts them. In a simple graph, two that join the same nodes count as one.
+func (g *Graph) Edges() int { return len(g.neighbours) / 2 }
+
+// Neighbours is Out and then In, which in a simple graph overlap. All three share the graph's memory.
 func (g *Graph) Neighbours(v int32) []int32 { return g.neighbours[g.first[v]:g.first[v+1]] }
 
-// Out lists the nodes to which v has an edge, in the order of the edges.
+// Out lists the nodes to which v has an edge: in the order of the edges, unless the graph is simple.
 func (g *Graph) Out(v int32) []int32 { return g.Neighbours(v)[:g.out[v]] }
 
-// In lists the nodes that have an edge to v, in the order of the edges.
-func (g *Graph) In(v int32) []int32 { return g.Neighbours(v)[g.out[v]:] }
+// In lists the nodes that have an edge to v, in the same order.
+func (g *Graph) In(v int32) []int32 {
+	if g.mutual != nil {
+		return g.Neighbours(v)[g.out[v]-g.mutual[v]:]
+	}
+	return g.Neighbours(v)[g.out[v]:]
+}
+
+func (g *Graph) degree(v int32) int32 { return int32(g.first[v+1] - g.first[v]) }
 
 // weight is that of the edge to neighbours[i].
 func (g *Graph) weight(i int) float64 {

@@ -1,5 +1,5 @@
-// Package memory gives the kernel hints that make a scan cheaper. None changes
-// what a program reads, and outside Linux they do nothing.
+// Package memory says how much there is, and gives the kernel hints that make a
+// scan cheaper. No hint changes what a program reads, and outside Linux they do nothing.
 package memory
 
 import (
