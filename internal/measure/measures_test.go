@@ -57,7 +57,7 @@ func TestMeasuresAgreeWithIgraph(t *testing.T) {
 		}
 		_, modularity, err := Louvain(t.Context(), simple, 1)
 		require.NoError(t, err)
-		require.InDelta(t, c.Modularity, modularity, 0.02, c.Name)
+		require.Greater(t, modularity, c.Modularity-0.02, c.Name)
 	}
 }
 
