@@ -27,6 +27,7 @@ var suites = map[string]func(*lab) error{
 	"labels":   benchLabels,
 	"layers":   benchLayers,
 	"lookups":  benchLookUps,
+	"lstm":     benchLSTM,
 	"measures": benchMeasures,
 	"networks": benchNetworks,
 	"node":     benchNode,

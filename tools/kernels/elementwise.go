@@ -19,14 +19,7 @@ func elementwise() {
 		VMAXPS(number(0), x, x)
 		VADDPS(below, x, x)
 	})
-	unary("tanhAVX", func(x reg.VecVirtual) {
-		VADDPS(x, x, x)
-		exp(x)
-		sum := YMM()
-		VADDPS(number(1), x, sum)
-		VSUBPS(number(1), x, x)
-		VDIVPS(sum, x, x)
-	})
+	unary("tanhAVX", tanh)
 	binary("reluBackAVX", func(d, y reg.VecVirtual) {
 		const greater = 0x1e
 		VCMPPS(U8(greater), number(0), y, y)
@@ -63,6 +56,15 @@ func binary(name string, change func(x, y reg.VecVirtual)) {
 		VMOVUPS(v, item(x, i))
 	})
 	end()
+}
+
+func tanh(x reg.VecVirtual) {
+	VADDPS(x, x, x)
+	exp(x)
+	sum := YMM()
+	VADDPS(number(1), x, sum)
+	VSUBPS(number(1), x, x)
+	VDIVPS(sum, x, x)
 }
 
 // exp splits x into n·ln 2 + r, sums the series of eʳ, and adds n to the exponent.

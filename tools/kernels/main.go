@@ -20,6 +20,7 @@ func main() {
 	mixes()
 	sums()
 	edges()
+	cells()
 	Generate()
 }
 

@@ -40,26 +40,17 @@ func (t *Tape) each(rows int, visit func(w *worker, from, to int), sizes ...int)
 	for i, n := range sizes {
 		partial[i] = t.take(parts * n)
 	}
-	var next atomic.Int64
-	work := func(w *worker) {
-		for p := int(next.Add(1) - 1); p < parts; p = int(next.Add(1) - 1) {
-			w.sums = w.sums[:0]
-			for i, n := range sizes {
-				w.sums = append(w.sums, partial[i][p*n:][:n])
-				clear(w.sums[i])
-			}
-			for b := p * blocks / parts; b < (p+1)*blocks/parts; b++ {
-				w.taken = 0
-				visit(w, b*blockRows, min(rows, (b+1)*blockRows))
-			}
+	t.spread(parts, func(w *worker, p int) {
+		w.sums = w.sums[:0]
+		for i, n := range sizes {
+			w.sums = append(w.sums, partial[i][p*n:][:n])
+			clear(w.sums[i])
 		}
-	}
-	var others sync.WaitGroup
-	for i := 1; i < min(t.threads, parts); i++ {
-		others.Go(func() { work(&t.workers[i]) })
-	}
-	work(&t.workers[0])
-	others.Wait()
+		for b := p * blocks / parts; b < (p+1)*blocks/parts; b++ {
+			w.taken = 0
+			visit(w, b*blockRows, min(rows, (b+1)*blockRows))
+		}
+	})
 	totals := make([][]float32, len(sizes))
 	for i, n := range sizes {
 		totals[i] = t.zeros(n)
@@ -69,4 +60,21 @@ func (t *Tape) each(rows int, visit func(w *worker, from, to int), sizes ...int)
 		t.release(partial[i])
 	}
 	return totals
+}
+
+// spread does n pieces of work on the tape's threads.
+func (t *Tape) spread(n int, do func(w *worker, i int)) {
+	var next atomic.Int64
+	work := func(w *worker) {
+		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
+			w.taken = 0
+			do(w, i)
+		}
+	}
+	var others sync.WaitGroup
+	for i := 1; i < min(t.threads, n); i++ {
+		others.Go(func() { work(&t.workers[i]) })
+	}
+	work(&t.workers[0])
+	others.Wait()
 }

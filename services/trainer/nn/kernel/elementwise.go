@@ -21,7 +21,7 @@ func (a Activation) Apply(x []float32) {
 	case ELU:
 		unary(x, fast.elu, func(v float32) float32 { return max(v, 0) + (exp(min(v, 0)) - 1) })
 	case Tanh:
-		unary(x, fast.tanh, func(v float32) float32 { return float32(math.Tanh(float64(v))) })
+		unary(x, fast.tanh, tanh)
 	}
 }
 

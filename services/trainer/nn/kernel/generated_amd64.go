@@ -97,3 +97,9 @@ func carryAVX(values *float32, a *float32, b *float32, to *int32, from *int32, e
 
 //go:noescape
 func dotsAVX(values *float32, a *float32, b *float32, to *int32, from *int32, edges int, heads int, width int)
+
+//go:noescape
+func cellAVX(gates *float32, before *float32, cell *float32, hidden *float32, n int)
+
+//go:noescape
+func cellBackAVX(gates *float32, before *float32, cell *float32, dHidden *float32, dCell *float32, n int)

@@ -1577,3 +1577,248 @@ column:
 	JLT          edge
 	VZEROUPPER
 	RET
+
+// func cellAVX(gates *float32, before *float32, cell *float32, hidden *float32, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·cellAVX(SB), NOSPLIT, $0-40
+	MOVQ n+32(FP), AX
+	MOVQ gates+0(FP), CX
+	LEAQ (CX)(AX*4), DX
+	LEAQ (DX)(AX*4), BX
+	LEAQ (BX)(AX*4), AX
+	MOVQ before+8(FP), SI
+	MOVQ cell+16(FP), DI
+	MOVQ hidden+24(FP), R8
+	MOVQ n+32(FP), R9
+	XORQ R10, R10
+
+next:
+	VMOVUPS      (CX)(R10*4), Y0
+	VXORPS       all80000000<>+0(SB), Y0, Y0
+	VMAXPS       allc2700000<>+0(SB), Y0, Y0
+	VMINPS       all42700000<>+0(SB), Y0, Y0
+	VMULPS       all3fb8aa3b<>+0(SB), Y0, Y1
+	VCVTPS2DQ    Y1, Y1
+	VCVTDQ2PS    Y1, Y2
+	VFNMADD231PS all3f318000<>+0(SB), Y2, Y0
+	VFNMADD231PS allb95e8083<>+0(SB), Y2, Y0
+	VMOVUPS      all3ab60b61<>+0(SB), Y2
+	VFMADD213PS  all3c088889<>+0(SB), Y0, Y2
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y0, Y2
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y0, Y2
+	VFMADD213PS  all3f000000<>+0(SB), Y0, Y2
+	VFMADD213PS  all3f800000<>+0(SB), Y0, Y2
+	VFMADD213PS  all3f800000<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y1
+	VPADDD       Y1, Y2, Y0
+	VADDPS       all3f800000<>+0(SB), Y0, Y0
+	VMOVUPS      all3f800000<>+0(SB), Y1
+	VDIVPS       Y0, Y1, Y0
+	VMOVUPS      Y0, (CX)(R10*4)
+	VMOVUPS      (DX)(R10*4), Y1
+	VXORPS       all80000000<>+0(SB), Y1, Y1
+	VMAXPS       allc2700000<>+0(SB), Y1, Y1
+	VMINPS       all42700000<>+0(SB), Y1, Y1
+	VMULPS       all3fb8aa3b<>+0(SB), Y1, Y2
+	VCVTPS2DQ    Y2, Y2
+	VCVTDQ2PS    Y2, Y3
+	VFNMADD231PS all3f318000<>+0(SB), Y3, Y1
+	VFNMADD231PS allb95e8083<>+0(SB), Y3, Y1
+	VMOVUPS      all3ab60b61<>+0(SB), Y3
+	VFMADD213PS  all3c088889<>+0(SB), Y1, Y3
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y1, Y3
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y1, Y3
+	VFMADD213PS  all3f000000<>+0(SB), Y1, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y1, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y1, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VPADDD       Y2, Y3, Y1
+	VADDPS       all3f800000<>+0(SB), Y1, Y1
+	VMOVUPS      all3f800000<>+0(SB), Y2
+	VDIVPS       Y1, Y2, Y1
+	VMOVUPS      Y1, (DX)(R10*4)
+	VMOVUPS      (BX)(R10*4), Y2
+	VADDPS       Y2, Y2, Y2
+	VMAXPS       allc2700000<>+0(SB), Y2, Y2
+	VMINPS       all42700000<>+0(SB), Y2, Y2
+	VMULPS       all3fb8aa3b<>+0(SB), Y2, Y3
+	VCVTPS2DQ    Y3, Y3
+	VCVTDQ2PS    Y3, Y4
+	VFNMADD231PS all3f318000<>+0(SB), Y4, Y2
+	VFNMADD231PS allb95e8083<>+0(SB), Y4, Y2
+	VMOVUPS      all3ab60b61<>+0(SB), Y4
+	VFMADD213PS  all3c088889<>+0(SB), Y2, Y4
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y2, Y4
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y2, Y4
+	VFMADD213PS  all3f000000<>+0(SB), Y2, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y2, Y4
+	VFMADD213PS  all3f800000<>+0(SB), Y2, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VPADDD       Y3, Y4, Y2
+	VADDPS       all3f800000<>+0(SB), Y2, Y3
+	VSUBPS       all3f800000<>+0(SB), Y2, Y2
+	VDIVPS       Y3, Y2, Y2
+	VMOVUPS      Y2, (BX)(R10*4)
+	VMOVUPS      (AX)(R10*4), Y3
+	VXORPS       all80000000<>+0(SB), Y3, Y3
+	VMAXPS       allc2700000<>+0(SB), Y3, Y3
+	VMINPS       all42700000<>+0(SB), Y3, Y3
+	VMULPS       all3fb8aa3b<>+0(SB), Y3, Y4
+	VCVTPS2DQ    Y4, Y4
+	VCVTDQ2PS    Y4, Y5
+	VFNMADD231PS all3f318000<>+0(SB), Y5, Y3
+	VFNMADD231PS allb95e8083<>+0(SB), Y5, Y3
+	VMOVUPS      all3ab60b61<>+0(SB), Y5
+	VFMADD213PS  all3c088889<>+0(SB), Y3, Y5
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y3, Y5
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y3, Y5
+	VFMADD213PS  all3f000000<>+0(SB), Y3, Y5
+	VFMADD213PS  all3f800000<>+0(SB), Y3, Y5
+	VFMADD213PS  all3f800000<>+0(SB), Y3, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y5, Y3
+	VADDPS       all3f800000<>+0(SB), Y3, Y3
+	VMOVUPS      all3f800000<>+0(SB), Y4
+	VDIVPS       Y3, Y4, Y3
+	VMOVUPS      Y3, (AX)(R10*4)
+	VMULPS       Y0, Y2, Y0
+	VFMADD231PS  (SI)(R10*4), Y1, Y0
+	VMOVUPS      Y0, (DI)(R10*4)
+	VADDPS       Y0, Y0, Y0
+	VMAXPS       allc2700000<>+0(SB), Y0, Y0
+	VMINPS       all42700000<>+0(SB), Y0, Y0
+	VMULPS       all3fb8aa3b<>+0(SB), Y0, Y1
+	VCVTPS2DQ    Y1, Y1
+	VCVTDQ2PS    Y1, Y2
+	VFNMADD231PS all3f318000<>+0(SB), Y2, Y0
+	VFNMADD231PS allb95e8083<>+0(SB), Y2, Y0
+	VMOVUPS      all3ab60b61<>+0(SB), Y2
+	VFMADD213PS  all3c088889<>+0(SB), Y0, Y2
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y0, Y2
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y0, Y2
+	VFMADD213PS  all3f000000<>+0(SB), Y0, Y2
+	VFMADD213PS  all3f800000<>+0(SB), Y0, Y2
+	VFMADD213PS  all3f800000<>+0(SB), Y0, Y2
+	VPSLLD       $0x17, Y1, Y1
+	VPADDD       Y1, Y2, Y0
+	VADDPS       all3f800000<>+0(SB), Y0, Y1
+	VSUBPS       all3f800000<>+0(SB), Y0, Y0
+	VDIVPS       Y1, Y0, Y0
+	VMULPS       Y0, Y3, Y0
+	VMOVUPS      Y0, (R8)(R10*4)
+	ADDQ         $0x08, R10
+	CMPQ         R10, R9
+	JLT          next
+	VZEROUPPER
+	RET
+
+DATA all80000000<>+0(SB)/8, $0x8000000080000000
+DATA all80000000<>+8(SB)/8, $0x8000000080000000
+DATA all80000000<>+16(SB)/8, $0x8000000080000000
+DATA all80000000<>+24(SB)/8, $0x8000000080000000
+GLOBL all80000000<>(SB), RODATA|NOPTR, $32
+
+// func cellBackAVX(gates *float32, before *float32, cell *float32, dHidden *float32, dCell *float32, n int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·cellBackAVX(SB), NOSPLIT, $0-48
+	MOVQ n+40(FP), AX
+	MOVQ gates+0(FP), CX
+	LEAQ (CX)(AX*4), DX
+	LEAQ (DX)(AX*4), BX
+	LEAQ (BX)(AX*4), AX
+	MOVQ before+8(FP), SI
+	MOVQ cell+16(FP), DI
+	MOVQ dHidden+24(FP), R8
+	MOVQ dCell+32(FP), R9
+	MOVQ n+40(FP), R10
+	XORQ R11, R11
+
+next:
+	VMOVUPS      (CX)(R11*4), Y0
+	VMOVUPS      (DX)(R11*4), Y1
+	VMOVUPS      (BX)(R11*4), Y2
+	VMOVUPS      (AX)(R11*4), Y3
+	VMOVUPS      (DI)(R11*4), Y4
+	VMOVUPS      (R8)(R11*4), Y5
+	VMOVUPS      (R9)(R11*4), Y6
+	VADDPS       Y4, Y4, Y4
+	VMAXPS       allc2700000<>+0(SB), Y4, Y4
+	VMINPS       all42700000<>+0(SB), Y4, Y4
+	VMULPS       all3fb8aa3b<>+0(SB), Y4, Y7
+	VCVTPS2DQ    Y7, Y7
+	VCVTDQ2PS    Y7, Y8
+	VFNMADD231PS all3f318000<>+0(SB), Y8, Y4
+	VFNMADD231PS allb95e8083<>+0(SB), Y8, Y4
+	VMOVUPS      all3ab60b61<>+0(SB), Y8
+	VFMADD213PS  all3c088889<>+0(SB), Y4, Y8
+	VFMADD213PS  all3d2aaaab<>+0(SB), Y4, Y8
+	VFMADD213PS  all3e2aaaab<>+0(SB), Y4, Y8
+	VFMADD213PS  all3f000000<>+0(SB), Y4, Y8
+	VFMADD213PS  all3f800000<>+0(SB), Y4, Y8
+	VFMADD213PS  all3f800000<>+0(SB), Y4, Y8
+	VPSLLD       $0x17, Y7, Y7
+	VPADDD       Y7, Y8, Y4
+	VADDPS       all3f800000<>+0(SB), Y4, Y7
+	VSUBPS       all3f800000<>+0(SB), Y4, Y4
+	VDIVPS       Y7, Y4, Y4
+	VMULPS       Y5, Y3, Y7
+	VMOVUPS      all3f800000<>+0(SB), Y8
+	VMOVAPS      Y8, Y8
+	VFNMADD231PS Y4, Y4, Y8
+	VFMADD231PS  Y7, Y8, Y6
+	VMULPS       Y5, Y4, Y4
+	VMOVAPS      Y3, Y5
+	VFNMADD231PS Y3, Y3, Y5
+	VMULPS       Y4, Y5, Y3
+	VANDPS       all7fffffff<>+0(SB), Y3, Y4
+	VCMPPS       $0x15, all24e69595<>+0(SB), Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, (AX)(R11*4)
+	VMULPS       Y6, Y2, Y3
+	VMOVAPS      Y0, Y4
+	VFNMADD231PS Y0, Y0, Y4
+	VMULPS       Y3, Y4, Y3
+	VANDPS       all7fffffff<>+0(SB), Y3, Y4
+	VCMPPS       $0x15, all24e69595<>+0(SB), Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, (CX)(R11*4)
+	VMOVUPS      (SI)(R11*4), Y3
+	VMULPS       Y6, Y3, Y3
+	VMOVAPS      Y1, Y4
+	VFNMADD231PS Y1, Y1, Y4
+	VMULPS       Y3, Y4, Y3
+	VANDPS       all7fffffff<>+0(SB), Y3, Y4
+	VCMPPS       $0x15, all24e69595<>+0(SB), Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, (DX)(R11*4)
+	VMULPS       Y6, Y0, Y0
+	VMOVUPS      all3f800000<>+0(SB), Y3
+	VMOVAPS      Y3, Y3
+	VFNMADD231PS Y2, Y2, Y3
+	VMULPS       Y0, Y3, Y0
+	VANDPS       all7fffffff<>+0(SB), Y0, Y2
+	VCMPPS       $0x15, all24e69595<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y0, Y0
+	VMOVUPS      Y0, (BX)(R11*4)
+	VMULPS       Y6, Y1, Y0
+	VANDPS       all7fffffff<>+0(SB), Y0, Y1
+	VCMPPS       $0x15, all24e69595<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (R9)(R11*4)
+	ADDQ         $0x08, R11
+	CMPQ         R11, R10
+	JLT          next
+	VZEROUPPER
+	RET
+
+DATA all7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
+DATA all7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
+DATA all7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
+DATA all7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL all7fffffff<>(SB), RODATA|NOPTR, $32
+
+DATA all24e69595<>+0(SB)/8, $0x24e6959524e69595
+DATA all24e69595<>+8(SB)/8, $0x24e6959524e69595
+DATA all24e69595<>+16(SB)/8, $0x24e6959524e69595
+DATA all24e69595<>+24(SB)/8, $0x24e6959524e69595
+GLOBL all24e69595<>(SB), RODATA|NOPTR, $32

@@ -19,6 +19,8 @@ type vectors struct {
 	mixColumns, mixRows func(dst, a, b, p, q, r *float32, rows, cols int)
 	sumColumns, sumRows func(sum, dot, a, b *float32, rows, cols int)
 	carry, dots         func(values, a, b *float32, to, from *int32, edges, heads, width int)
+	cell                func(gates, before, cell, hidden *float32, n int)
+	cellBack            func(gates, before, cell, dHidden, dCell *float32, n int)
 }
 
 // fast is the best of the processor's routines.

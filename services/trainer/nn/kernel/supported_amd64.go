@@ -14,6 +14,7 @@ func supported() []vectors {
 		reluBack: reluBackAVX, eluBack: eluBackAVX, tanhBack: tanhBackAVX, add: addAVX,
 		dropout: dropoutAVX, adam: adamAVX, mixColumns: mixColumnsAVX, mixRows: mixRowsAVX,
 		sumColumns: sumColumnsAVX, sumRows: sumRowsAVX, carry: carryAVX, dots: dotsAVX,
+		cell: cellAVX, cellBack: cellBackAVX,
 	}
 	if !cpu.X86.HasAVX512F {
 		return []vectors{avx2}

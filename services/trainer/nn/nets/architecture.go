@@ -14,6 +14,10 @@ import (
 type architecture struct {
 	defaults Settings
 	graph    bool
+	// atOnce, if not 0, replaces inferRows.
+	atOnce int
+	// check, if not nil, refuses valid settings that do not suit the kind.
+	check func(Settings) error
 	// layout lists the tensors for some widths: the input's, the hidden ones and the output's.
 	layout func(widths []int) (layout, error)
 	// widths reads them back from the tensors.
@@ -21,7 +25,7 @@ type architecture struct {
 	forward func(p pass, x *nn.Value) (output, embedding *nn.Value)
 }
 
-var architectures = map[string]architecture{GCN: gcn, GAT: gat, MLP: mlp, CNN: cnn, Autoencoder: autoencoder}
+var architectures = map[string]architecture{GCN: gcn, GAT: gat, MLP: mlp, CNN: cnn, Autoencoder: autoencoder, LSTMTC: lstmTC}
 
 func find(kind string) (architecture, error) {
 	a, ok := architectures[kind]

@@ -34,7 +34,7 @@ func checkSlope(t *testing.T, name string, values, gradient []float32, f func() 
 
 func TestGradientsAreTheSlopesOfTheLoss(t *testing.T) {
 	t.Parallel()
-	for kind := range architectures {
+	for _, kind := range anyWidth {
 		p, err := prepare(kind, example(1, 130))
 		require.NoError(t, err)
 		run := &training{kind: kind, s: Defaults(kind)}

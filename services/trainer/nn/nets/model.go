@@ -1,8 +1,9 @@
-// Package nets is Assay's networks: GCN, GAT, MLP, 1-D CNN and autoencoder.
+// Package nets is Assay's networks: GCN, GAT, MLP, 1-D CNN, autoencoder and LSTM-TC.
 // Their tensors are named and laid out as in PyTorch Geometric; see docs/networks.md.
 package nets
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"slices"
@@ -90,13 +91,14 @@ const inferRows = 3072
 
 func (m *Model) infer(x dataset.Matrix, g dataset.Graph, choose func(output, embedding *nn.Value) *nn.Value) dataset.Matrix {
 	a, p := architectures[m.kind], m.pass(nn.Inferring, x.Rows, g)
-	if a.graph || x.Rows <= inferRows {
+	atOnce := cmp.Or(a.atOnce, inferRows)
+	if a.graph || x.Rows <= atOnce {
 		return choose(a.forward(p, p.Input(x))).Matrix
 	}
 	var all dataset.Matrix
-	for from := 0; from < x.Rows; from += inferRows {
+	for from := 0; from < x.Rows; from += atOnce {
 		p.Begin(0, 0)
-		some := choose(a.forward(p, p.Input(x.Slice(from, min(x.Rows, from+inferRows)))))
+		some := choose(a.forward(p, p.Input(x.Slice(from, min(x.Rows, from+atOnce)))))
 		if from == 0 {
 			all = dataset.NewMatrix(x.Rows, some.Cols)
 		}

@@ -13,6 +13,7 @@ const (
 	MLP         = "mlp"
 	CNN         = "cnn"
 	Autoencoder = "autoencoder"
+	LSTMTC      = "lstm-tc"
 )
 
 // Limits on the settings.
@@ -58,4 +59,13 @@ func (s Settings) Validate() error {
 		return errors.New("batch must be a number of rows, or 0 for all")
 	}
 	return nil
+}
+
+// Suit is Validate, and what a kind asks beyond that of any rows.
+func (s Settings) Suit(kind string) error {
+	err := s.Validate()
+	if check := architectures[kind].check; err == nil && check != nil {
+		return check(s)
+	}
+	return err
 }

@@ -51,7 +51,7 @@ func fit(ctx context.Context, kind string, batches int, batch func(epoch, i int)
 	if _, err := find(kind); err != nil {
 		return nil, err
 	}
-	if err := s.Validate(); err != nil {
+	if err := s.Suit(kind); err != nil {
 		return nil, err
 	}
 	t := &training{kind: kind, s: s, run: run}

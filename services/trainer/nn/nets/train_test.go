@@ -35,6 +35,9 @@ func example(seed uint64, rows int) learn.Problem {
 	return p
 }
 
+// anyWidth lists the kinds that take rows of any width.
+var anyWidth = []string{GCN, GAT, MLP, CNN, Autoencoder}
+
 func short(kind string, epochs int) Settings {
 	s := Defaults(kind)
 	s.Epochs = epochs
@@ -91,7 +94,7 @@ func TestAnAutoencoderRebuildsRowsLikeItsOwnBest(t *testing.T) {
 func TestASeedGivesTheSameBitsOnAnyThreadsAndAfterAResume(t *testing.T) {
 	t.Parallel()
 	p, killed := example(1, 7000), errors.New("killed")
-	for kind := range architectures {
+	for _, kind := range anyWidth {
 		s := short(kind, 3)
 		want := train(t, kind, p, s, learn.Run{Seed: 7, Threads: 1}).Tensors()
 		require.Equal(t, want, train(t, kind, p, s, learn.Run{Seed: 7, Threads: 5}).Tensors(), kind)
@@ -121,7 +124,7 @@ func TestASeedGivesTheSameBitsOnAnyThreadsAndAfterAResume(t *testing.T) {
 func TestModelsOfOneRowLoadAgainAndRefuseMissingTensors(t *testing.T) {
 	t.Parallel()
 	p := example(1, 1)
-	for kind := range architectures {
+	for _, kind := range anyWidth {
 		m := train(t, kind, p, short(kind, 2), learn.Run{})
 		stored, err := weights.Decode(m.Tensors().Encode(nil))
 		require.NoError(t, err)
