@@ -18,7 +18,7 @@ const (
 	toldFrom   = 0.005
 )
 
-func account(why *assayv1.Explanation) []string {
+func account(why *assayv1.Explanation, bounds []string) []string {
 	f, e := why.GetFeatures(), why.GetEdges()
 	said := []string{fmt.Sprintf("Model %s scores %s at %.3f for %s. With typical features it would score %.3f.",
 		why.GetModel(), Short(why.GetId()), why.GetPrediction(), why.GetClassExplained(), f.GetBase())}
@@ -41,6 +41,7 @@ func account(why *assayv1.Explanation) []string {
 			said = append(said, fmt.Sprintf("It lies near a hub, so only %d of %s edges were weighed; the others count as always there.", n, humanize.Comma(e.GetReachable())))
 		}
 	}
+	said = append(said, bounds...)
 	if worst := max(f.GetSamplingError(), e.GetSamplingError()); worst >= toldFrom/10 {
 		said = append(said, fmt.Sprintf("The values were sampled, and one may be off by about %.2g.", 2*worst))
 	}

@@ -24,10 +24,11 @@ type Options struct {
 // Row explains one row's score.
 func Row(ctx context.Context, m registry.Loaded, source rows.Source, key uint64, o Options) (*assayv1.Explanation, error) {
 	start := time.Now()
-	s, err := subjectOf(ctx, m, source, key)
+	all, err := subjectsOf(ctx, m, source, key)
 	if err != nil {
 		return nil, err
 	}
+	s := &all[0]
 	ids, err := source.Names(ctx, []uint64{key})
 	if err != nil {
 		return nil, err
@@ -40,42 +41,50 @@ func Row(ctx context.Context, m registry.Loaded, source rows.Source, key uint64,
 	if why.Edges, err = s.edges(ctx, source, o); err != nil {
 		return nil, err
 	}
-	why.Account, why.Seconds = account(why), time.Since(start).Seconds()
+	why.Account, why.Seconds = account(why, s.bounds()), time.Since(start).Seconds()
 	return why, nil
 }
 
 // subject is one row, with the model as a function of that row's features.
 type subject struct {
 	registry.Loaded
-	set        *dataset.Set
-	row        []float32
+	set *dataset.Set
+	row []float32
+	// background stands in for the features that are left out.
+	background dataset.Matrix
 	names      []string
 	predict    func(rows dataset.Matrix) dataset.Matrix
-	class      int
-	prediction float64
-	// inputs is a graph network's, for all of set.
-	inputs dataset.Matrix
+	// class is the one that is scored, which need not be the predicted one.
+	class, predicted int
+	prediction       float64
+	// inputs is a graph network's, for all of set, and messages how many it adds up for a row.
+	inputs   dataset.Matrix
+	messages int
 }
 
-func subjectOf(ctx context.Context, m registry.Loaded, source rows.Source, key uint64) (s *subject, err error) {
+// subjectsOf reads some rows together. A graph network takes only one.
+func subjectsOf(ctx context.Context, m registry.Loaded, source rows.Source, keys ...uint64) (all []subject, err error) {
 	f := m.Fitted
 	if f.Background.Rows == 0 {
 		return nil, fmt.Errorf("model %s has no background rows to be explained by; train it again", m.Entry)
 	}
-	s = &subject{Loaded: m}
-	if s.set, err = source.Around(ctx, []uint64{key}, f.Reach()); err != nil {
+	s := subject{Loaded: m, background: f.Background}
+	if s.set, err = source.Around(ctx, keys, f.Reach()); err != nil {
 		return nil, err
 	}
-	own := f.Widened(s.set, 1)
-	s.row, s.names = own.Row(0), f.WidenedNames(source.Columns(), own.Cols)
+	own := f.Widened(s.set, len(keys))
+	s.names = f.WidenedNames(source.Columns(), own.Cols)
 	classify := func(x dataset.Matrix) dataset.Matrix { return f.Classifier.Predict(x, dataset.Graph{}) }
 	if f.ReadsEdges() {
 		s.inputs = f.Inputs(s.set, 1)
-		classify = gnnshap.Features(f.Classifier.(*nets.Model), s.inputs, s.set.Graph, 0)
+		classify, s.messages = gnnshap.Features(f.Classifier.(*nets.Model), s.inputs, s.set.Graph, 0)
 	}
 	s.predict = func(x dataset.Matrix) dataset.Matrix { return classify(f.Prepared(x)) }
 	p := s.predict(own)
-	s.class = evaluate.Scored(p, 0)
-	s.prediction = float64(p.Row(0)[s.class])
-	return s, nil
+	for i, predicted := range evaluate.Predicted(p) {
+		s.row, s.class, s.predicted = own.Row(i), evaluate.Scored(p, i), int(predicted)
+		s.prediction = float64(p.Row(i)[s.class])
+		all = append(all, s)
+	}
+	return all, nil
 }

@@ -44,7 +44,9 @@ func (s *subject) features(ctx context.Context, o Options) (a *assayv1.FeatureAt
 			r.Base, r.Values = treeshap.Probability(base, logOdds)
 		}
 	} else {
-		if r, err = shapley.Features(ctx, s.predict, s.class, s.row, s.Fitted.Background, cmp.Or(o.Samples, featureSamples), o.Seed); err != nil {
+		samples, background := afford(cmp.Or(o.Samples, featureSamples), s.background.Rows, len(s.row), s.messages)
+		s.background = evenly(s.background, background)
+		if r, err = shapley.Features(ctx, s.predict, s.class, s.row, s.background, samples, o.Seed); err != nil {
 			return nil, err
 		}
 		a.Method, a.Samples = method(r), int64(r.Samples)
@@ -88,18 +90,12 @@ func describe(name string) string {
 	return features.Describe(name)
 }
 
-// The fidelities leave out this many of the largest values, and this share of the smallest.
-const (
-	fidelityTop     = 10
-	fidelityWeakest = 0.3
-)
-
 func (s *subject) measureFidelity(a *assayv1.FeatureAttribution) {
-	without := func(values []*assayv1.FeatureValue) *float64 {
-		background := s.Fitted.Background
+	without := func(players []int) *float64 {
+		background := s.background
 		x := dataset.Matrix{Rows: background.Rows, Cols: len(s.row), Data: slices.Repeat(s.row, background.Rows)}
-		for _, v := range values {
-			column := slices.Index(s.names, v.GetName())
+		for _, i := range players {
+			column := slices.Index(s.names, a.GetValues()[i].GetName())
 			for row := range x.Rows {
 				x.Row(row)[column] = background.Row(row)[column]
 			}
@@ -110,7 +106,12 @@ func (s *subject) measureFidelity(a *assayv1.FeatureAttribution) {
 		}
 		return new(math.Abs(mean - s.prediction))
 	}
-	if n := len(a.GetValues()); n > 0 {
-		a.FidelityPlus, a.FidelityMinus = without(a.Values[:min(n, fidelityTop)]), without(a.Values[n-int(fidelityWeakest*float64(n)):])
+	support := make([]float64, len(a.GetValues()))
+	for i, v := range a.GetValues() {
+		if support[i] = v.GetValue(); s.class != s.predicted {
+			support[i] = -v.GetValue()
+		}
 	}
+	top, weakest := shapley.Extremes(support)
+	a.FidelityPlus, a.FidelityMinus = without(top), without(weakest)
 }

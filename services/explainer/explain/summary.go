@@ -28,12 +28,20 @@ func SummaryRows(m registry.Loaded) int {
 
 // Summary explains some rows' features, and ranks the features by the mean size of their values.
 func Summary(ctx context.Context, m registry.Loaded, source rows.Source, keys []uint64) (*assayv1.ModelExplanation, error) {
-	var all []*assayv1.FeatureSummary
-	for _, key := range keys {
-		s, err := subjectOf(ctx, m, source, key)
+	together := max(len(keys), 1)
+	if m.Fitted.ReadsEdges() {
+		together = 1
+	}
+	var subjects []subject
+	for some := range slices.Chunk(keys, together) {
+		more, err := subjectsOf(ctx, m, source, some...)
 		if err != nil {
 			return nil, err
 		}
+		subjects = append(subjects, more...)
+	}
+	var all []*assayv1.FeatureSummary
+	for _, s := range subjects {
 		a, err := s.features(ctx, Options{Samples: summarySamples})
 		if err != nil {
 			return nil, err

@@ -10,7 +10,8 @@ import (
 // Features gives the target's probabilities if its own features were each of some
 // rows, with its neighbours and edges as they are. The function is safe for
 // concurrent use. Like the model, it panics on input of the wrong shape.
-func Features(m *nets.Model, x dataset.Matrix, g dataset.Graph, target int) func(rows dataset.Matrix) dataset.Matrix {
+// Its time for a row grows with messages, the most that a layer adds up.
+func Features(m *nets.Model, x dataset.Matrix, g dataset.Graph, target int) (predict func(rows dataset.Matrix) dataset.Matrix, messages int) {
 	n := prune(x.Rows, g, target)
 	origin := whole(newNetwork(m), n, x.Take(n.rows))
 	// Only the states of the target and its neighbours both change and reach the target.
@@ -56,7 +57,7 @@ func Features(m *nets.Model, x dataset.Matrix, g dataset.Graph, target int) func
 			}
 		}
 		return out
-	}
+	}, len(one[1].from)
 }
 
 // repeat lists copies of some sums. Each copy reads its own versions of the

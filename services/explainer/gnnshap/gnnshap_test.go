@@ -147,13 +147,6 @@ func TestTheBounds(t *testing.T) {
 	require.Equal(t, 4000, Options{MaxPlayers: 500}.bounded(10_000).Samples)
 }
 
-func TestExtremes(t *testing.T) {
-	t.Parallel()
-	top, weakest := extremes([]float64{-9, 8, 7, 6, 5, 4, 3, 2, 0.1, -0.2, 0.3, -8})
-	require.Equal(t, []int{1, 2, 3, 4, 5, 6, 7, 10, 8, 9}, top)
-	require.Equal(t, []int{10, 9, 8}, weakest)
-}
-
 func TestFidelitiesAreThoseOfTheModelWithAnyBound(t *testing.T) {
 	eachKind(t, func(t *testing.T, kind string, r *rand.Rand) {
 		m := randomModel(t, kind, r)
@@ -165,7 +158,7 @@ func TestFidelitiesAreThoseOfTheModelWithAnyBound(t *testing.T) {
 			if class != predicted {
 				floats.Scale(-1, got.Values)
 			}
-			top, weakest := extremes(got.Values)
+			top, weakest := shapley.Extremes(got.Values)
 			change := func(off []int) float64 {
 				return math.Abs(float64(shares[predicted]) - reference.probability(target, predicted, removed(got.Edges, off)))
 			}
@@ -207,7 +200,7 @@ func TestTheDecidingEdgeRanksFirst(t *testing.T) {
 			for _, bound := range []int{0, 6} {
 				got := explain(t, m, p.X, p.Graph, int(centre), 1, Options{Samples: 2000, MaxPlayers: bound})
 				require.Greater(t, got.Prediction, 0.5)
-				require.Equal(t, dataset.Edge{From: centre + 1, To: centre}, got.Edges[ranked(got.Values)[0]])
+				require.Equal(t, dataset.Edge{From: centre + 1, To: centre}, got.Edges[shapley.Ranked(got.Values)[0]])
 			}
 		}
 	})
@@ -218,7 +211,7 @@ func TestFeaturesIsTheModelWithAnotherRow(t *testing.T) {
 		m := randomModel(t, kind, r)
 		for edges := 0; edges < 60; edges += 6 {
 			x, g, target, rows := randomRows(r, 25), randomGraph(r, 25, edges), r.IntN(25), randomRows(r, 110)
-			predict := Features(m, x, g, target)
+			predict, _ := Features(m, x, g, target)
 			var want []float32
 			for i := range rows.Rows {
 				copy(x.Row(target), rows.Row(i))
@@ -254,4 +247,14 @@ func TestBadInputIsRefused(t *testing.T) {
 	ctx, cancel := context.WithCancel(ctx)
 	cancel()
 	require.ErrorIs(t, refusal(Edges(ctx, m, x, star(2), 0, 0, Options{})), context.Canceled)
+}
+
+func BenchmarkSixteenEdges(b *testing.B) {
+	r := rand.New(rand.NewPCG(1, 2))
+	g := dataset.Graph{Edges: []dataset.Edge{{From: 0, To: 1}, {From: 0, To: 2}, {From: 0, To: 3}, {From: 1, To: 4}, {From: 1, To: 5}, {From: 2, To: 6}, {From: 3, To: 7}, {From: 3, To: 8}}}
+	m, x := randomModel(b, nets.GCN, r), randomRows(r, 9)
+	for b.Loop() {
+		_, err := Edges(b.Context(), m, x, g, 0, 0, Options{Threads: 1})
+		require.NoError(b, err)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/assay-btc/assay/services/explainer/shapley"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 )
 
@@ -53,7 +54,7 @@ func strongest(n *neighbourhood, x, gradient dataset.Matrix, players int) []bool
 		}
 	}
 	plays := make([]bool, len(edges))
-	for _, e := range ranked(edges)[:players] {
+	for _, e := range shapley.Ranked(edges)[:players] {
 		plays[e] = true
 	}
 	return plays

@@ -177,7 +177,7 @@ func randomGraph(r *rand.Rand, nodes, edges int) (g dataset.Graph) {
 }
 
 // randomModel has had a few steps on noise, which moves every tensor from its first values.
-func randomModel(t *testing.T, kind string, r *rand.Rand, hidden ...int) *nets.Model {
+func randomModel(t testing.TB, kind string, r *rand.Rand, hidden ...int) *nets.Model {
 	t.Helper()
 	p, s := learn.Problem{X: randomRows(r, 40), Graph: randomGraph(r, 40, 50), Classes: classes}, nets.Defaults(kind)
 	for range p.X.Rows {

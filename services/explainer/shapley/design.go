@@ -1,8 +1,9 @@
 package shapley
 
 import (
-	"encoding/binary"
+	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/stat/combin"
 )
@@ -37,8 +38,8 @@ func newDesign(n, pairs int, seed uint64) *design {
 	for size := 1; size <= n/2; size++ {
 		mass += d.mass(size)
 	}
-	random := rand.New(rand.NewPCG(seed, 0))
-	owed, ways := random.Float64(), 1.0 // the random start rounds the shares without bias
+	random := rand.NewPCG(seed, 0)
+	owed, ways := rand.New(random).Float64(), 1.0 // the random start rounds the shares without bias
 	for size, left := 1, pairs; size <= n/2; size++ {
 		ways = ways * float64(n-size+1) / float64(size)
 		s, all, share := stratum{size: size}, ways*d.half(size), float64(pairs)*d.mass(size)/mass
@@ -83,13 +84,16 @@ func (d *design) next() Coalition {
 
 func (d *design) keep(s *stratum, side Coalition) {
 	d.coalitions = d.coalitions[:len(d.coalitions)+2]
-	other := d.coalitions[len(d.coalitions)-1]
-	for i, all := range d.coalitions[1] {
-		other[i] = all &^ side[i]
+	other, members := d.coalitions[len(d.coalitions)-1], s.members
+	if members == nil {
+		members = make([]int32, 0, s.pairs*s.size)
 	}
-	for player := range side.Members() {
-		s.members = append(s.members, int32(player))
+	for i, word := range side {
+		for other[i] = d.coalitions[1][i] &^ word; word != 0; word &= word - 1 {
+			members = append(members, int32(i<<6+bits.TrailingZeros64(word)))
+		}
 	}
+	s.members = members
 }
 
 // enumerate lists in lexical order, so the first half of the middle size has one side of each pair.
@@ -106,29 +110,42 @@ func (d *design) enumerate(s *stratum) {
 }
 
 // draw takes no pair twice.
-func (d *design) draw(s *stratum, random *rand.Rand) {
-	s.members = make([]int32, 0, s.pairs*s.size)
-	var key []byte
-	for seen := map[string]bool{}; len(seen) < s.pairs; {
+func (d *design) draw(s *stratum, random *rand.PCG) {
+	seen := make([]int32, 2<<bits.Len(uint(s.pairs)))
+	for kept := 0; kept < s.pairs; {
 		side, first := d.next(), 0
 		if 2*s.size == d.players { // the side with player 0 stands for the pair
 			side.Add(0)
 			first = 1
 		}
 		for last := d.players - s.size + first; last < d.players; last++ { // Floyd's sampling
-			if player := first + random.IntN(last-first+1); side.Has(player) {
-				side.Add(last)
-			} else {
-				side.Add(player)
+			drawn, _ := bits.Mul64(random.Uint64(), uint64(last-first+1))
+			player := first + int(drawn)
+			if side.Has(player) {
+				player = last
 			}
+			side.Add(player)
 		}
-		key = key[:0]
-		for _, word := range side {
-			key = binary.LittleEndian.AppendUint64(key, word)
-		}
-		if !seen[string(key)] {
-			seen[string(key)] = true
+		if place := d.find(seen, side); *place == 0 {
+			*place = int32(len(d.coalitions))
 			d.keep(s, side)
+			kept++
 		}
 	}
+}
+
+// find gives a coalition's slot in a hash table of places among the design's, where 0 is free.
+// The table has a power of two of slots, and is never full.
+func (d *design) find(table []int32, c Coalition) *int32 {
+	const golden = 0x9e3779b97f4a7c15
+	var hash uint64
+	for _, word := range c {
+		hash = (hash ^ hash>>32 ^ word) * golden
+	}
+	mask := uint64(len(table) - 1)
+	at := hash >> bits.LeadingZeros64(mask)
+	for table[at] != 0 && !slices.Equal(d.coalitions[table[at]], c) {
+		at = (at + 1) & mask
+	}
+	return &table[at]
 }

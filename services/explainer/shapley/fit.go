@@ -16,7 +16,7 @@ import (
 // player. Along such steps the kernel makes the normal equations nearly a
 // multiple of the identity, so conjugate gradients need a few dozen passes and no matrix.
 func (d *design) fit(ctx context.Context, total float64, worth []float64) (values, misses []float64, err error) {
-	const tolerance, mostPasses = 1e-22, 1000
+	const tolerance, mostPasses = 1e-12, 1000
 	n := d.players
 	values, misses = slices.Repeat([]float64{total / float64(n)}, n), make([]float64, len(worth)/2)
 	d.sum(values, misses)

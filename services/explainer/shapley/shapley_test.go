@@ -156,3 +156,18 @@ func BenchmarkEstimate(b *testing.B) {
 		require.NoError(b, err)
 	}
 }
+
+func BenchmarkEstimateFewPlayers(b *testing.B) {
+	g := game{16, func(c Coalition) float64 { return float64(c[0] * c[0] % 1009) }}
+	for b.Loop() {
+		_, err := Estimate(b.Context(), g, 10_000, 1)
+		require.NoError(b, err)
+	}
+}
+
+func TestExtremes(t *testing.T) {
+	t.Parallel()
+	top, weakest := Extremes([]float64{-9, 8, 7, 6, 5, 4, 3, 2, 0.1, -0.2, 0.3, -8})
+	require.Equal(t, []int{1, 2, 3, 4, 5, 6, 7, 10, 8, 9}, top)
+	require.Equal(t, []int{10, 9, 8}, weakest)
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/services/trainer/dataset"
@@ -17,11 +18,13 @@ type Table struct {
 	version int
 	notes   []string
 	row     map[uint64]int32
+	// touching lists each row's edges. It is made when first needed.
+	touching func() [][]dataset.Edge
 }
 
 // OfSet wraps a set, which must not change afterwards.
 func OfSet(s *dataset.Set, version int, notes ...string) *Table {
-	t := &Table{s, version, notes, make(map[uint64]int32, len(s.Keys))}
+	t := &Table{s, version, notes, make(map[uint64]int32, len(s.Keys)), sync.OnceValue(func() [][]dataset.Edge { return edgesByRow(s) })}
 	for row, key := range s.Keys {
 		t.row[key] = int32(row)
 	}
@@ -55,7 +58,7 @@ func (t *Table) Until(_ context.Context, step int32) (Source, error) {
 	return OfSet(t.set.Take(t.upTo(step)), t.version), nil
 }
 
-// Around implements Source. With any hops it gives every row, which is exact.
+// Around implements Source. With any hops it gives one key its whole neighbourhood, and several every row. Both are exact.
 func (t *Table) Around(_ context.Context, keys []uint64, r Reach) (*dataset.Set, error) {
 	rows, asked := make([]int32, len(keys)), make([]bool, len(t.set.Keys))
 	for i, key := range keys {
@@ -67,6 +70,9 @@ func (t *Table) Around(_ context.Context, keys []uint64, r Reach) (*dataset.Set,
 	}
 	if r.Hops == 0 {
 		return &dataset.Set{X: t.set.X.Take(rows), Keys: keys}, nil
+	}
+	if len(rows) == 1 {
+		return t.near(rows[0], r.Hops), nil
 	}
 	return t.set.Take(append(rows, t.where(func(row int) bool { return !asked[row] })...)), nil
 }
