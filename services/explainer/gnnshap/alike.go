@@ -10,9 +10,13 @@ import (
 // place of its like among those. Two are alike if they differ only in edges that
 // are cut off from the target. The game must have from 1 to 64 edges, all players.
 func (g *Game) distinct(coalitions []shapley.Coalition) (picked []shapley.Coalition, like []int32) {
-	behind := make([]uint64, len(g.from)) // the players into each player's source
+	// For each byte of a set of players, behind has the players into their sources.
+	behind := make([][256]uint64, (len(g.from)+7)/8)
 	for p, u := range g.from {
-		behind[p] = g.nodes[u].players()
+		table, bit := &behind[p/8], 1<<(p%8)
+		for others := range bit {
+			table[bit|others] = table[others] | g.nodes[u].players()
+		}
 	}
 	hops := depth
 	if g.origin.attends {
@@ -20,17 +24,16 @@ func (g *Game) distinct(coalitions []shapley.Coalition) (picked []shapley.Coalit
 	}
 	// A slot remembers its latest key alone, so a like is sometimes missed.
 	slotBits := bits.Len(uint(len(coalitions)))
-	slots, keys := make([]int32, 1<<slotBits), make([]uint64, 0, len(coalitions))
-	picked, like = make([]shapley.Coalition, 0, len(coalitions)), make([]int32, len(coalitions))
+	slots, keys := make([]int32, 1<<slotBits), make([]uint64, 0, len(coalitions)/4)
+	picked, like = make([]shapley.Coalition, 0, len(coalitions)/4), make([]int32, len(coalitions))
 	for i, c := range coalitions {
 		key := c[0] & g.nodes[0].players()
-		for hop, reached := 0, key; hop < hops && reached != 0; hop++ {
+		for range hops {
 			var next uint64
-			for ; reached != 0; reached &= reached - 1 {
-				next |= behind[bits.TrailingZeros64(reached)]
+			for b := range behind {
+				next |= behind[b][uint8(key>>(8*b&63))]
 			}
-			reached = c[0] & next &^ key
-			key |= reached
+			key |= c[0] & next
 		}
 		const golden = 0x9e3779b97f4a7c15
 		slot := &slots[key*golden>>(64-slotBits)]
