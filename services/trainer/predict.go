@@ -12,8 +12,8 @@ import (
 	"github.com/assay-btc/assay/services/trainer/rows"
 )
 
-// pageRows keeps an answer within one message.
-const pageRows = 25_000
+// pageRows keeps an answer within one message, and pageValues a page of wide rows within seconds.
+const pageRows, pageValues = 25_000, 12_000_000
 
 // Predict scores the rows that a request names, or a page of all.
 func (s *Server) Predict(ctx context.Context, req *assayv1.PredictRequest) (*assayv1.PredictResponse, error) {
@@ -72,7 +72,7 @@ func keysOf(ctx context.Context, source rows.Source, req *assayv1.PredictRequest
 	if req.To != nil {
 		to = req.GetTo()
 	}
-	if keys, cursor, err = source.List(ctx, req.GetFrom(), to, cursor, pageRows); cursor != rows.Missing {
+	if keys, cursor, err = source.List(ctx, req.GetFrom(), to, cursor, min(pageRows, pageValues/len(source.Columns()))); cursor != rows.Missing {
 		answer.NextPage = new(strconv.FormatUint(cursor, 36))
 	}
 	return keys, err

@@ -65,6 +65,9 @@ type subject struct {
 // subjectsOf reads some rows together. A graph network takes only one.
 func subjectsOf(ctx context.Context, m registry.Loaded, source rows.Source, keys ...uint64) (all []subject, err error) {
 	f := m.Fitted
+	if f.GetKind() == nets.LSTMTC {
+		return nil, fmt.Errorf("model %s is an lstm-tc, whose %d inputs are too many to explain by sampling; `assay train gbt --task mixing` learns from the same rows, and is explained exactly", m.Entry, f.Background.Cols)
+	}
 	if f.Background.Rows == 0 {
 		return nil, fmt.Errorf("model %s has no background rows to be explained by; train it again", m.Entry)
 	}

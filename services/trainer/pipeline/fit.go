@@ -57,8 +57,8 @@ func (f *Fitting) Fit(ctx context.Context) (m *Model, err error) {
 		return nil, err
 	}
 	if !f.kind.raw {
-		m.Scale = prepare.Fit(x, every(x.Rows), f.scaling())
-		x = m.Scale.Apply(x)
+		m.Scale = f.fitScale(x)
+		x = m.scaled(x)
 	}
 	p := learn.Problem{X: x, Y: f.Y, Classes: f.Classes, ClassWeights: f.classWeights()}
 	if f.balance() == smote {

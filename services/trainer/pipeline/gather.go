@@ -11,6 +11,8 @@ const (
 	firstKeys = 512
 	// heldRows is about how many a batch holds, with its neighbourhoods.
 	heldRows = 400_000
+	// heldValues bounds a batch of wide rows.
+	heldValues = 64_000_000
 )
 
 // gather joins what a function gives for each batch of keys. Neighbourhoods
@@ -22,7 +24,7 @@ func gather(ctx context.Context, source rows.Source, keys []uint64, reach rows.R
 		size = firstKeys
 	}
 	for len(keys) > 0 {
-		n := min(size, len(keys))
+		n := min(size, len(keys), heldValues/len(source.Columns()))
 		s, err := source.Around(ctx, keys[:n], reach)
 		if err != nil {
 			return all, err

@@ -22,6 +22,8 @@ type kind struct {
 	rounds, balance string
 	// graph says that it reads edges, and raw that it takes values unscaled, and missing ones.
 	graph, raw bool
+	// levels, if not 0, is how many vectors of one meaning make a row.
+	levels int
 }
 
 var (
@@ -38,6 +40,7 @@ var kinds = map[string]kind{
 	"svm":      {learner: linearLearner, rounds: "epochs", balance: none},
 	"mlp":      {learner: netLearner, rounds: "epochs", balance: none},
 	"cnn":      {learner: netLearner, rounds: "epochs", balance: none},
+	"lstm-tc":  {learner: netLearner, rounds: "epochs", balance: none, levels: nets.Levels},
 	"gcn":      {learner: netLearner, rounds: "epochs", balance: none, graph: true},
 	"gat":      {learner: netLearner, rounds: "epochs", balance: none, graph: true},
 }

@@ -66,7 +66,7 @@ func (m *Model) Prepared(x dataset.Matrix) dataset.Matrix {
 		x = m.Encoder.apply(x, dataset.Graph{})
 	}
 	if m.Scale != nil {
-		x = m.Scale.Apply(x)
+		x = m.scaled(x)
 	}
 	return x
 }

@@ -56,6 +56,9 @@ func NewRecipe(req *assayv1.TrainRequest, more map[string]string) (*Recipe, erro
 		return nil, err
 	}
 	_, r.roundsGiven = changes[k.rounds]
+	if s, ok := r.Learner.(*nets.Settings); ok {
+		return r, cmp.Or(s.Suit(req.GetKind()), r.check())
+	}
 	return r, cmp.Or(r.Learner.Validate(), r.check())
 }
 

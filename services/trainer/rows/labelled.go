@@ -27,6 +27,17 @@ func (c *LabelledChain) Classes(ctx context.Context) (s *dataset.Set, notes []st
 	if err != nil {
 		return nil, nil, err
 	}
+	notes = c.Notes(s)
+	if c.Request.GetCandidates() {
+		notes = append(notes, candidatesNote)
+	}
+	return s, notes, nil
+}
+
+const candidatesNote = "It learned from mixer candidates alone, and its scores of other transactions mean little."
+
+// Notes says what limits the worth of figures on some of the chain's labelled rows.
+func (c *Chain) Notes(s *dataset.Set) (notes []string) {
 	if c.View().Source.Disposable || c.View().Network == "regtest" {
 		notes = append(notes, "The chain is simulated or a regtest one, so these figures say nothing about real money.")
 	}
@@ -35,10 +46,5 @@ func (c *LabelledChain) Classes(ctx context.Context) (s *dataset.Set, notes []st
 			notes = append(notes, fmt.Sprintf("One in %.1f of the %s transactions was sampled. The figures and the scores hold for that mix of classes.", thinning, s.Classes[class]))
 		}
 	}
-	if c.Request.GetCandidates() {
-		notes = append(notes, candidatesNote)
-	}
-	return s, notes, nil
+	return notes
 }
-
-const candidatesNote = "It learned from mixer candidates alone, and its scores of other transactions mean little."

@@ -32,7 +32,8 @@ type Task struct {
 }
 
 var tasks = map[string]Task{
-	Default: illicit,
+	Default:  illicit,
+	"mixing": mixing,
 }
 
 // Names lists the tasks.

@@ -1,0 +1,60 @@
+package lineage
+
+import (
+	"context"
+	"sync"
+
+	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/schema"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/dataset"
+	"github.com/assay-btc/assay/services/trainer/rows"
+)
+
+// Source is a graph's transactions, with their levels in place of their features.
+type Source struct {
+	*rows.Chain
+	request *assayv1.TrainRequest
+}
+
+// Open takes from a request only how to draw the labelled rows.
+func Open(pin *rows.Pin, req *assayv1.TrainRequest) *Source {
+	return &Source{&rows.Chain{Pin: pin}, req}
+}
+
+var columns = sync.OnceValue(Columns)
+
+// Columns implements rows.Source.
+func (s *Source) Columns() []string { return columns() }
+
+// Version implements rows.Source.
+func (s *Source) Version() int { return Version }
+
+// Until implements rows.Source. Descendants above the height do not show.
+func (s *Source) Until(ctx context.Context, height int32) (rows.Source, error) {
+	pin, err := s.Pin.Until(ctx, int64(height))
+	return Open(pin, s.request), err
+}
+
+// Around implements rows.Source. A row holds its own trees, so it adds no neighbours.
+func (s *Source) Around(ctx context.Context, keys []uint64, _ rows.Reach) (*dataset.Set, error) {
+	set := &dataset.Set{Keys: keys}
+	return set, s.Read(ctx, func(v *graph.View) (err error) {
+		set.X, err = Rows(ctx, v, graph.Column(keys, func(key *uint64) schema.Pos { return schema.Pos(*key) }))
+		return err
+	})
+}
+
+const ruleNote = "The rows are rule-labelled: mixing is what the rules call a CoinJoin or a mixer's payout. The figures measure agreement with the rules."
+
+// Classes implements rows.Labelled.
+func (s *Source) Classes(ctx context.Context) (set *dataset.Set, notes []string, err error) {
+	err = s.Read(ctx, func(v *graph.View) (err error) {
+		set, err = ruleLabelled(ctx, v, int(s.request.GetMaxRows()), s.request.GetSeed())
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return set, append([]string{ruleNote}, s.Notes(set)...), nil
+}

@@ -1,0 +1,37 @@
+package tasks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/assay-btc/assay/internal/labels"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/lineage"
+	"github.com/assay-btc/assay/services/trainer/nn/nets"
+	"github.com/assay-btc/assay/services/trainer/rows"
+)
+
+// A row of levels takes 12 KB, and 200 million operations in each epoch.
+const mixingRows, mostMixingRows = 4000, 100_000
+
+// mixing tells what the rules call mixing from all else, by trees of transactions.
+var mixing = Task{
+	Kinds: []string{"forest", "gbt", nets.LSTMTC, "tree"},
+	Check: func(req *assayv1.TrainRequest) error {
+		if req.MaxRows = cmp.Or(req.GetMaxRows(), mixingRows); req.GetMaxRows() > mostMixingRows {
+			return fmt.Errorf("the mixing task takes at most %d rows", mostMixingRows)
+		}
+		if len(req.GetFeatures()) > 0 || req.GetCandidates() || req.GetAggregate() || req.GetEmbed() != "" || req.GetAutoencoder() || req.GetBalance() == "smote" {
+			return errors.New("the mixing task's rows are levels of trees, so it takes no choice of features, candidates, aggregates, embeddings, autoencoder or SMOTE")
+		}
+		return nil
+	},
+	Labelled: func(_ context.Context, pin *rows.Pin, _ *labels.Set, req *assayv1.TrainRequest) (rows.Labelled, error) {
+		return lineage.Open(pin, req), nil
+	},
+	Rows: func(_ context.Context, pin *rows.Pin, req *assayv1.TrainRequest) (rows.Source, error) {
+		return lineage.Open(pin, req), nil
+	},
+}
