@@ -30,6 +30,10 @@ func TestAClusterTrainsTheEmbeddedModel(t *testing.T) {
 
 	r.keepHistory("train", r.ended(r.Detach("train", "tree").ID, "done").ID)
 	r.keepHistory("score", r.ended(r.Detach("predict", "--model", "tree", "--findings").ID, "done").ID)
+	studied := r.ended(r.Detach("study", "nonces").ID, "done").ID
+	r.keepHistory("study", studied)
+	require.Equal(t, alone.OK("study", "nonces", "--json").Stdout, r.OK("study", "show", studied, "--json").Stdout)
+	r.Run("study", "nonces", filepath.Join(source, simulate.LabelsFile)).Expect(t, 1, "name one of this server's sources")
 	r.Run("train", "gbt", "--elliptic", source).Expect(t, 1)
 	r.Run("train", "gbt", "--elliptic", t.TempDir()).Expect(t, 1, "name one of this server's sources")
 	r.step("each role takes its own tokens", walkServices)
