@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,9 +35,10 @@ func TestEveryKindAddsUpOnTheRealRows(t *testing.T) {
 	} {
 		a.Train(append(strings.Fields(recipe), "--elliptic", dir, "--split", "random", "--name", "m")...)
 		all := harness.Lines[harness.Prediction](a, "predict", "--model", "m")
-		top := slices.MaxFunc(all, func(a, b harness.Prediction) int { return cmp.Compare(a.Score, b.Score) })
-		why := harness.One[harness.Explanation](a, "explain", top.ID, "--model", "m", "--elliptic", dir, "--samples", "1000")
-		requireAddsUp(t, why, top.Score)
+		// The least sure row: a score that has rounded to 1 may move with no feature.
+		row := slices.MinFunc(all, func(a, b harness.Prediction) int { return cmp.Compare(math.Abs(a.Score-0.5), math.Abs(b.Score-0.5)) })
+		why := harness.One[harness.Explanation](a, "explain", row.ID, "--model", "m", "--elliptic", dir, "--samples", "1000")
+		requireAddsUp(t, why, row.Score)
 		require.Equal(t, method, why.Features.Method, recipe)
 		require.Equal(t, method == "sampled", why.Features.Error > 0, recipe)
 		require.Equal(t, strings.HasPrefix(recipe, "gcn") || strings.HasPrefix(recipe, "gat"), len(why.Edges.Values) > 0, recipe)
@@ -76,8 +78,8 @@ func TestAKilledJobRepeatsNoExplanation(t *testing.T) {
 		return harness.Lines[harness.Explanation](a, "explain", "--model", "gcn", "--stored")
 	}
 
-	// So many that the job cannot end before it is killed.
-	p := a.Start("explain", "--model", "gcn", "--top", "1000")
+	// On one core, so many take far longer than seeing the first three and killing the job.
+	p := a.With("GOMAXPROCS=1").Start("explain", "--model", "gcn", "--top", "1000")
 	require.True(t, p.Await("explain", 1), p.Stderr())
 	a.AwaitJob(harness.Lines[harness.Job](a, "jobs", "list")[0].ID, func(j harness.Job) bool { return j.Stage("explain").Done >= 3 })
 	require.Equal(t, -1, p.Kill().Code)

@@ -22,30 +22,51 @@ func account(why *assayv1.Explanation, bounds []string) []string {
 	f, e := why.GetFeatures(), why.GetEdges()
 	said := []string{fmt.Sprintf("Model %s scores %s at %.3f for %s. With typical features it would score %.3f.",
 		why.GetModel(), Short(why.GetId()), why.GetPrediction(), why.GetClassExplained(), f.GetBase())}
-	said = append(said, tell(f.GetValues(), "The score is", func(v *assayv1.FeatureValue) string {
-		return fmt.Sprintf("%s, which is %s", v.GetDescription(), Number(v.FeatureValue))
-	})...)
+	said = append(said, tell(f.GetValues(), "The score is", featurePhrase)...)
 	if len(said) == 1 {
 		said = append(said, "None of its own features moves the score much.")
 	}
-	switch n := int64(len(e.GetValues())); {
-	case e.GetMethod() == noEdges:
-	case n == 0:
-		said = append(said, "No edge reaches it, so its own features decide.")
-	default:
-		said = append(said, fmt.Sprintf("Without the %s that %s it, it would score %.3f.", english.Plural(int(n), "edge", ""), english.PluralWord(int(n), "reaches", "reach"), e.GetBase()))
-		said = append(said, tell(e.GetValues(), "Among the edges, it is", func(v *assayv1.EdgeValue) string {
-			return fmt.Sprintf("%s, as %s %s", Short(v.GetFrom()), map[bool]string{true: "it pays", false: "it spends from"}[v.GetWithMoney()], Short(v.GetTo()))
-		})...)
-		if e.GetReachable() > n {
-			said = append(said, fmt.Sprintf("It lies near a hub, so only %d of %s edges were weighed; the others count as always there.", n, humanize.Comma(e.GetReachable())))
-		}
+	if e.GetMethod() != noEdges {
+		said = append(said, tellEdges(why.GetId(), e)...)
 	}
 	said = append(said, bounds...)
 	if worst := max(f.GetSamplingError(), e.GetSamplingError()); worst >= toldFrom/10 {
 		said = append(said, fmt.Sprintf("The values were sampled, and one may be off by about %.2g.", 2*worst))
 	}
 	return append(said, "This says what moved the model, not what the transaction's owner did.")
+}
+
+func featurePhrase(v *assayv1.FeatureValue) string {
+	what := v.GetDescription()
+	switch {
+	case strings.HasPrefix(what, "whether ") && v.FeatureValue != nil:
+		return what + map[bool]string{true: ": yes", false: ": no"}[v.GetFeatureValue() != 0]
+	case what != v.GetName() && !strings.HasPrefix(what, "the ") && !strings.HasPrefix(what, "whether "):
+		what = "the " + what
+	}
+	return what + ", which is " + Number(v.FeatureValue)
+}
+
+func tellEdges(id string, e *assayv1.EdgeAttribution) []string {
+	n := len(e.GetValues())
+	if n == 0 {
+		return []string{"The model follows no edge to it, so its own features decide."}
+	}
+	without := fmt.Sprintf("Without the %s that %s it, it would score %.3f.", english.Plural(n, "edge", ""), english.PluralWord(n, "reaches", "reach"), e.GetBase())
+	if e.GetReachable() > int64(n) {
+		without = fmt.Sprintf("It lies near a hub, so only %d of the %s edges that reach it were weighed. Without those it would score %.3f.", n, humanize.Comma(e.GetReachable()), e.GetBase())
+	}
+	told := tell(e.GetValues(), "Among the edges, it is", func(v *assayv1.EdgeValue) string {
+		to := Short(v.GetTo())
+		if v.GetTo() == id {
+			to = "it"
+		}
+		return fmt.Sprintf("%s, which %s %s", Short(v.GetFrom()), map[bool]string{true: "pays", false: "spends from"}[v.GetWithMoney()], to)
+	})
+	if told == nil {
+		told = []string{"No one edge moves the score much."}
+	}
+	return append([]string{without}, told...)
 }
 
 // tell gives a sentence for what raises the score, and one for what lowers it.

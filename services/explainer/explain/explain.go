@@ -23,6 +23,11 @@ type Options struct {
 
 // Row explains one row's score.
 func Row(ctx context.Context, m registry.Loaded, source rows.Source, key uint64, o Options) (*assayv1.Explanation, error) {
+	done, err := takeTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	start := time.Now()
 	all, err := subjectsOf(ctx, m, source, key)
 	if err != nil {

@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/assay-btc/assay/internal/chart"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -40,7 +41,21 @@ func Figures(why *assayv1.Explanation) []chart.Figure {
 	}
 	return append(figures,
 		chart.Figure{Name: "edges", Title: "The edges" + of, X: chart.Axis{Label: "adds to the score"}, Marks: bars},
-		chart.Figure{Name: "neighbourhood", Title: "The neighbourhood" + of, Marks: neighbourhood(why.GetId(), edges[:min(len(edges), drawnLinks)])})
+		chart.Figure{Name: "neighbourhood", Title: "The neighbourhood" + of, Marks: neighbourhood(why.GetId(), joined(why.GetId(), edges))})
+}
+
+// joined takes the largest edge that leads to a node in the picture, again and again. So each has a path to the focus.
+func joined(focus string, edges []*assayv1.EdgeValue) (drawn []*assayv1.EdgeValue) {
+	shown, left := map[string]bool{focus: true}, slices.Clone(edges)
+	for len(drawn) < drawnLinks {
+		i := slices.IndexFunc(left, func(e *assayv1.EdgeValue) bool { return shown[e.GetTo()] })
+		if i < 0 {
+			break
+		}
+		shown[left[i].GetFrom()], drawn = true, append(drawn, left[i])
+		left = slices.Delete(left, i, i+1)
+	}
+	return drawn
 }
 
 func neighbourhood(focus string, edges []*assayv1.EdgeValue) (n chart.Network) {

@@ -28,6 +28,11 @@ func SummaryRows(m registry.Loaded) int {
 
 // Summary explains some rows' features, and ranks the features by the mean size of their values.
 func Summary(ctx context.Context, m registry.Loaded, source rows.Source, keys []uint64) (*assayv1.ModelExplanation, error) {
+	done, err := takeTurn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
 	together := max(len(keys), 1)
 	if m.Fitted.ReadsEdges() {
 		together = 1
