@@ -53,7 +53,7 @@ func (a *app) listModels(list *assayv1.ListModelsResponse, err error) error {
 	if err != nil {
 		return err
 	}
-	return table(a, list.GetModels(), "MODEL\tKIND\tTASK\tDATA\tILLICIT F1\tMACRO F1\tTRAINED", func(w io.Writer, m *assayv1.Model) {
+	return table(a, list.GetModels(), "MODEL\tKIND\tTASK\tDATA\tF1\tMACRO F1\tTRAINED", func(w io.Writer, m *assayv1.Model) {
 		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", modelName(m), m.GetKind(), m.GetTask(), m.GetData().GetSource(),
 			figure(m.GetMetrics().IllicitF1), figure(m.GetMetrics().MacroF1), when(m.GetCreated()))
 	})

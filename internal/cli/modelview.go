@@ -37,6 +37,8 @@ func (a *app) showModel(w io.Writer, m *assayv1.Model) {
 	fmt.Fprintf(w, "Model\t%s, a %s for the %s task\n", modelName(m), m.GetKind(), m.GetTask())
 	if data.Files != nil {
 		fmt.Fprintf(w, "Data\tElliptic's files, %.12s\n", data.GetFiles())
+	} else if data.LabelsVersion == nil {
+		fmt.Fprintf(w, "Data\t%s up to height %d, rule-labelled\n", data.GetNetwork(), data.GetHeight())
 	} else {
 		fmt.Fprintf(w, "Data\t%s up to height %d, with labels %s\n", data.GetNetwork(), data.GetHeight(), data.GetLabelsVersion())
 	}
@@ -62,7 +64,7 @@ func (a *app) showModel(w io.Writer, m *assayv1.Model) {
 }
 
 func showMetrics(w io.Writer, names []string, all ...*assayv1.Metrics) {
-	fmt.Fprintln(w, "\n\tILLICIT F1\tPRECISION\tRECALL\tMACRO F1\tROC AUC\tPR AUC\tACCURACY")
+	fmt.Fprintln(w, "\n\tF1\tPRECISION\tRECALL\tMACRO F1\tROC AUC\tPR AUC\tACCURACY")
 	for i, m := range all {
 		fmt.Fprint(w, names[i])
 		for _, value := range []*float64{m.IllicitF1, m.Precision, m.Recall, m.MacroF1, m.RocAuc, m.PrAuc, m.Accuracy} {

@@ -10,6 +10,7 @@ import (
 	"github.com/assay-btc/assay/services/trainer/experiment"
 	"github.com/assay-btc/assay/services/trainer/features"
 	"github.com/assay-btc/assay/services/trainer/pipeline"
+	"github.com/assay-btc/assay/services/trainer/tasks"
 )
 
 // ellipticFlags adds the flags that name Elliptic's files, and returns what reads them.
@@ -67,7 +68,7 @@ func (a *app) train() *cobra.Command {
 	})
 	flags := cmd.Flags()
 	flags.StringVar(&req.Name, "name", "", "the model's `name` (default: its kind); using one again adds a version")
-	flags.StringVar(&req.Task, "task", "illicit", "what to learn")
+	flags.StringVar(&req.Task, "task", "", "what to learn: "+strings.Join(tasks.Names(), ", ")+" (default: illicit, or mixing for lstm-tc)")
 	flags.StringVar(&req.Split, "split", "", "temporal (the default) or random")
 	flags.Int32Var(&req.Folds, "folds", 0, "cross-validate in this many folds instead, and then fit all rows")
 	flags.Int32Var(&lastStep, "last-step", 0, "the last time step or height to train on (default: about 70% of the labelled rows)")
@@ -83,7 +84,7 @@ func (a *app) train() *cobra.Command {
 	flags.BoolVar(&req.Candidates, "candidates", false, "learn from mixer candidates alone")
 	flags.BoolVar(&req.ShuffleLabels, "shuffle-labels", false, "a control: the figures must fall to chance")
 	flags.BoolVar(&req.Sampled, "sampled", false, "train a graph network on sampled neighbourhoods, as on a large graph")
-	flags.Int32Var(&req.MaxRows, "max-rows", 0, "the most labelled rows to take from the graph (default: 200,000)")
+	flags.Int32Var(&req.MaxRows, "max-rows", 0, "the most labelled rows to take from the graph (default: 200,000, or 4,000 for mixing)")
 	flags.BoolVar(&req.Score, "score", false, "then score the whole graph, with the top scores as findings")
 	flags.Int32Var(&req.Explain, "explain", 0, "then score the graph, and explain this many of the top scores")
 	flags.StringVar(&plots, "plots", "", "draw the curves into this `folder`")

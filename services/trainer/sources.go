@@ -43,10 +43,12 @@ func (s *Server) labelled(ctx context.Context, req *assayv1.TrainRequest, saved 
 	if err != nil {
 		return nil, nil, err
 	}
-	origin.LabelsVersion = new(set.Version())
 	task, err := tasks.Of(req)
 	if err != nil {
 		return nil, nil, err
+	}
+	if !task.RuleLabelled {
+		origin.LabelsVersion = new(set.Version())
 	}
 	source, err := task.Labelled(ctx, pin, set, req)
 	return source, origin, err

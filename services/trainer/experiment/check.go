@@ -22,7 +22,7 @@ const (
 
 // Check fills in a request's defaults, and refuses one that no data could make right.
 func Check(req *assayv1.TrainRequest) error {
-	req.Name, req.Task = cmp.Or(req.GetName(), req.GetKind()), cmp.Or(req.GetTask(), tasks.Default)
+	req.Name, req.Task = cmp.Or(req.GetName(), req.GetKind()), cmp.Or(req.GetTask(), tasks.DefaultFor(req.GetKind()))
 	if req.GetExplain() != 0 {
 		if err := (&assayv1.ExplainTopRequest{Top: req.GetExplain()}).Validate(); err != nil {
 			return err

@@ -16,9 +16,18 @@ import (
 // A row of levels takes 12 KB, and 200 million operations in each epoch.
 const mixingRows, mostMixingRows = 4000, 100_000
 
+// DefaultFor is the task of a request that names only a kind of model.
+func DefaultFor(kind string) string {
+	if kind == nets.LSTMTC {
+		return "mixing"
+	}
+	return Default
+}
+
 // mixing tells what the rules call mixing from all else, by trees of transactions.
 var mixing = Task{
-	Kinds: []string{"forest", "gbt", nets.LSTMTC, "tree"},
+	Kinds:        []string{"forest", "gbt", nets.LSTMTC, "tree"},
+	RuleLabelled: true,
 	Check: func(req *assayv1.TrainRequest) error {
 		if req.MaxRows = cmp.Or(req.GetMaxRows(), mixingRows); req.GetMaxRows() > mostMixingRows {
 			return fmt.Errorf("the mixing task takes at most %d rows", mostMixingRows)

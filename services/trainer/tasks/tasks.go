@@ -29,6 +29,8 @@ type Task struct {
 	Rows func(context.Context, *rows.Pin, *assayv1.TrainRequest) (rows.Source, error)
 	// ScoresGraph says that a job can score every transaction, and keep the top ones as findings.
 	ScoresGraph bool
+	// RuleLabelled says that its classes come from the rules, and not from the labels.
+	RuleLabelled bool
 }
 
 var tasks = map[string]Task{
