@@ -29,6 +29,7 @@ var suites = map[string]func(*lab) error{
 	"lookups":  benchLookUps,
 	"lstm":     benchLSTM,
 	"measures": benchMeasures,
+	"mixing":   benchMixing,
 	"networks": benchNetworks,
 	"node":     benchNode,
 	"relays":   benchRelays,

@@ -1,0 +1,2 @@
+// Package mixing tests the models that learn mixing from trees of transactions.
+package mixing
