@@ -34,7 +34,7 @@ type StudyRequest struct {
 	Settings map[string]string `protobuf:"bytes,5,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// For nonces, a file of headers in place of the graph, named as a scan's source is.
 	File string `protobuf:"bytes,6,opt,name=file,proto3" json:"file,omitempty"`
-	// Txids or addresses to start from. At most 100,000.
+	// Txids or addresses to start from. At most 10,000.
 	Starts        []string `protobuf:"bytes,7,rep,name=starts,proto3" json:"starts,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -21,8 +21,18 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// A node is a transaction, with an edge to each that spends from it.
 type NetworkStudy struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	From         int64                  `protobuf:"varint,1,opt,name=from,proto3" json:"from,omitempty"`
+	To           int64                  `protobuf:"varint,2,opt,name=to,proto3" json:"to,omitempty"`
+	Transactions int64                  `protobuf:"varint,3,opt,name=transactions,proto3" json:"transactions,omitempty"`
+	Edges        int64                  `protobuf:"varint,4,opt,name=edges,proto3" json:"edges,omitempty"`
+	// At the last block.
+	Taints  []*NetworkTaint  `protobuf:"bytes,5,rep,name=taints,proto3" json:"taints,omitempty"`
+	Periods []*NetworkPeriod `protobuf:"bytes,6,rep,name=periods,proto3" json:"periods,omitempty"`
+	// Null if the study has its own seeds.
+	Warning       *string `protobuf:"bytes,7,opt,name=warning,proto3,oneof" json:"warning,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,12 +67,426 @@ func (*NetworkStudy) Descriptor() ([]byte, []int) {
 	return file_assay_v1_study_network_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *NetworkStudy) GetFrom() int64 {
+	if x != nil {
+		return x.From
+	}
+	return 0
+}
+
+func (x *NetworkStudy) GetTo() int64 {
+	if x != nil {
+		return x.To
+	}
+	return 0
+}
+
+func (x *NetworkStudy) GetTransactions() int64 {
+	if x != nil {
+		return x.Transactions
+	}
+	return 0
+}
+
+func (x *NetworkStudy) GetEdges() int64 {
+	if x != nil {
+		return x.Edges
+	}
+	return 0
+}
+
+func (x *NetworkStudy) GetTaints() []*NetworkTaint {
+	if x != nil {
+		return x.Taints
+	}
+	return nil
+}
+
+func (x *NetworkStudy) GetPeriods() []*NetworkPeriod {
+	if x != nil {
+		return x.Periods
+	}
+	return nil
+}
+
+func (x *NetworkStudy) GetWarning() string {
+	if x != nil && x.Warning != nil {
+		return *x.Warning
+	}
+	return ""
+}
+
+// What was seeded is unspent, or has gone in fees.
+type NetworkTaint struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// P, Z or seeds.
+	Name       string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	SeededSat  int64  `protobuf:"varint,2,opt,name=seeded_sat,json=seededSat,proto3" json:"seeded_sat,omitempty"`
+	UnspentSat int64  `protobuf:"varint,3,opt,name=unspent_sat,json=unspentSat,proto3" json:"unspent_sat,omitempty"`
+	FeesSat    int64  `protobuf:"varint,4,opt,name=fees_sat,json=feesSat,proto3" json:"fees_sat,omitempty"`
+	// Those that have a tainted output.
+	Transactions  int64 `protobuf:"varint,5,opt,name=transactions,proto3" json:"transactions,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NetworkTaint) Reset() {
+	*x = NetworkTaint{}
+	mi := &file_assay_v1_study_network_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NetworkTaint) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NetworkTaint) ProtoMessage() {}
+
+func (x *NetworkTaint) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_study_network_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NetworkTaint.ProtoReflect.Descriptor instead.
+func (*NetworkTaint) Descriptor() ([]byte, []int) {
+	return file_assay_v1_study_network_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *NetworkTaint) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *NetworkTaint) GetSeededSat() int64 {
+	if x != nil {
+		return x.SeededSat
+	}
+	return 0
+}
+
+func (x *NetworkTaint) GetUnspentSat() int64 {
+	if x != nil {
+		return x.UnspentSat
+	}
+	return 0
+}
+
+func (x *NetworkTaint) GetFeesSat() int64 {
+	if x != nil {
+		return x.FeesSat
+	}
+	return 0
+}
+
+func (x *NetworkTaint) GetTransactions() int64 {
+	if x != nil {
+		return x.Transactions
+	}
+	return 0
+}
+
+// Everything from the study's first block up to the period's last.
+type NetworkPeriod struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A month, as 2009-01, or the period's number.
+	Period        string             `protobuf:"bytes,1,opt,name=period,proto3" json:"period,omitempty"`
+	To            int64              `protobuf:"varint,2,opt,name=to,proto3" json:"to,omitempty"`
+	Taints        []*NetworkTaint    `protobuf:"bytes,3,rep,name=taints,proto3" json:"taints,omitempty"`
+	Networks      []*NetworkMeasures `protobuf:"bytes,4,rep,name=networks,proto3" json:"networks,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NetworkPeriod) Reset() {
+	*x = NetworkPeriod{}
+	mi := &file_assay_v1_study_network_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NetworkPeriod) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NetworkPeriod) ProtoMessage() {}
+
+func (x *NetworkPeriod) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_study_network_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NetworkPeriod.ProtoReflect.Descriptor instead.
+func (*NetworkPeriod) Descriptor() ([]byte, []int) {
+	return file_assay_v1_study_network_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *NetworkPeriod) GetPeriod() string {
+	if x != nil {
+		return x.Period
+	}
+	return ""
+}
+
+func (x *NetworkPeriod) GetTo() int64 {
+	if x != nil {
+		return x.To
+	}
+	return 0
+}
+
+func (x *NetworkPeriod) GetTaints() []*NetworkTaint {
+	if x != nil {
+		return x.Taints
+	}
+	return nil
+}
+
+func (x *NetworkPeriod) GetNetworks() []*NetworkMeasures {
+	if x != nil {
+		return x.Networks
+	}
+	return nil
+}
+
+// Each measure is the mean of the samples in which it is defined, or null.
+type NetworkMeasures struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// all, P, Z, both, not-P, not-Z or seeds.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// The transactions that a sample's seeds are drawn from.
+	Origins int64 `protobuf:"varint,2,opt,name=origins,proto3" json:"origins,omitempty"`
+	// 1 if all the origins are seeds, and 0 if there are none.
+	Samples int32    `protobuf:"varint,3,opt,name=samples,proto3" json:"samples,omitempty"`
+	Nodes   float64  `protobuf:"fixed64,4,opt,name=nodes,proto3" json:"nodes,omitempty"`
+	Edges   float64  `protobuf:"fixed64,5,opt,name=edges,proto3" json:"edges,omitempty"`
+	Density *float64 `protobuf:"fixed64,6,opt,name=density,proto3,oneof" json:"density,omitempty"`
+	// A lower bound.
+	Diameter          *float64 `protobuf:"fixed64,7,opt,name=diameter,proto3,oneof" json:"diameter,omitempty"`
+	Clustering        *float64 `protobuf:"fixed64,8,opt,name=clustering,proto3,oneof" json:"clustering,omitempty"`
+	DegreeCorrelation *float64 `protobuf:"fixed64,9,opt,name=degree_correlation,json=degreeCorrelation,proto3,oneof" json:"degree_correlation,omitempty"`
+	GiniInDegree      *float64 `protobuf:"fixed64,10,opt,name=gini_in_degree,json=giniInDegree,proto3,oneof" json:"gini_in_degree,omitempty"`
+	GiniOutDegree     *float64 `protobuf:"fixed64,11,opt,name=gini_out_degree,json=giniOutDegree,proto3,oneof" json:"gini_out_degree,omitempty"`
+	GiniAmount        *float64 `protobuf:"fixed64,12,opt,name=gini_amount,json=giniAmount,proto3,oneof" json:"gini_amount,omitempty"`
+	GiniTaintP        *float64 `protobuf:"fixed64,13,opt,name=gini_taint_p,json=giniTaintP,proto3,oneof" json:"gini_taint_p,omitempty"`
+	GiniTaintZ        *float64 `protobuf:"fixed64,14,opt,name=gini_taint_z,json=giniTaintZ,proto3,oneof" json:"gini_taint_z,omitempty"`
+	GiniTaintSeeds    *float64 `protobuf:"fixed64,15,opt,name=gini_taint_seeds,json=giniTaintSeeds,proto3,oneof" json:"gini_taint_seeds,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
+}
+
+func (x *NetworkMeasures) Reset() {
+	*x = NetworkMeasures{}
+	mi := &file_assay_v1_study_network_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NetworkMeasures) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NetworkMeasures) ProtoMessage() {}
+
+func (x *NetworkMeasures) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_study_network_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NetworkMeasures.ProtoReflect.Descriptor instead.
+func (*NetworkMeasures) Descriptor() ([]byte, []int) {
+	return file_assay_v1_study_network_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *NetworkMeasures) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *NetworkMeasures) GetOrigins() int64 {
+	if x != nil {
+		return x.Origins
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetSamples() int32 {
+	if x != nil {
+		return x.Samples
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetNodes() float64 {
+	if x != nil {
+		return x.Nodes
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetEdges() float64 {
+	if x != nil {
+		return x.Edges
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetDensity() float64 {
+	if x != nil && x.Density != nil {
+		return *x.Density
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetDiameter() float64 {
+	if x != nil && x.Diameter != nil {
+		return *x.Diameter
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetClustering() float64 {
+	if x != nil && x.Clustering != nil {
+		return *x.Clustering
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetDegreeCorrelation() float64 {
+	if x != nil && x.DegreeCorrelation != nil {
+		return *x.DegreeCorrelation
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetGiniInDegree() float64 {
+	if x != nil && x.GiniInDegree != nil {
+		return *x.GiniInDegree
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetGiniOutDegree() float64 {
+	if x != nil && x.GiniOutDegree != nil {
+		return *x.GiniOutDegree
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetGiniAmount() float64 {
+	if x != nil && x.GiniAmount != nil {
+		return *x.GiniAmount
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetGiniTaintP() float64 {
+	if x != nil && x.GiniTaintP != nil {
+		return *x.GiniTaintP
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetGiniTaintZ() float64 {
+	if x != nil && x.GiniTaintZ != nil {
+		return *x.GiniTaintZ
+	}
+	return 0
+}
+
+func (x *NetworkMeasures) GetGiniTaintSeeds() float64 {
+	if x != nil && x.GiniTaintSeeds != nil {
+		return *x.GiniTaintSeeds
+	}
+	return 0
+}
+
 var File_assay_v1_study_network_proto protoreflect.FileDescriptor
 
 const file_assay_v1_study_network_proto_rawDesc = "" +
 	"\n" +
-	"\x1cassay/v1/study_network.proto\x12\bassay.v1\"\x0e\n" +
-	"\fNetworkStudyB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x1cassay/v1/study_network.proto\x12\bassay.v1\"\xfa\x01\n" +
+	"\fNetworkStudy\x12\x12\n" +
+	"\x04from\x18\x01 \x01(\x03R\x04from\x12\x0e\n" +
+	"\x02to\x18\x02 \x01(\x03R\x02to\x12\"\n" +
+	"\ftransactions\x18\x03 \x01(\x03R\ftransactions\x12\x14\n" +
+	"\x05edges\x18\x04 \x01(\x03R\x05edges\x12.\n" +
+	"\x06taints\x18\x05 \x03(\v2\x16.assay.v1.NetworkTaintR\x06taints\x121\n" +
+	"\aperiods\x18\x06 \x03(\v2\x17.assay.v1.NetworkPeriodR\aperiods\x12\x1d\n" +
+	"\awarning\x18\a \x01(\tH\x00R\awarning\x88\x01\x01B\n" +
+	"\n" +
+	"\b_warning\"\xa1\x01\n" +
+	"\fNetworkTaint\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1d\n" +
+	"\n" +
+	"seeded_sat\x18\x02 \x01(\x03R\tseededSat\x12\x1f\n" +
+	"\vunspent_sat\x18\x03 \x01(\x03R\n" +
+	"unspentSat\x12\x19\n" +
+	"\bfees_sat\x18\x04 \x01(\x03R\afeesSat\x12\"\n" +
+	"\ftransactions\x18\x05 \x01(\x03R\ftransactions\"\x9e\x01\n" +
+	"\rNetworkPeriod\x12\x16\n" +
+	"\x06period\x18\x01 \x01(\tR\x06period\x12\x0e\n" +
+	"\x02to\x18\x02 \x01(\x03R\x02to\x12.\n" +
+	"\x06taints\x18\x03 \x03(\v2\x16.assay.v1.NetworkTaintR\x06taints\x125\n" +
+	"\bnetworks\x18\x04 \x03(\v2\x19.assay.v1.NetworkMeasuresR\bnetworks\"\xc6\x05\n" +
+	"\x0fNetworkMeasures\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
+	"\aorigins\x18\x02 \x01(\x03R\aorigins\x12\x18\n" +
+	"\asamples\x18\x03 \x01(\x05R\asamples\x12\x14\n" +
+	"\x05nodes\x18\x04 \x01(\x01R\x05nodes\x12\x14\n" +
+	"\x05edges\x18\x05 \x01(\x01R\x05edges\x12\x1d\n" +
+	"\adensity\x18\x06 \x01(\x01H\x00R\adensity\x88\x01\x01\x12\x1f\n" +
+	"\bdiameter\x18\a \x01(\x01H\x01R\bdiameter\x88\x01\x01\x12#\n" +
+	"\n" +
+	"clustering\x18\b \x01(\x01H\x02R\n" +
+	"clustering\x88\x01\x01\x122\n" +
+	"\x12degree_correlation\x18\t \x01(\x01H\x03R\x11degreeCorrelation\x88\x01\x01\x12)\n" +
+	"\x0egini_in_degree\x18\n" +
+	" \x01(\x01H\x04R\fginiInDegree\x88\x01\x01\x12+\n" +
+	"\x0fgini_out_degree\x18\v \x01(\x01H\x05R\rginiOutDegree\x88\x01\x01\x12$\n" +
+	"\vgini_amount\x18\f \x01(\x01H\x06R\n" +
+	"giniAmount\x88\x01\x01\x12%\n" +
+	"\fgini_taint_p\x18\r \x01(\x01H\aR\n" +
+	"giniTaintP\x88\x01\x01\x12%\n" +
+	"\fgini_taint_z\x18\x0e \x01(\x01H\bR\n" +
+	"giniTaintZ\x88\x01\x01\x12-\n" +
+	"\x10gini_taint_seeds\x18\x0f \x01(\x01H\tR\x0eginiTaintSeeds\x88\x01\x01B\n" +
+	"\n" +
+	"\b_densityB\v\n" +
+	"\t_diameterB\r\n" +
+	"\v_clusteringB\x15\n" +
+	"\x13_degree_correlationB\x11\n" +
+	"\x0f_gini_in_degreeB\x12\n" +
+	"\x10_gini_out_degreeB\x0e\n" +
+	"\f_gini_amountB\x0f\n" +
+	"\r_gini_taint_pB\x0f\n" +
+	"\r_gini_taint_zB\x13\n" +
+	"\x11_gini_taint_seedsB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_study_network_proto_rawDescOnce sync.Once
@@ -76,16 +500,23 @@ func file_assay_v1_study_network_proto_rawDescGZIP() []byte {
 	return file_assay_v1_study_network_proto_rawDescData
 }
 
-var file_assay_v1_study_network_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_assay_v1_study_network_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_assay_v1_study_network_proto_goTypes = []any{
-	(*NetworkStudy)(nil), // 0: assay.v1.NetworkStudy
+	(*NetworkStudy)(nil),    // 0: assay.v1.NetworkStudy
+	(*NetworkTaint)(nil),    // 1: assay.v1.NetworkTaint
+	(*NetworkPeriod)(nil),   // 2: assay.v1.NetworkPeriod
+	(*NetworkMeasures)(nil), // 3: assay.v1.NetworkMeasures
 }
 var file_assay_v1_study_network_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	1, // 0: assay.v1.NetworkStudy.taints:type_name -> assay.v1.NetworkTaint
+	2, // 1: assay.v1.NetworkStudy.periods:type_name -> assay.v1.NetworkPeriod
+	1, // 2: assay.v1.NetworkPeriod.taints:type_name -> assay.v1.NetworkTaint
+	3, // 3: assay.v1.NetworkPeriod.networks:type_name -> assay.v1.NetworkMeasures
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_study_network_proto_init() }
@@ -93,13 +524,15 @@ func file_assay_v1_study_network_proto_init() {
 	if File_assay_v1_study_network_proto != nil {
 		return
 	}
+	file_assay_v1_study_network_proto_msgTypes[0].OneofWrappers = []any{}
+	file_assay_v1_study_network_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_study_network_proto_rawDesc), len(file_assay_v1_study_network_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   1,
+			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

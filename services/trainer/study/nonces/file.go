@@ -46,7 +46,7 @@ func readFile(path string) ([]byte, error) {
 	switch {
 	case len(data) == 0:
 		return nil, errors.New("it has no headers, which are 80 bytes or 160 hexadecimal digits each")
-	case network.ByMagic(network.Magic(append(data[:min(4, len(data)):min(4, len(data))], 0, 0, 0))) != nil:
+	case len(data) > schema.HeaderSize && network.ByMagic(network.Magic(data)) != nil:
 		return nil, errors.New("it has whole blocks; scan it, and name no file")
 	case len(data)%schema.HeaderSize != 0:
 		return nil, fmt.Errorf("it is cut short or is not headers: %d bytes are left over after %d headers of 80", len(data)%schema.HeaderSize, len(data)/schema.HeaderSize)
@@ -136,5 +136,5 @@ func fromFile(path string, from, to *int64) (h *Headers, note string, err error)
 	if start >= end {
 		return nil, "", fmt.Errorf("it has only blocks %d to %d", h.From, *h.height(len(h.Times) - 1))
 	}
-	return &Headers{h.From + start, h.Nonces[start:end], h.Times[start:end], h.Hashes[start:end]}, "", nil
+	return &Headers{From: h.From + start, Nonces: h.Nonces[start:end], Times: h.Times[start:end], Hashes: h.Hashes[start:end]}, "", nil
 }

@@ -34,6 +34,8 @@ type Headers struct {
 	Nonces []Nonce
 	Times  []int64
 	Hashes []chainhash.Hash
+	// Blocks is nil for a file.
+	Blocks []schema.Block
 }
 
 func (h *Headers) add(header []byte, hash chainhash.Hash) {
@@ -57,6 +59,7 @@ func Stored(ctx context.Context, v *graph.View, from, to int64) (*Headers, error
 		if err != nil {
 			return nil, err
 		}
+		h.Blocks = append(h.Blocks, c.Blocks.Rows...)
 		for i := range c.Blocks.Rows {
 			h.add(c.Blocks.Blob(i), c.Blocks.Rows[i].Hash.Chain())
 		}
