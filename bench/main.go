@@ -30,6 +30,7 @@ var suites = map[string]func(*lab) error{
 	"lstm":     benchLSTM,
 	"measures": benchMeasures,
 	"mixing":   benchMixing,
+	"network":  benchNetworkStudy,
 	"networks": benchNetworks,
 	"node":     benchNode,
 	"relays":   benchRelays,
