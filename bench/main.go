@@ -33,6 +33,7 @@ var suites = map[string]func(*lab) error{
 	"network":  benchNetworkStudy,
 	"networks": benchNetworks,
 	"node":     benchNode,
+	"outliers": benchOutliers,
 	"relays":   benchRelays,
 	"replay":   benchReplay,
 	"scan":     benchScan,

@@ -21,7 +21,7 @@ func (a *app) findings() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "findings", Short: "List the mixers, CoinJoins and other patterns in the graph", Args: cobra.NoArgs,
 		Long: "List what the rules found, oldest first. Each is a lead, not proof. --json gives the evidence.\n\n" +
-			"Without --kind it lists mixers and CoinJoins.",
+			"Without --kind it lists mixers and CoinJoins. Scores and outliers come highest first.",
 		Example: "  assay findings --kind mixer\n  assay findings --kind coinjoin --csv\n  assay findings --kind peel-chain --set shape.peel_min_length=20",
 		RunE: a.calling(embedded.Read, func(c call) error {
 			_, err := settings.ForViews(req.GetSettings())
@@ -82,6 +82,9 @@ func showFinding(w io.Writer, f *assayv1.Finding) {
 		fmt.Fprintf(w, "  part of %s\n", m.GetServiceId())
 	case *assayv1.Evidence_Score:
 		fmt.Fprintf(w, "block %d: model %s scores it %.4f\n", f.GetHeight(), e.Score.GetModel(), e.Score.GetScore())
+	case *assayv1.Evidence_Outlier:
+		fmt.Fprintf(w, "block %d: rank %d in %s\n", f.GetHeight(), e.Outlier.GetPayment().GetRank(), e.Outlier.GetStudy())
+		showOutlier(w, e.Outlier.GetPayment())
 	case *assayv1.Evidence_Shape:
 		fmt.Fprintf(w, "block %d: %s\n", f.GetHeight(), e.Shape.GetReason())
 	case *assayv1.Evidence_PeelChain:

@@ -32,6 +32,8 @@ func listerOf(kind, model string, s shape.Settings) lister {
 		return peelChains(s)
 	case "score":
 		return scores(model)
+	case "outlier":
+		return (*query).outliers
 	case "sweep":
 		return shapes(shape.Sweep, s)
 	case "batch-payout":
@@ -75,6 +77,29 @@ func (s *Server) ListFindings(ctx context.Context, req *assayv1.ListFindingsRequ
 		}
 		return answer, nil
 	})
+}
+
+// ranked lists stored txids in their order, but for those that the graph no
+// longer has. Its positions are ranks.
+func (q *query) ranked(ctx context.Context, txids []string, from schema.Pos, limit int, describe func(rank int) *assayv1.Finding) (findings []*assayv1.Finding, next schema.Pos, err error) {
+	if from >= schema.Pos(len(txids)) {
+		return nil, schema.End, nil
+	}
+	if txids, next = txids[from:], schema.End; len(txids) > limit {
+		txids, next = txids[:limit], from+schema.Pos(limit)
+	}
+	found, err := q.FindTxs(ctx, graph.Column(txids, func(id *string) schema.Hash {
+		hash, _ := parseHash(*id, "") // the trainer wrote it
+		return hash
+	}))
+	for i, at := range found {
+		if at != graph.None {
+			f := describe(int(from) + i)
+			f.Id, f.Height, f.Txids = txids[i], at.Height(), txids[i:i+1]
+			findings = append(findings, f)
+		}
+	}
+	return findings, next, err
 }
 
 func (q *query) coinJoins(ctx context.Context, from schema.Pos, limit int) (findings []*assayv1.Finding, next schema.Pos, err error) {

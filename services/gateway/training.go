@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer"
@@ -41,8 +40,7 @@ func (s *Server) Predict(ctx context.Context, req *assayv1.PredictRequest) (*ass
 	return answer, trainer.Final(err)
 }
 
-// scores lists a model's top scores, highest first, but for transactions that
-// the graph no longer has. Its positions are ranks.
+// scores lists a model's top scores, highest first.
 func scores(model string) lister {
 	return func(q *query, ctx context.Context, from schema.Pos, limit int) (findings []*assayv1.Finding, next schema.Pos, err error) {
 		var e registry.Entry
@@ -52,27 +50,17 @@ func scores(model string) lister {
 			}
 			return models.Top(ctx, e)
 		})
-		if err != nil || from >= schema.Pos(len(top.GetIds())) {
-			return nil, schema.End, err
+		if err != nil {
+			return nil, 0, err
 		}
-		ids := top.GetIds()[from:]
-		if next = schema.End; len(ids) > limit {
-			ids, next = ids[:limit], from+schema.Pos(limit)
-		}
-		found, err := q.FindTxs(ctx, graph.Column(ids, func(id *string) schema.Hash {
-			hash, _ := parseHash(*id, "") // the trainer wrote it
-			return hash
-		}))
-		for i, at := range found {
-			if score := float64(top.GetProbabilities()[int(from)+i]); at != graph.None {
-				findings = append(findings, &assayv1.Finding{
-					Id: ids[i], Kind: "score", Rule: e.Name, Confidence: int32(math.Round(100 * score)), Height: at.Height(), Txids: ids[i : i+1],
-					Evidence: &assayv1.Evidence{RuleVersion: e.Version, Detail: &assayv1.Evidence_Score{Score: &assayv1.ScoreEvidence{
-						Model: e.String(), Score: score, Height: e.Scoring.GetHeight(), Digest: e.Scoring.GetDigest(),
-					}}},
-				})
+		return q.ranked(ctx, top.GetIds(), from, limit, func(rank int) *assayv1.Finding {
+			score := float64(top.GetProbabilities()[rank])
+			return &assayv1.Finding{
+				Kind: "score", Rule: e.Name, Confidence: int32(math.Round(100 * score)),
+				Evidence: &assayv1.Evidence{RuleVersion: e.Version, Detail: &assayv1.Evidence_Score{Score: &assayv1.ScoreEvidence{
+					Model: e.String(), Score: score, Height: e.Scoring.GetHeight(), Digest: e.Scoring.GetDigest(),
+				}}},
 			}
-		}
-		return findings, next, err
+		})
 	}
 }

@@ -25,7 +25,7 @@ const (
 type ListFindingsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// mixer, coinjoin, mixer-service, peel-chain, sweep, batch-payout,
-	// market-trade or score; the first two if empty.
+	// market-trade, score or outlier; the first two if empty.
 	Kind string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	// 100 if 0, at most 10,000. A page may hold fewer and still have a next one.
 	Limit int32 `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
@@ -266,6 +266,7 @@ type Evidence struct {
 	//	*Evidence_PeelChain
 	//	*Evidence_MixerService
 	//	*Evidence_Score
+	//	*Evidence_Outlier
 	Detail        isEvidence_Detail `protobuf_oneof:"detail"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -376,6 +377,15 @@ func (x *Evidence) GetScore() *ScoreEvidence {
 	return nil
 }
 
+func (x *Evidence) GetOutlier() *OutlierEvidence {
+	if x != nil {
+		if x, ok := x.Detail.(*Evidence_Outlier); ok {
+			return x.Outlier
+		}
+	}
+	return nil
+}
+
 type isEvidence_Detail interface {
 	isEvidence_Detail()
 }
@@ -404,6 +414,10 @@ type Evidence_Score struct {
 	Score *ScoreEvidence `protobuf:"bytes,8,opt,name=score,proto3,oneof"`
 }
 
+type Evidence_Outlier struct {
+	Outlier *OutlierEvidence `protobuf:"bytes,9,opt,name=outlier,proto3,oneof"`
+}
+
 func (*Evidence_Mixer) isEvidence_Detail() {}
 
 func (*Evidence_Coinjoin) isEvidence_Detail() {}
@@ -415,6 +429,8 @@ func (*Evidence_PeelChain) isEvidence_Detail() {}
 func (*Evidence_MixerService) isEvidence_Detail() {}
 
 func (*Evidence_Score) isEvidence_Detail() {}
+
+func (*Evidence_Outlier) isEvidence_Detail() {}
 
 // A model's opinion, which no rule backs.
 type ScoreEvidence struct {
@@ -487,6 +503,75 @@ func (x *ScoreEvidence) GetDigest() string {
 	return ""
 }
 
+type OutlierEvidence struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The id of the study, and the graph that it read.
+	Study         string   `protobuf:"bytes,1,opt,name=study,proto3" json:"study,omitempty"`
+	Height        int64    `protobuf:"varint,2,opt,name=height,proto3" json:"height,omitempty"`
+	Digest        string   `protobuf:"bytes,3,opt,name=digest,proto3" json:"digest,omitempty"`
+	Payment       *Outlier `protobuf:"bytes,4,opt,name=payment,proto3" json:"payment,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OutlierEvidence) Reset() {
+	*x = OutlierEvidence{}
+	mi := &file_assay_v1_findings_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OutlierEvidence) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OutlierEvidence) ProtoMessage() {}
+
+func (x *OutlierEvidence) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_findings_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OutlierEvidence.ProtoReflect.Descriptor instead.
+func (*OutlierEvidence) Descriptor() ([]byte, []int) {
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *OutlierEvidence) GetStudy() string {
+	if x != nil {
+		return x.Study
+	}
+	return ""
+}
+
+func (x *OutlierEvidence) GetHeight() int64 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+func (x *OutlierEvidence) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
+
+func (x *OutlierEvidence) GetPayment() *Outlier {
+	if x != nil {
+		return x.Payment
+	}
+	return nil
+}
+
 type MixerEvidence struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Payouts and anomalies.
@@ -512,7 +597,7 @@ type MixerEvidence struct {
 
 func (x *MixerEvidence) Reset() {
 	*x = MixerEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[5]
+	mi := &file_assay_v1_findings_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -524,7 +609,7 @@ func (x *MixerEvidence) String() string {
 func (*MixerEvidence) ProtoMessage() {}
 
 func (x *MixerEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[5]
+	mi := &file_assay_v1_findings_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -537,7 +622,7 @@ func (x *MixerEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MixerEvidence.ProtoReflect.Descriptor instead.
 func (*MixerEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{5}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *MixerEvidence) GetLength() int64 {
@@ -636,7 +721,7 @@ type Sweeper struct {
 
 func (x *Sweeper) Reset() {
 	*x = Sweeper{}
-	mi := &file_assay_v1_findings_proto_msgTypes[6]
+	mi := &file_assay_v1_findings_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -648,7 +733,7 @@ func (x *Sweeper) String() string {
 func (*Sweeper) ProtoMessage() {}
 
 func (x *Sweeper) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[6]
+	mi := &file_assay_v1_findings_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -661,7 +746,7 @@ func (x *Sweeper) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Sweeper.ProtoReflect.Descriptor instead.
 func (*Sweeper) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{6}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Sweeper) GetTxid() string {
@@ -704,7 +789,7 @@ type CoinJoinEvidence struct {
 
 func (x *CoinJoinEvidence) Reset() {
 	*x = CoinJoinEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[7]
+	mi := &file_assay_v1_findings_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -716,7 +801,7 @@ func (x *CoinJoinEvidence) String() string {
 func (*CoinJoinEvidence) ProtoMessage() {}
 
 func (x *CoinJoinEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[7]
+	mi := &file_assay_v1_findings_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -729,7 +814,7 @@ func (x *CoinJoinEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CoinJoinEvidence.ProtoReflect.Descriptor instead.
 func (*CoinJoinEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{7}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *CoinJoinEvidence) GetDenominationSat() int64 {
@@ -775,7 +860,7 @@ type ShapeEvidence struct {
 
 func (x *ShapeEvidence) Reset() {
 	*x = ShapeEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[8]
+	mi := &file_assay_v1_findings_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -787,7 +872,7 @@ func (x *ShapeEvidence) String() string {
 func (*ShapeEvidence) ProtoMessage() {}
 
 func (x *ShapeEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[8]
+	mi := &file_assay_v1_findings_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -800,7 +885,7 @@ func (x *ShapeEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShapeEvidence.ProtoReflect.Descriptor instead.
 func (*ShapeEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{8}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ShapeEvidence) GetReason() string {
@@ -855,7 +940,7 @@ type PeelChainEvidence struct {
 
 func (x *PeelChainEvidence) Reset() {
 	*x = PeelChainEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[9]
+	mi := &file_assay_v1_findings_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -867,7 +952,7 @@ func (x *PeelChainEvidence) String() string {
 func (*PeelChainEvidence) ProtoMessage() {}
 
 func (x *PeelChainEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[9]
+	mi := &file_assay_v1_findings_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -880,7 +965,7 @@ func (x *PeelChainEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PeelChainEvidence.ProtoReflect.Descriptor instead.
 func (*PeelChainEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{9}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *PeelChainEvidence) GetLength() int64 {
@@ -944,7 +1029,7 @@ type ChainFeatures struct {
 
 func (x *ChainFeatures) Reset() {
 	*x = ChainFeatures{}
-	mi := &file_assay_v1_findings_proto_msgTypes[10]
+	mi := &file_assay_v1_findings_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -956,7 +1041,7 @@ func (x *ChainFeatures) String() string {
 func (*ChainFeatures) ProtoMessage() {}
 
 func (x *ChainFeatures) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[10]
+	mi := &file_assay_v1_findings_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -969,7 +1054,7 @@ func (x *ChainFeatures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChainFeatures.ProtoReflect.Descriptor instead.
 func (*ChainFeatures) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{10}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ChainFeatures) GetRule() string {
@@ -1040,7 +1125,7 @@ type ChainSide struct {
 
 func (x *ChainSide) Reset() {
 	*x = ChainSide{}
-	mi := &file_assay_v1_findings_proto_msgTypes[11]
+	mi := &file_assay_v1_findings_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1052,7 +1137,7 @@ func (x *ChainSide) String() string {
 func (*ChainSide) ProtoMessage() {}
 
 func (x *ChainSide) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[11]
+	mi := &file_assay_v1_findings_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1065,7 +1150,7 @@ func (x *ChainSide) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChainSide.ProtoReflect.Descriptor instead.
 func (*ChainSide) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{11}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ChainSide) GetLength() int64 {
@@ -1093,7 +1178,7 @@ var File_assay_v1_findings_proto protoreflect.FileDescriptor
 
 const file_assay_v1_findings_proto_rawDesc = "" +
 	"\n" +
-	"\x17assay/v1/findings.proto\x12\bassay.v1\x1a\x17assay/v1/services.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xef\x01\n" +
+	"\x17assay/v1/findings.proto\x12\bassay.v1\x1a\x17assay/v1/services.proto\x1a\x1dassay/v1/study_outliers.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xef\x01\n" +
 	"\x13ListFindingsRequest\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x12\n" +
@@ -1117,7 +1202,7 @@ const file_assay_v1_findings_proto_rawDesc = "" +
 	"confidence\x12\x16\n" +
 	"\x06height\x18\x05 \x01(\x03R\x06height\x12\x14\n" +
 	"\x05txids\x18\x06 \x03(\tR\x05txids\x12.\n" +
-	"\bevidence\x18\a \x01(\v2\x12.assay.v1.EvidenceR\bevidence\"\xb9\x03\n" +
+	"\bevidence\x18\a \x01(\v2\x12.assay.v1.EvidenceR\bevidence\"\xf0\x03\n" +
 	"\bEvidence\x12!\n" +
 	"\frule_version\x18\x01 \x01(\x05R\vruleVersion\x123\n" +
 	"\bsettings\x18\x02 \x01(\v2\x17.google.protobuf.StructR\bsettings\x12/\n" +
@@ -1127,13 +1212,19 @@ const file_assay_v1_findings_proto_rawDesc = "" +
 	"\n" +
 	"peel_chain\x18\x06 \x01(\v2\x1b.assay.v1.PeelChainEvidenceH\x00R\tpeelChain\x12@\n" +
 	"\rmixer_service\x18\a \x01(\v2\x19.assay.v1.ServiceEvidenceH\x00R\fmixerService\x12/\n" +
-	"\x05score\x18\b \x01(\v2\x17.assay.v1.ScoreEvidenceH\x00R\x05scoreB\b\n" +
+	"\x05score\x18\b \x01(\v2\x17.assay.v1.ScoreEvidenceH\x00R\x05score\x125\n" +
+	"\aoutlier\x18\t \x01(\v2\x19.assay.v1.OutlierEvidenceH\x00R\aoutlierB\b\n" +
 	"\x06detail\"k\n" +
 	"\rScoreEvidence\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\tR\x05model\x12\x14\n" +
 	"\x05score\x18\x02 \x01(\x01R\x05score\x12\x16\n" +
 	"\x06height\x18\x03 \x01(\x03R\x06height\x12\x16\n" +
-	"\x06digest\x18\x04 \x01(\tR\x06digest\"\x96\x03\n" +
+	"\x06digest\x18\x04 \x01(\tR\x06digest\"\x84\x01\n" +
+	"\x0fOutlierEvidence\x12\x14\n" +
+	"\x05study\x18\x01 \x01(\tR\x05study\x12\x16\n" +
+	"\x06height\x18\x02 \x01(\x03R\x06height\x12\x16\n" +
+	"\x06digest\x18\x03 \x01(\tR\x06digest\x12+\n" +
+	"\apayment\x18\x04 \x01(\v2\x11.assay.v1.OutlierR\apayment\"\x96\x03\n" +
 	"\rMixerEvidence\x12\x16\n" +
 	"\x06length\x18\x01 \x01(\x03R\x06length\x12,\n" +
 	"\x12median_gap_minutes\x18\x02 \x01(\x01R\x10medianGapMinutes\x12\x1f\n" +
@@ -1209,46 +1300,50 @@ func file_assay_v1_findings_proto_rawDescGZIP() []byte {
 	return file_assay_v1_findings_proto_rawDescData
 }
 
-var file_assay_v1_findings_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_assay_v1_findings_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_assay_v1_findings_proto_goTypes = []any{
 	(*ListFindingsRequest)(nil),  // 0: assay.v1.ListFindingsRequest
 	(*ListFindingsResponse)(nil), // 1: assay.v1.ListFindingsResponse
 	(*Finding)(nil),              // 2: assay.v1.Finding
 	(*Evidence)(nil),             // 3: assay.v1.Evidence
 	(*ScoreEvidence)(nil),        // 4: assay.v1.ScoreEvidence
-	(*MixerEvidence)(nil),        // 5: assay.v1.MixerEvidence
-	(*Sweeper)(nil),              // 6: assay.v1.Sweeper
-	(*CoinJoinEvidence)(nil),     // 7: assay.v1.CoinJoinEvidence
-	(*ShapeEvidence)(nil),        // 8: assay.v1.ShapeEvidence
-	(*PeelChainEvidence)(nil),    // 9: assay.v1.PeelChainEvidence
-	(*ChainFeatures)(nil),        // 10: assay.v1.ChainFeatures
-	(*ChainSide)(nil),            // 11: assay.v1.ChainSide
-	nil,                          // 12: assay.v1.ListFindingsRequest.SettingsEntry
-	nil,                          // 13: assay.v1.ChainSide.PatternsEntry
-	(*structpb.Struct)(nil),      // 14: google.protobuf.Struct
-	(*ServiceEvidence)(nil),      // 15: assay.v1.ServiceEvidence
+	(*OutlierEvidence)(nil),      // 5: assay.v1.OutlierEvidence
+	(*MixerEvidence)(nil),        // 6: assay.v1.MixerEvidence
+	(*Sweeper)(nil),              // 7: assay.v1.Sweeper
+	(*CoinJoinEvidence)(nil),     // 8: assay.v1.CoinJoinEvidence
+	(*ShapeEvidence)(nil),        // 9: assay.v1.ShapeEvidence
+	(*PeelChainEvidence)(nil),    // 10: assay.v1.PeelChainEvidence
+	(*ChainFeatures)(nil),        // 11: assay.v1.ChainFeatures
+	(*ChainSide)(nil),            // 12: assay.v1.ChainSide
+	nil,                          // 13: assay.v1.ListFindingsRequest.SettingsEntry
+	nil,                          // 14: assay.v1.ChainSide.PatternsEntry
+	(*structpb.Struct)(nil),      // 15: google.protobuf.Struct
+	(*ServiceEvidence)(nil),      // 16: assay.v1.ServiceEvidence
+	(*Outlier)(nil),              // 17: assay.v1.Outlier
 }
 var file_assay_v1_findings_proto_depIdxs = []int32{
-	12, // 0: assay.v1.ListFindingsRequest.settings:type_name -> assay.v1.ListFindingsRequest.SettingsEntry
+	13, // 0: assay.v1.ListFindingsRequest.settings:type_name -> assay.v1.ListFindingsRequest.SettingsEntry
 	2,  // 1: assay.v1.ListFindingsResponse.findings:type_name -> assay.v1.Finding
 	3,  // 2: assay.v1.Finding.evidence:type_name -> assay.v1.Evidence
-	14, // 3: assay.v1.Evidence.settings:type_name -> google.protobuf.Struct
-	5,  // 4: assay.v1.Evidence.mixer:type_name -> assay.v1.MixerEvidence
-	7,  // 5: assay.v1.Evidence.coinjoin:type_name -> assay.v1.CoinJoinEvidence
-	8,  // 6: assay.v1.Evidence.shape:type_name -> assay.v1.ShapeEvidence
-	9,  // 7: assay.v1.Evidence.peel_chain:type_name -> assay.v1.PeelChainEvidence
-	15, // 8: assay.v1.Evidence.mixer_service:type_name -> assay.v1.ServiceEvidence
+	15, // 3: assay.v1.Evidence.settings:type_name -> google.protobuf.Struct
+	6,  // 4: assay.v1.Evidence.mixer:type_name -> assay.v1.MixerEvidence
+	8,  // 5: assay.v1.Evidence.coinjoin:type_name -> assay.v1.CoinJoinEvidence
+	9,  // 6: assay.v1.Evidence.shape:type_name -> assay.v1.ShapeEvidence
+	10, // 7: assay.v1.Evidence.peel_chain:type_name -> assay.v1.PeelChainEvidence
+	16, // 8: assay.v1.Evidence.mixer_service:type_name -> assay.v1.ServiceEvidence
 	4,  // 9: assay.v1.Evidence.score:type_name -> assay.v1.ScoreEvidence
-	6,  // 10: assay.v1.MixerEvidence.sweeper:type_name -> assay.v1.Sweeper
-	11, // 11: assay.v1.ChainFeatures.backward:type_name -> assay.v1.ChainSide
-	11, // 12: assay.v1.ChainFeatures.forward:type_name -> assay.v1.ChainSide
-	6,  // 13: assay.v1.ChainFeatures.sweeper:type_name -> assay.v1.Sweeper
-	13, // 14: assay.v1.ChainSide.patterns:type_name -> assay.v1.ChainSide.PatternsEntry
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	5,  // 10: assay.v1.Evidence.outlier:type_name -> assay.v1.OutlierEvidence
+	17, // 11: assay.v1.OutlierEvidence.payment:type_name -> assay.v1.Outlier
+	7,  // 12: assay.v1.MixerEvidence.sweeper:type_name -> assay.v1.Sweeper
+	12, // 13: assay.v1.ChainFeatures.backward:type_name -> assay.v1.ChainSide
+	12, // 14: assay.v1.ChainFeatures.forward:type_name -> assay.v1.ChainSide
+	7,  // 15: assay.v1.ChainFeatures.sweeper:type_name -> assay.v1.Sweeper
+	14, // 16: assay.v1.ChainSide.patterns:type_name -> assay.v1.ChainSide.PatternsEntry
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_findings_proto_init() }
@@ -1257,6 +1352,7 @@ func file_assay_v1_findings_proto_init() {
 		return
 	}
 	file_assay_v1_services_proto_init()
+	file_assay_v1_study_outliers_proto_init()
 	file_assay_v1_findings_proto_msgTypes[1].OneofWrappers = []any{}
 	file_assay_v1_findings_proto_msgTypes[3].OneofWrappers = []any{
 		(*Evidence_Mixer)(nil),
@@ -1265,15 +1361,16 @@ func file_assay_v1_findings_proto_init() {
 		(*Evidence_PeelChain)(nil),
 		(*Evidence_MixerService)(nil),
 		(*Evidence_Score)(nil),
+		(*Evidence_Outlier)(nil),
 	}
-	file_assay_v1_findings_proto_msgTypes[10].OneofWrappers = []any{}
+	file_assay_v1_findings_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_findings_proto_rawDesc), len(file_assay_v1_findings_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -21,8 +21,31 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// With under 100 payments it has only the counts.
 type OutlierStudy struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	From     int64                  `protobuf:"varint,1,opt,name=from,proto3" json:"from,omitempty"`
+	To       int64                  `protobuf:"varint,2,opt,name=to,proto3" json:"to,omitempty"`
+	Payments int64                  `protobuf:"varint,3,opt,name=payments,proto3" json:"payments,omitempty"`
+	// Transactions that give no payment, since their sender is not known.
+	Coinjoins      int64 `protobuf:"varint,4,opt,name=coinjoins,proto3" json:"coinjoins,omitempty"`
+	UnknownSenders int64 `protobuf:"varint,5,opt,name=unknown_senders,json=unknownSenders,proto3" json:"unknown_senders,omitempty"`
+	// The payments that were clustered.
+	Sampled int64    `protobuf:"varint,6,opt,name=sampled,proto3" json:"sampled,omitempty"`
+	Columns []string `protobuf:"bytes,7,rep,name=columns,proto3" json:"columns,omitempty"`
+	// The principal components that were clustered, and their share of the variance.
+	Components int32   `protobuf:"varint,8,opt,name=components,proto3" json:"components,omitempty"`
+	Variance   float64 `protobuf:"fixed64,9,opt,name=variance,proto3" json:"variance,omitempty"`
+	// The clustering that ranks.
+	Method string `protobuf:"bytes,10,opt,name=method,proto3" json:"method,omitempty"`
+	K      int32  `protobuf:"varint,11,opt,name=k,proto3" json:"k,omitempty"`
+	// The sampled payments' mean distance from their centre, in standard deviations.
+	MeanDistance float64 `protobuf:"fixed64,12,opt,name=mean_distance,json=meanDistance,proto3" json:"mean_distance,omitempty"`
+	// Sampled payments with an illicit label, which roc_auc rests on.
+	Illicit int64             `protobuf:"varint,13,opt,name=illicit,proto3" json:"illicit,omitempty"`
+	Quality []*ClusterQuality `protobuf:"bytes,14,rep,name=quality,proto3" json:"quality,omitempty"`
+	// The farthest first.
+	Outliers      []*Outlier `protobuf:"bytes,15,rep,name=outliers,proto3" json:"outliers,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,12 +80,427 @@ func (*OutlierStudy) Descriptor() ([]byte, []int) {
 	return file_assay_v1_study_outliers_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *OutlierStudy) GetFrom() int64 {
+	if x != nil {
+		return x.From
+	}
+	return 0
+}
+
+func (x *OutlierStudy) GetTo() int64 {
+	if x != nil {
+		return x.To
+	}
+	return 0
+}
+
+func (x *OutlierStudy) GetPayments() int64 {
+	if x != nil {
+		return x.Payments
+	}
+	return 0
+}
+
+func (x *OutlierStudy) GetCoinjoins() int64 {
+	if x != nil {
+		return x.Coinjoins
+	}
+	return 0
+}
+
+func (x *OutlierStudy) GetUnknownSenders() int64 {
+	if x != nil {
+		return x.UnknownSenders
+	}
+	return 0
+}
+
+func (x *OutlierStudy) GetSampled() int64 {
+	if x != nil {
+		return x.Sampled
+	}
+	return 0
+}
+
+func (x *OutlierStudy) GetColumns() []string {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *OutlierStudy) GetComponents() int32 {
+	if x != nil {
+		return x.Components
+	}
+	return 0
+}
+
+func (x *OutlierStudy) GetVariance() float64 {
+	if x != nil {
+		return x.Variance
+	}
+	return 0
+}
+
+func (x *OutlierStudy) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *OutlierStudy) GetK() int32 {
+	if x != nil {
+		return x.K
+	}
+	return 0
+}
+
+func (x *OutlierStudy) GetMeanDistance() float64 {
+	if x != nil {
+		return x.MeanDistance
+	}
+	return 0
+}
+
+func (x *OutlierStudy) GetIllicit() int64 {
+	if x != nil {
+		return x.Illicit
+	}
+	return 0
+}
+
+func (x *OutlierStudy) GetQuality() []*ClusterQuality {
+	if x != nil {
+		return x.Quality
+	}
+	return nil
+}
+
+func (x *OutlierStudy) GetOutliers() []*Outlier {
+	if x != nil {
+		return x.Outliers
+	}
+	return nil
+}
+
+// How one clustering does, on the columns that owe nothing to labels.
+type ClusterQuality struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Method string                 `protobuf:"bytes,1,opt,name=method,proto3" json:"method,omitempty"`
+	K      int32                  `protobuf:"varint,2,opt,name=k,proto3" json:"k,omitempty"`
+	// The clusters that are large enough to have a centre.
+	Centres int32 `protobuf:"varint,3,opt,name=centres,proto3" json:"centres,omitempty"`
+	// Lower is more compact.
+	MeanDistance float64 `protobuf:"fixed64,4,opt,name=mean_distance,json=meanDistance,proto3" json:"mean_distance,omitempty"`
+	// How well the distance tells payments with an illicit label from all others; 0.5 is chance.
+	RocAuc        *float64 `protobuf:"fixed64,5,opt,name=roc_auc,json=rocAuc,proto3,oneof" json:"roc_auc,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ClusterQuality) Reset() {
+	*x = ClusterQuality{}
+	mi := &file_assay_v1_study_outliers_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ClusterQuality) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ClusterQuality) ProtoMessage() {}
+
+func (x *ClusterQuality) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_study_outliers_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ClusterQuality.ProtoReflect.Descriptor instead.
+func (*ClusterQuality) Descriptor() ([]byte, []int) {
+	return file_assay_v1_study_outliers_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *ClusterQuality) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *ClusterQuality) GetK() int32 {
+	if x != nil {
+		return x.K
+	}
+	return 0
+}
+
+func (x *ClusterQuality) GetCentres() int32 {
+	if x != nil {
+		return x.Centres
+	}
+	return 0
+}
+
+func (x *ClusterQuality) GetMeanDistance() float64 {
+	if x != nil {
+		return x.MeanDistance
+	}
+	return 0
+}
+
+func (x *ClusterQuality) GetRocAuc() float64 {
+	if x != nil && x.RocAuc != nil {
+		return *x.RocAuc
+	}
+	return 0
+}
+
+// A payment that is unlike the others: a lead, not proof.
+type Outlier struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From 1.
+	Rank   int32  `protobuf:"varint,1,opt,name=rank,proto3" json:"rank,omitempty"`
+	Txid   string `protobuf:"bytes,2,opt,name=txid,proto3" json:"txid,omitempty"`
+	Height int64  `protobuf:"varint,3,opt,name=height,proto3" json:"height,omitempty"`
+	// Each entity's oldest address, if that can be printed.
+	Sender    *string `protobuf:"bytes,4,opt,name=sender,proto3,oneof" json:"sender,omitempty"`
+	Recipient *string `protobuf:"bytes,5,opt,name=recipient,proto3,oneof" json:"recipient,omitempty"`
+	AmountSat int64   `protobuf:"varint,6,opt,name=amount_sat,json=amountSat,proto3" json:"amount_sat,omitempty"`
+	// From the nearest centre, in standard deviations.
+	Distance float64 `protobuf:"fixed64,7,opt,name=distance,proto3" json:"distance,omitempty"`
+	// The columns that add most to it, the largest first.
+	OddColumns    []*OddColumn `protobuf:"bytes,8,rep,name=odd_columns,json=oddColumns,proto3" json:"odd_columns,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Outlier) Reset() {
+	*x = Outlier{}
+	mi := &file_assay_v1_study_outliers_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Outlier) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Outlier) ProtoMessage() {}
+
+func (x *Outlier) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_study_outliers_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Outlier.ProtoReflect.Descriptor instead.
+func (*Outlier) Descriptor() ([]byte, []int) {
+	return file_assay_v1_study_outliers_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Outlier) GetRank() int32 {
+	if x != nil {
+		return x.Rank
+	}
+	return 0
+}
+
+func (x *Outlier) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *Outlier) GetHeight() int64 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+func (x *Outlier) GetSender() string {
+	if x != nil && x.Sender != nil {
+		return *x.Sender
+	}
+	return ""
+}
+
+func (x *Outlier) GetRecipient() string {
+	if x != nil && x.Recipient != nil {
+		return *x.Recipient
+	}
+	return ""
+}
+
+func (x *Outlier) GetAmountSat() int64 {
+	if x != nil {
+		return x.AmountSat
+	}
+	return 0
+}
+
+func (x *Outlier) GetDistance() float64 {
+	if x != nil {
+		return x.Distance
+	}
+	return 0
+}
+
+func (x *Outlier) GetOddColumns() []*OddColumn {
+	if x != nil {
+		return x.OddColumns
+	}
+	return nil
+}
+
+type OddColumn struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Column string                 `protobuf:"bytes,1,opt,name=column,proto3" json:"column,omitempty"`
+	// In satoshis, Unix seconds, payments, or times the mean PageRank.
+	Value float64 `protobuf:"fixed64,2,opt,name=value,proto3" json:"value,omitempty"`
+	// The centre's.
+	Usual float64 `protobuf:"fixed64,3,opt,name=usual,proto3" json:"usual,omitempty"`
+	// Of the squared distance, from 0 to 1.
+	Share         float64 `protobuf:"fixed64,4,opt,name=share,proto3" json:"share,omitempty"`
+	Reason        string  `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OddColumn) Reset() {
+	*x = OddColumn{}
+	mi := &file_assay_v1_study_outliers_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OddColumn) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OddColumn) ProtoMessage() {}
+
+func (x *OddColumn) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_study_outliers_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OddColumn.ProtoReflect.Descriptor instead.
+func (*OddColumn) Descriptor() ([]byte, []int) {
+	return file_assay_v1_study_outliers_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *OddColumn) GetColumn() string {
+	if x != nil {
+		return x.Column
+	}
+	return ""
+}
+
+func (x *OddColumn) GetValue() float64 {
+	if x != nil {
+		return x.Value
+	}
+	return 0
+}
+
+func (x *OddColumn) GetUsual() float64 {
+	if x != nil {
+		return x.Usual
+	}
+	return 0
+}
+
+func (x *OddColumn) GetShare() float64 {
+	if x != nil {
+		return x.Share
+	}
+	return 0
+}
+
+func (x *OddColumn) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 var File_assay_v1_study_outliers_proto protoreflect.FileDescriptor
 
 const file_assay_v1_study_outliers_proto_rawDesc = "" +
 	"\n" +
-	"\x1dassay/v1/study_outliers.proto\x12\bassay.v1\"\x0e\n" +
-	"\fOutlierStudyB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x1dassay/v1/study_outliers.proto\x12\bassay.v1\"\xcd\x03\n" +
+	"\fOutlierStudy\x12\x12\n" +
+	"\x04from\x18\x01 \x01(\x03R\x04from\x12\x0e\n" +
+	"\x02to\x18\x02 \x01(\x03R\x02to\x12\x1a\n" +
+	"\bpayments\x18\x03 \x01(\x03R\bpayments\x12\x1c\n" +
+	"\tcoinjoins\x18\x04 \x01(\x03R\tcoinjoins\x12'\n" +
+	"\x0funknown_senders\x18\x05 \x01(\x03R\x0eunknownSenders\x12\x18\n" +
+	"\asampled\x18\x06 \x01(\x03R\asampled\x12\x18\n" +
+	"\acolumns\x18\a \x03(\tR\acolumns\x12\x1e\n" +
+	"\n" +
+	"components\x18\b \x01(\x05R\n" +
+	"components\x12\x1a\n" +
+	"\bvariance\x18\t \x01(\x01R\bvariance\x12\x16\n" +
+	"\x06method\x18\n" +
+	" \x01(\tR\x06method\x12\f\n" +
+	"\x01k\x18\v \x01(\x05R\x01k\x12#\n" +
+	"\rmean_distance\x18\f \x01(\x01R\fmeanDistance\x12\x18\n" +
+	"\aillicit\x18\r \x01(\x03R\aillicit\x122\n" +
+	"\aquality\x18\x0e \x03(\v2\x18.assay.v1.ClusterQualityR\aquality\x12-\n" +
+	"\boutliers\x18\x0f \x03(\v2\x11.assay.v1.OutlierR\boutliers\"\x9f\x01\n" +
+	"\x0eClusterQuality\x12\x16\n" +
+	"\x06method\x18\x01 \x01(\tR\x06method\x12\f\n" +
+	"\x01k\x18\x02 \x01(\x05R\x01k\x12\x18\n" +
+	"\acentres\x18\x03 \x01(\x05R\acentres\x12#\n" +
+	"\rmean_distance\x18\x04 \x01(\x01R\fmeanDistance\x12\x1c\n" +
+	"\aroc_auc\x18\x05 \x01(\x01H\x00R\x06rocAuc\x88\x01\x01B\n" +
+	"\n" +
+	"\b_roc_auc\"\x93\x02\n" +
+	"\aOutlier\x12\x12\n" +
+	"\x04rank\x18\x01 \x01(\x05R\x04rank\x12\x12\n" +
+	"\x04txid\x18\x02 \x01(\tR\x04txid\x12\x16\n" +
+	"\x06height\x18\x03 \x01(\x03R\x06height\x12\x1b\n" +
+	"\x06sender\x18\x04 \x01(\tH\x00R\x06sender\x88\x01\x01\x12!\n" +
+	"\trecipient\x18\x05 \x01(\tH\x01R\trecipient\x88\x01\x01\x12\x1d\n" +
+	"\n" +
+	"amount_sat\x18\x06 \x01(\x03R\tamountSat\x12\x1a\n" +
+	"\bdistance\x18\a \x01(\x01R\bdistance\x124\n" +
+	"\vodd_columns\x18\b \x03(\v2\x13.assay.v1.OddColumnR\n" +
+	"oddColumnsB\t\n" +
+	"\a_senderB\f\n" +
+	"\n" +
+	"_recipient\"}\n" +
+	"\tOddColumn\x12\x16\n" +
+	"\x06column\x18\x01 \x01(\tR\x06column\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value\x12\x14\n" +
+	"\x05usual\x18\x03 \x01(\x01R\x05usual\x12\x14\n" +
+	"\x05share\x18\x04 \x01(\x01R\x05share\x12\x16\n" +
+	"\x06reason\x18\x05 \x01(\tR\x06reasonB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_study_outliers_proto_rawDescOnce sync.Once
@@ -76,16 +514,22 @@ func file_assay_v1_study_outliers_proto_rawDescGZIP() []byte {
 	return file_assay_v1_study_outliers_proto_rawDescData
 }
 
-var file_assay_v1_study_outliers_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_assay_v1_study_outliers_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_assay_v1_study_outliers_proto_goTypes = []any{
-	(*OutlierStudy)(nil), // 0: assay.v1.OutlierStudy
+	(*OutlierStudy)(nil),   // 0: assay.v1.OutlierStudy
+	(*ClusterQuality)(nil), // 1: assay.v1.ClusterQuality
+	(*Outlier)(nil),        // 2: assay.v1.Outlier
+	(*OddColumn)(nil),      // 3: assay.v1.OddColumn
 }
 var file_assay_v1_study_outliers_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	1, // 0: assay.v1.OutlierStudy.quality:type_name -> assay.v1.ClusterQuality
+	2, // 1: assay.v1.OutlierStudy.outliers:type_name -> assay.v1.Outlier
+	3, // 2: assay.v1.Outlier.odd_columns:type_name -> assay.v1.OddColumn
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_study_outliers_proto_init() }
@@ -93,13 +537,15 @@ func file_assay_v1_study_outliers_proto_init() {
 	if File_assay_v1_study_outliers_proto != nil {
 		return
 	}
+	file_assay_v1_study_outliers_proto_msgTypes[1].OneofWrappers = []any{}
+	file_assay_v1_study_outliers_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_study_outliers_proto_rawDesc), len(file_assay_v1_study_outliers_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   1,
+			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -21,9 +21,9 @@ const (
 
 // FindingKinds are the kinds of finding. A request for none lists DefaultFindingKinds, in order.
 var (
-	FindingKinds        = []string{"mixer", "coinjoin", "mixer-service", "peel-chain", "sweep", "batch-payout", "market-trade", "score"}
+	FindingKinds        = []string{"mixer", "coinjoin", "mixer-service", "peel-chain", "sweep", "batch-payout", "market-trade", "score", "outlier"}
 	DefaultFindingKinds = FindingKinds[:2:2]
-	// RuleFindingKinds are those that need no model.
+	// RuleFindingKinds are those that need no model and no study.
 	RuleFindingKinds = FindingKinds[:7:7]
 )
 

@@ -43,10 +43,19 @@ type Graph struct {
 	Keys []schema.Pos
 
 	nodes *ranks
+	// holders has the node of each address, by its rank in addresses.
+	addresses *ranks
+	holders   []int32
 }
 
 // Node gives the number of an address, entity or transaction, if the graph has it.
 func (g *Graph) Node(key schema.Pos) (int32, bool) { return g.nodes.find(key) }
+
+// Holder gives, in a graph of entities, the node of an address that appears in its blocks.
+func (g *Graph) Holder(address schema.Pos) int32 {
+	rank, _ := g.addresses.find(address)
+	return g.holders[rank]
+}
 
 // Build reads the graph of the blocks from one height to another. Its nodes are
 // all that appear in them, and its entities those of the whole view. It refuses a

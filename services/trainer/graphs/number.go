@@ -21,6 +21,7 @@ func (b *builder) number(ctx context.Context) (g *Graph, node []int32, err error
 		g.Keys = b.seen.positions(seen)
 	case Entities:
 		node, err = b.entities(ctx, g, b.seen.positions(seen))
+		g.addresses, g.holders = b.seen, node
 	case Transactions:
 		g.nodes, node = newRanks(b.txs), make([]int32, 0, seen)
 		for slot := range b.txs.slots() {

@@ -1,0 +1,2 @@
+// Package outliers tests the study of odd payments.
+package outliers
