@@ -49,6 +49,12 @@ func exercise(seed uint64) map[string][]float32 {
 	squares := result("squares", len(a))
 	Exp(squares)
 	Adam(result("adam", len(a)), a, result("means", len(a)), squares, 0.1, 0.2, 0.3)
+	Pack(make([]float32, k*cols), Rows(random(k*cols), k).T(), k, cols).Product(Rows(result("panels", rows*(cols+3)), cols+3), Rows(random(rows*k), k), rows)
+	gates, before, cell := result("gates", 4*cols), random(cols), result("cell", cols)
+	gates[0], gates[len(gates)-1] = 1000, -1000
+	Cell(gates, before, cell, result("hidden", cols))
+	out["activated"] = slices.Clone(gates)
+	CellBack(gates, before, cell, random(cols), result("cell gradient", cols))
 	g := Edges{Heads: heads, Width: width}
 	for range k {
 		g.To, g.From = append(g.To, r.Int32N(int32(rows))), append(g.From, r.Int32N(int32(rows)))
