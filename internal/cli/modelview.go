@@ -54,6 +54,7 @@ func (a *app) showModel(w io.Writer, m *assayv1.Model) {
 	if low := m.GetMetrics().F1Low; low != nil {
 		fmt.Fprintf(w, "With 95%% confidence the F1 is from %s to %s.\n", figure(low), figure(m.GetMetrics().F1High))
 	}
+	showAnswers(w, m)
 	showConfusion(w, e)
 	for _, note := range m.GetNotes() {
 		fmt.Fprintf(w, "Note: %s\n", plain(note))
@@ -61,6 +62,17 @@ func (a *app) showModel(w io.Writer, m *assayv1.Model) {
 	if m.GetScoring() != nil {
 		a.showScoring(w, m)
 	}
+}
+
+func showAnswers(w io.Writer, m *assayv1.Model) {
+	a := m.GetAnswers()
+	if a == nil {
+		return
+	}
+	fmt.Fprintf(w, "Those figures take the likeliest class. %d of the %d classes have test rows.\n", a.GetClassesTested(), len(m.GetClasses()))
+	fmt.Fprintf(w, "Below a confidence of %.2g it answers \"unknown\": for %s of the test rows, and %s of unlabelled addresses.\n",
+		a.GetMinConfidence(), percent(a.GetUnknownShare()), percent(a.GetUnlabelledUnknownShare()))
+	fmt.Fprintf(w, "Its other answers have an accuracy of %s. The confidence is off by %.3f on average.\n", figure(a.Accuracy), a.GetCalibrationError())
 }
 
 func showMetrics(w io.Writer, names []string, all ...*assayv1.Metrics) {

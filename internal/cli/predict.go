@@ -15,12 +15,13 @@ import (
 func (a *app) predict() *cobra.Command {
 	req := new(assayv1.PredictRequest)
 	var from, to int64
+	var confidence float64
 	var findings bool
 	cmd := &cobra.Command{
-		Use: "predict --model NAME [ID...]", Short: "Score transactions with a model",
-		Long: "Score transactions, or with no ID all of them. A score is a model's opinion, not a label.\n\n" +
+		Use: "predict --model NAME [ID...]", Short: "Score transactions or addresses with a model",
+		Long: "Score transactions or addresses, or with no ID all of them. A score is a model's opinion, not a label.\n\n" +
 			"NAME is a model's latest version, and NAME@2 its second.",
-		Example: "  assay predict --model gbt TXID\n  assay predict --model gbt --from 830000 --csv\n  assay predict --model gbt --findings",
+		Example: "  assay predict --model gbt TXID\n  assay predict --model gbt --from 830000 --csv\n  assay predict --model gbt --findings\n  assay predict --model categories ADDRESS",
 	}
 	files := a.ellipticFlags(cmd)
 	list := a.calling(embedded.Read, func(c call) (err error) {
@@ -29,6 +30,9 @@ func (a *app) predict() *cobra.Command {
 		}
 		if c.flags.Changed("to") {
 			req.To = &to
+		}
+		if c.flags.Changed("min-confidence") {
+			req.MinConfidence = &confidence
 		}
 		if req.Elliptic, err = files(); err != nil {
 			return err
@@ -62,6 +66,7 @@ func (a *app) predict() *cobra.Command {
 	flags.StringVar(&req.Model, "model", "", "the model's `name`")
 	flags.Int64Var(&from, "from", 0, "with no ID, the first `height` or time step")
 	flags.Int64Var(&to, "to", 0, "with no ID, the last `height` or time step")
+	flags.Float64Var(&confidence, "min-confidence", 0, "answer \"unknown\" for an address below this (default: the model's own)")
 	flags.BoolVar(&findings, "findings", false, "score the whole graph as a job, and keep the top scores as findings")
 	cobra.CheckErr(cmd.MarkFlagRequired("model"))
 	return detachable(cmd)
@@ -85,7 +90,11 @@ func (a *app) printPredictions(c call, req *assayv1.PredictRequest) (failed erro
 		return err
 	}
 	show := printer(a, func(w io.Writer, p *assayv1.Prediction) {
-		fmt.Fprintf(w, "%s  %.4f  predicted %s\n", p.GetId(), p.GetScore(), plain(p.GetClass()))
+		if p.Likeliest != nil && p.GetClass() == assayv1.Unknown {
+			fmt.Fprintf(w, "%s  %.4f  unknown: too unsure to predict\n", p.GetId(), p.GetScore())
+		} else {
+			fmt.Fprintf(w, "%s  %.4f  predicted %s\n", p.GetId(), p.GetScore(), plain(p.GetClass()))
+		}
 	})
 	for rest, more := c.args, true; more; more = len(rest) > 0 || req.GetPage() != "" {
 		req.Ids, rest = rest[:min(len(rest), assayv1.MaxPage)], rest[min(len(rest), assayv1.MaxPage):]

@@ -25,7 +25,7 @@ func (a *app) study() *cobra.Command {
 	}
 	show.Flags().StringVar(&out, "out", "", outUsage)
 	return group("study", "Study the graph: its measures, outliers, nonces and sub-networks", "  assay study outliers --out results",
-		a.studyMeasures(), a.studyOutliers(), a.studyNonces(), a.studyNetwork(), show,
+		a.studyMeasures(), a.studyOutliers(), a.studyNonces(), a.studyNetwork(), a.studyFeatures(), show,
 		&cobra.Command{
 			Use: "list", Short: "List the stored studies, newest first", Args: cobra.NoArgs, Example: "  assay study list",
 			RunE: a.calling(embedded.Read, func(c call) error {
@@ -93,6 +93,8 @@ func (a *app) printStudy(c call, id, out string) error {
 		return err
 	}
 	switch r := s.GetResult().(type) {
+	case *assayv1.Study_Features:
+		err = printer(a, showFeatureStudy)(r.Features)
 	case *assayv1.Study_Measures:
 		err = printer(a, showMeasureStudy)(r.Measures)
 	case *assayv1.Study_Network:

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/addresses"
 	"github.com/assay-btc/assay/services/trainer/experiment"
 	"github.com/assay-btc/assay/services/trainer/features"
 	"github.com/assay-btc/assay/services/trainer/pipeline"
@@ -32,6 +33,7 @@ func (a *app) ellipticFlags(cmd *cobra.Command) func() (*assayv1.Files, error) {
 func (a *app) train() *cobra.Command {
 	req := new(assayv1.TrainRequest)
 	var lastStep int32
+	var confidence float64
 	var grid []string
 	var plots string
 	cmd := &cobra.Command{
@@ -39,14 +41,17 @@ func (a *app) train() *cobra.Command {
 		Long: "Train a model on the graph and its labels, or on Elliptic's files, and test it on later rows.\n\n" +
 			"KIND is one of " + strings.Join(pipeline.Kinds(), ", ") + ".\nTraining that was stopped goes on from its checkpoint.",
 		Example: "  assay train gbt --name first --score\n  assay train gcn --elliptic elliptic_bitcoin_dataset\n" +
-			"  assay train gbt --embed gcn --aggregate --grid leaves=15,31,63",
+			"  assay train gbt --embed gcn --aggregate --grid leaves=15,31,63\n  assay train mlp --task category --name categories",
 	}
 	files := a.ellipticFlags(cmd)
 	cmd.RunE = a.submitting(func(c call) (err error) {
 		if req.Kind = strings.ToLower(c.args[0]); c.flags.Changed("last-step") {
 			req.LastStep = &lastStep
 		}
-		req.Grid = map[string]string{}
+		if c.flags.Changed("min-confidence") {
+			req.MinConfidence = &confidence
+		}
+		req.Task, req.Grid = strings.ToLower(req.GetTask()), map[string]string{}
 		for _, axis := range grid {
 			name, values, _ := strings.Cut(axis, "=")
 			req.Grid[name] = strings.TrimPrefix(req.Grid[name]+","+values, ",")
@@ -69,7 +74,9 @@ func (a *app) train() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&req.Name, "name", "", "the model's `name` (default: its kind); using one again adds a version")
 	flags.StringVar(&req.Task, "task", "", "what to learn: "+strings.Join(tasks.Names(), ", ")+" (default: illicit, or mixing for lstm-tc)")
-	flags.StringVar(&req.Split, "split", "", "temporal (the default) or random")
+	flags.StringVar(&req.Category, "category", "", "with --task category, learn yes or no for this `category` alone")
+	flags.Float64Var(&confidence, "min-confidence", 0, "a model of addresses answers \"unknown\" below this (default: 0.8)")
+	flags.StringVar(&req.Split, "split", "", "temporal (the default; categories take 5 folds) or random")
 	flags.Int32Var(&req.Folds, "folds", 0, "cross-validate in this many folds instead, and then fit all rows")
 	flags.Int32Var(&lastStep, "last-step", 0, "the last time step or height to train on (default: about 70% of the labelled rows)")
 	flags.Int32Var(&req.Epochs, "epochs", 0, "a network's epochs, or an ensemble's trees (default: the kind's own)")
@@ -77,7 +84,7 @@ func (a *app) train() *cobra.Command {
 	flags.StringToStringVar(&req.Settings, "set", nil, "change a learner's `setting=value`")
 	flags.StringArrayVar(&grid, "grid", nil, "try each of a `setting=value,value`, by cross-validation on the training rows")
 	flags.StringVar(&req.Balance, "balance", "", "even the classes out: none, weights or smote (default: the kind's own)")
-	flags.StringSliceVar(&req.Features, "features", nil, "`groups` of "+strings.Join(features.Groups, ", ")+" (default: "+strings.Join(features.DefaultGroups, ",")+")")
+	flags.StringSliceVar(&req.Features, "features", nil, "`groups` of "+strings.Join(features.Groups, ", ")+" (default: "+strings.Join(features.DefaultGroups, ",")+"); for addresses, of "+strings.Join(addresses.Groups, ", "))
 	flags.BoolVar(&req.Aggregate, "aggregate", false, "add each feature's mean and maximum over the neighbours")
 	flags.StringVar(&req.Embed, "embed", "", "add the embeddings of a gcn or a gat")
 	flags.BoolVar(&req.Autoencoder, "autoencoder", false, "learn from an autoencoder's code")

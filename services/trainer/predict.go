@@ -10,6 +10,7 @@ import (
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/evaluate"
 	"github.com/assay-btc/assay/services/trainer/rows"
+	"github.com/assay-btc/assay/services/trainer/tasks"
 )
 
 // pageRows keeps an answer within one message, and pageValues a page of wide rows within seconds.
@@ -19,6 +20,15 @@ const pageRows, pageValues = 25_000, 12_000_000
 func (s *Server) Predict(ctx context.Context, req *assayv1.PredictRequest) (*assayv1.PredictResponse, error) {
 	m, err := s.Load(ctx, req.GetModel())
 	if err != nil {
+		return nil, err
+	}
+	least := m.Record.GetRequest().GetMinConfidence()
+	if req.MinConfidence != nil {
+		if least = req.GetMinConfidence(); m.Fitted.Calibration == nil {
+			return nil, tasks.ErrNoConfidence
+		}
+	}
+	if err := assayv1.CheckConfidence(least); err != nil {
 		return nil, err
 	}
 	source, err := s.Rows(ctx, m, req.GetElliptic())
@@ -43,9 +53,13 @@ func (s *Server) Predict(ctx context.Context, req *assayv1.PredictRequest) (*ass
 	classes, name := evaluate.Predicted(p), m.String()
 	for _, key := range asked {
 		row, _ := slices.BinarySearch(keys, key)
-		answer.Predictions = append(answer.Predictions, &assayv1.Prediction{
-			Id: ids[row], Class: m.Record.GetClasses()[classes[row]], Score: float64(p.Row(row)[evaluate.Scored(p, row)]), Model: name,
-		})
+		said := &assayv1.Prediction{Id: ids[row], Class: m.Record.GetClasses()[classes[row]], Score: float64(p.Row(row)[m.Fitted.Scored(p, row)]), Model: name}
+		if m.Fitted.Calibration != nil {
+			if said.Likeliest, said.Confidence = new(said.GetClass()), new(float64(p.Row(row)[classes[row]])); said.GetConfidence() < least {
+				said.Class = assayv1.Unknown
+			}
+		}
+		answer.Predictions = append(answer.Predictions, said)
 	}
 	return answer, nil
 }

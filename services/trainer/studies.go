@@ -20,9 +20,10 @@ import (
 	"github.com/assay-btc/assay/services/trainer/study/network"
 	"github.com/assay-btc/assay/services/trainer/study/nonces"
 	"github.com/assay-btc/assay/services/trainer/study/outliers"
+	"github.com/assay-btc/assay/services/trainer/study/tables"
 )
 
-var studies = map[string]study.Kind{"measures": measures.Kind, "network": network.Kind, "nonces": nonces.Kind, "outliers": outliers.Kind}
+var studies = map[string]study.Kind{"features": tables.Kind, "measures": measures.Kind, "network": network.Kind, "nonces": nonces.Kind, "outliers": outliers.Kind}
 
 // PlanStudy checks a request, and gives its settings and what runs it.
 func PlanStudy(req *assayv1.StudyRequest) (settings any, run func(context.Context, *study.Work) error, err error) {

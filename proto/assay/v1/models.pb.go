@@ -28,7 +28,7 @@ type TrainRequest struct {
 	Kind string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	// The kind if empty. Training under a name again adds a version.
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	// illicit if empty.
+	// illicit, the default, is of transactions; category and owner are of addresses.
 	Task string `protobuf:"bytes,3,opt,name=task,proto3" json:"task,omitempty"`
 	// Learn from these files, not from the graph.
 	Elliptic *Files `protobuf:"bytes,4,opt,name=elliptic,proto3" json:"elliptic,omitempty"`
@@ -66,7 +66,11 @@ type TrainRequest struct {
 	// Then scores the whole graph.
 	Score bool `protobuf:"varint,21,opt,name=score,proto3" json:"score,omitempty"`
 	// Then explains this many of the top scores. At most 1,000.
-	Explain       int32 `protobuf:"varint,22,opt,name=explain,proto3" json:"explain,omitempty"`
+	Explain int32 `protobuf:"varint,22,opt,name=explain,proto3" json:"explain,omitempty"`
+	// In the category task: learn yes or no for this one.
+	Category string `protobuf:"bytes,30,opt,name=category,proto3" json:"category,omitempty"`
+	// A model of addresses answers "unknown" below this. 0.8 if unset.
+	MinConfidence *float64 `protobuf:"fixed64,31,opt,name=min_confidence,json=minConfidence,proto3,oneof" json:"min_confidence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -255,6 +259,20 @@ func (x *TrainRequest) GetExplain() int32 {
 	return 0
 }
 
+func (x *TrainRequest) GetCategory() string {
+	if x != nil {
+		return x.Category
+	}
+	return ""
+}
+
+func (x *TrainRequest) GetMinConfidence() float64 {
+	if x != nil && x.MinConfidence != nil {
+		return *x.MinConfidence
+	}
+	return 0
+}
+
 // The Elliptic data set. A remote caller names sources that the operator configured.
 type Files struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
@@ -423,7 +441,8 @@ type Model struct {
 	// The learner's, after any grid search.
 	Settings *structpb.Struct `protobuf:"bytes,15,opt,name=settings,proto3" json:"settings,omitempty"`
 	Trials   []*Trial         `protobuf:"bytes,16,rep,name=trials,proto3" json:"trials,omitempty"`
-	// Of trees: each input's share of the gain, largest first.
+	// Largest first: each input's share of the trees' gain or, for an mlp of
+	// addresses, of the loss that shuffling an input adds.
 	Importance []*Importance `protobuf:"bytes,17,rep,name=importance,proto3" json:"importance,omitempty"`
 	// Of the safetensors file. Equal models have equal ones.
 	WeightsSha256 string      `protobuf:"bytes,18,opt,name=weights_sha256,json=weightsSha256,proto3" json:"weights_sha256,omitempty"`
@@ -431,7 +450,9 @@ type Model struct {
 	// The latest scoring of the whole graph.
 	Scoring *Scoring `protobuf:"bytes,20,opt,name=scoring,proto3" json:"scoring,omitempty"`
 	// Numbers the layout of what is stored.
-	Format        int32 `protobuf:"varint,21,opt,name=format,proto3" json:"format,omitempty"`
+	Format int32 `protobuf:"varint,21,opt,name=format,proto3" json:"format,omitempty"`
+	// Of a model of addresses.
+	Answers       *Answers `protobuf:"bytes,30,opt,name=answers,proto3" json:"answers,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -613,6 +634,171 @@ func (x *Model) GetFormat() int32 {
 	return 0
 }
 
+func (x *Model) GetAnswers() *Answers {
+	if x != nil {
+		return x.Answers
+	}
+	return nil
+}
+
+// How far a model's confidence can be trusted, on its test rows.
+type Answers struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	MinConfidence float64                `protobuf:"fixed64,1,opt,name=min_confidence,json=minConfidence,proto3" json:"min_confidence,omitempty"`
+	// The share that lies below it, and the accuracy on the rest.
+	UnknownShare float64  `protobuf:"fixed64,2,opt,name=unknown_share,json=unknownShare,proto3" json:"unknown_share,omitempty"`
+	Accuracy     *float64 `protobuf:"fixed64,3,opt,name=accuracy,proto3,oneof" json:"accuracy,omitempty"`
+	// The mean gap between confidence and accuracy, over the bands.
+	CalibrationError float64           `protobuf:"fixed64,4,opt,name=calibration_error,json=calibrationError,proto3" json:"calibration_error,omitempty"`
+	Bands            []*ConfidenceBand `protobuf:"bytes,5,rep,name=bands,proto3" json:"bands,omitempty"`
+	// How many of the model's classes have a test row.
+	ClassesTested int32 `protobuf:"varint,6,opt,name=classes_tested,json=classesTested,proto3" json:"classes_tested,omitempty"`
+	// The share answered "unknown" of some addresses that no label covers.
+	UnlabelledUnknownShare *float64 `protobuf:"fixed64,7,opt,name=unlabelled_unknown_share,json=unlabelledUnknownShare,proto3,oneof" json:"unlabelled_unknown_share,omitempty"`
+	unknownFields          protoimpl.UnknownFields
+	sizeCache              protoimpl.SizeCache
+}
+
+func (x *Answers) Reset() {
+	*x = Answers{}
+	mi := &file_assay_v1_models_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Answers) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Answers) ProtoMessage() {}
+
+func (x *Answers) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_models_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Answers.ProtoReflect.Descriptor instead.
+func (*Answers) Descriptor() ([]byte, []int) {
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Answers) GetMinConfidence() float64 {
+	if x != nil {
+		return x.MinConfidence
+	}
+	return 0
+}
+
+func (x *Answers) GetUnknownShare() float64 {
+	if x != nil {
+		return x.UnknownShare
+	}
+	return 0
+}
+
+func (x *Answers) GetAccuracy() float64 {
+	if x != nil && x.Accuracy != nil {
+		return *x.Accuracy
+	}
+	return 0
+}
+
+func (x *Answers) GetCalibrationError() float64 {
+	if x != nil {
+		return x.CalibrationError
+	}
+	return 0
+}
+
+func (x *Answers) GetBands() []*ConfidenceBand {
+	if x != nil {
+		return x.Bands
+	}
+	return nil
+}
+
+func (x *Answers) GetClassesTested() int32 {
+	if x != nil {
+		return x.ClassesTested
+	}
+	return 0
+}
+
+func (x *Answers) GetUnlabelledUnknownShare() float64 {
+	if x != nil && x.UnlabelledUnknownShare != nil {
+		return *x.UnlabelledUnknownShare
+	}
+	return 0
+}
+
+// The rows whose confidence lies in one tenth of the range, with its mean.
+type ConfidenceBand struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Rows          int64                  `protobuf:"varint,1,opt,name=rows,proto3" json:"rows,omitempty"`
+	Confidence    float64                `protobuf:"fixed64,2,opt,name=confidence,proto3" json:"confidence,omitempty"`
+	Accuracy      float64                `protobuf:"fixed64,3,opt,name=accuracy,proto3" json:"accuracy,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ConfidenceBand) Reset() {
+	*x = ConfidenceBand{}
+	mi := &file_assay_v1_models_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ConfidenceBand) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ConfidenceBand) ProtoMessage() {}
+
+func (x *ConfidenceBand) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_models_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ConfidenceBand.ProtoReflect.Descriptor instead.
+func (*ConfidenceBand) Descriptor() ([]byte, []int) {
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ConfidenceBand) GetRows() int64 {
+	if x != nil {
+		return x.Rows
+	}
+	return 0
+}
+
+func (x *ConfidenceBand) GetConfidence() float64 {
+	if x != nil {
+		return x.Confidence
+	}
+	return 0
+}
+
+func (x *ConfidenceBand) GetAccuracy() float64 {
+	if x != nil {
+		return x.Accuracy
+	}
+	return 0
+}
+
 // What a model learned from.
 type Origin struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -632,7 +818,7 @@ type Origin struct {
 
 func (x *Origin) Reset() {
 	*x = Origin{}
-	mi := &file_assay_v1_models_proto_msgTypes[5]
+	mi := &file_assay_v1_models_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -644,7 +830,7 @@ func (x *Origin) String() string {
 func (*Origin) ProtoMessage() {}
 
 func (x *Origin) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[5]
+	mi := &file_assay_v1_models_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -657,7 +843,7 @@ func (x *Origin) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Origin.ProtoReflect.Descriptor instead.
 func (*Origin) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{5}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Origin) GetSource() string {
@@ -727,7 +913,7 @@ type Trial struct {
 
 func (x *Trial) Reset() {
 	*x = Trial{}
-	mi := &file_assay_v1_models_proto_msgTypes[6]
+	mi := &file_assay_v1_models_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -739,7 +925,7 @@ func (x *Trial) String() string {
 func (*Trial) ProtoMessage() {}
 
 func (x *Trial) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[6]
+	mi := &file_assay_v1_models_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -752,7 +938,7 @@ func (x *Trial) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Trial.ProtoReflect.Descriptor instead.
 func (*Trial) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{6}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Trial) GetSettings() map[string]string {
@@ -779,7 +965,7 @@ type Importance struct {
 
 func (x *Importance) Reset() {
 	*x = Importance{}
-	mi := &file_assay_v1_models_proto_msgTypes[7]
+	mi := &file_assay_v1_models_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -791,7 +977,7 @@ func (x *Importance) String() string {
 func (*Importance) ProtoMessage() {}
 
 func (x *Importance) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[7]
+	mi := &file_assay_v1_models_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -804,7 +990,7 @@ func (x *Importance) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Importance.ProtoReflect.Descriptor instead.
 func (*Importance) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{7}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Importance) GetName() string {
@@ -837,7 +1023,7 @@ type Scoring struct {
 
 func (x *Scoring) Reset() {
 	*x = Scoring{}
-	mi := &file_assay_v1_models_proto_msgTypes[8]
+	mi := &file_assay_v1_models_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -849,7 +1035,7 @@ func (x *Scoring) String() string {
 func (*Scoring) ProtoMessage() {}
 
 func (x *Scoring) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[8]
+	mi := &file_assay_v1_models_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -862,7 +1048,7 @@ func (x *Scoring) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scoring.ProtoReflect.Descriptor instead.
 func (*Scoring) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{8}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Scoring) GetHeight() int64 {
@@ -915,7 +1101,7 @@ type ListModelsRequest struct {
 
 func (x *ListModelsRequest) Reset() {
 	*x = ListModelsRequest{}
-	mi := &file_assay_v1_models_proto_msgTypes[9]
+	mi := &file_assay_v1_models_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -927,7 +1113,7 @@ func (x *ListModelsRequest) String() string {
 func (*ListModelsRequest) ProtoMessage() {}
 
 func (x *ListModelsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[9]
+	mi := &file_assay_v1_models_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -940,7 +1126,7 @@ func (x *ListModelsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListModelsRequest.ProtoReflect.Descriptor instead.
 func (*ListModelsRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{9}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{11}
 }
 
 type ListModelsResponse struct {
@@ -952,7 +1138,7 @@ type ListModelsResponse struct {
 
 func (x *ListModelsResponse) Reset() {
 	*x = ListModelsResponse{}
-	mi := &file_assay_v1_models_proto_msgTypes[10]
+	mi := &file_assay_v1_models_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -964,7 +1150,7 @@ func (x *ListModelsResponse) String() string {
 func (*ListModelsResponse) ProtoMessage() {}
 
 func (x *ListModelsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[10]
+	mi := &file_assay_v1_models_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -977,7 +1163,7 @@ func (x *ListModelsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListModelsResponse.ProtoReflect.Descriptor instead.
 func (*ListModelsResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{10}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListModelsResponse) GetModels() []*Model {
@@ -997,7 +1183,7 @@ type GetWeightsRequest struct {
 
 func (x *GetWeightsRequest) Reset() {
 	*x = GetWeightsRequest{}
-	mi := &file_assay_v1_models_proto_msgTypes[11]
+	mi := &file_assay_v1_models_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1009,7 +1195,7 @@ func (x *GetWeightsRequest) String() string {
 func (*GetWeightsRequest) ProtoMessage() {}
 
 func (x *GetWeightsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[11]
+	mi := &file_assay_v1_models_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1022,7 +1208,7 @@ func (x *GetWeightsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWeightsRequest.ProtoReflect.Descriptor instead.
 func (*GetWeightsRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{11}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *GetWeightsRequest) GetModel() string {
@@ -1050,7 +1236,7 @@ type Weights struct {
 
 func (x *Weights) Reset() {
 	*x = Weights{}
-	mi := &file_assay_v1_models_proto_msgTypes[12]
+	mi := &file_assay_v1_models_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1062,7 +1248,7 @@ func (x *Weights) String() string {
 func (*Weights) ProtoMessage() {}
 
 func (x *Weights) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[12]
+	mi := &file_assay_v1_models_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1075,7 +1261,7 @@ func (x *Weights) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Weights.ProtoReflect.Descriptor instead.
 func (*Weights) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{12}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Weights) GetData() []byte {
@@ -1102,7 +1288,7 @@ type CompareModelsRequest struct {
 
 func (x *CompareModelsRequest) Reset() {
 	*x = CompareModelsRequest{}
-	mi := &file_assay_v1_models_proto_msgTypes[13]
+	mi := &file_assay_v1_models_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1114,7 +1300,7 @@ func (x *CompareModelsRequest) String() string {
 func (*CompareModelsRequest) ProtoMessage() {}
 
 func (x *CompareModelsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[13]
+	mi := &file_assay_v1_models_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1127,7 +1313,7 @@ func (x *CompareModelsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CompareModelsRequest.ProtoReflect.Descriptor instead.
 func (*CompareModelsRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{13}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *CompareModelsRequest) GetA() string {
@@ -1160,7 +1346,7 @@ type Comparison struct {
 
 func (x *Comparison) Reset() {
 	*x = Comparison{}
-	mi := &file_assay_v1_models_proto_msgTypes[14]
+	mi := &file_assay_v1_models_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1172,7 +1358,7 @@ func (x *Comparison) String() string {
 func (*Comparison) ProtoMessage() {}
 
 func (x *Comparison) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[14]
+	mi := &file_assay_v1_models_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1185,7 +1371,7 @@ func (x *Comparison) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Comparison.ProtoReflect.Descriptor instead.
 func (*Comparison) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{14}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Comparison) GetA() string {
@@ -1233,7 +1419,7 @@ func (x *Comparison) GetMcnemar() *McNemar {
 type PredictRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Model string                 `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
-	// Txids, or Elliptic's ids; at most 10,000. With none, every row in turn.
+	// Txids, addresses or Elliptic's ids; at most 10,000. With none, every row in turn.
 	Ids []string `protobuf:"bytes,2,rep,name=ids,proto3" json:"ids,omitempty"`
 	// The rows for a model that learned from such files.
 	Elliptic *Files `protobuf:"bytes,3,opt,name=elliptic,proto3" json:"elliptic,omitempty"`
@@ -1241,14 +1427,16 @@ type PredictRequest struct {
 	From *int64 `protobuf:"varint,4,opt,name=from,proto3,oneof" json:"from,omitempty"`
 	To   *int64 `protobuf:"varint,5,opt,name=to,proto3,oneof" json:"to,omitempty"`
 	// The next_page of an earlier answer.
-	Page          string `protobuf:"bytes,6,opt,name=page,proto3" json:"page,omitempty"`
+	Page string `protobuf:"bytes,6,opt,name=page,proto3" json:"page,omitempty"`
+	// Replaces that of a model of addresses.
+	MinConfidence *float64 `protobuf:"fixed64,7,opt,name=min_confidence,json=minConfidence,proto3,oneof" json:"min_confidence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PredictRequest) Reset() {
 	*x = PredictRequest{}
-	mi := &file_assay_v1_models_proto_msgTypes[15]
+	mi := &file_assay_v1_models_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1260,7 +1448,7 @@ func (x *PredictRequest) String() string {
 func (*PredictRequest) ProtoMessage() {}
 
 func (x *PredictRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[15]
+	mi := &file_assay_v1_models_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1273,7 +1461,7 @@ func (x *PredictRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PredictRequest.ProtoReflect.Descriptor instead.
 func (*PredictRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{15}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *PredictRequest) GetModel() string {
@@ -1318,6 +1506,13 @@ func (x *PredictRequest) GetPage() string {
 	return ""
 }
 
+func (x *PredictRequest) GetMinConfidence() float64 {
+	if x != nil && x.MinConfidence != nil {
+		return *x.MinConfidence
+	}
+	return 0
+}
+
 type PredictResponse struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	Predictions []*Prediction          `protobuf:"bytes,1,rep,name=predictions,proto3" json:"predictions,omitempty"`
@@ -1330,7 +1525,7 @@ type PredictResponse struct {
 
 func (x *PredictResponse) Reset() {
 	*x = PredictResponse{}
-	mi := &file_assay_v1_models_proto_msgTypes[16]
+	mi := &file_assay_v1_models_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1342,7 +1537,7 @@ func (x *PredictResponse) String() string {
 func (*PredictResponse) ProtoMessage() {}
 
 func (x *PredictResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[16]
+	mi := &file_assay_v1_models_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1355,7 +1550,7 @@ func (x *PredictResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PredictResponse.ProtoReflect.Descriptor instead.
 func (*PredictResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{16}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *PredictResponse) GetPredictions() []*Prediction {
@@ -1383,18 +1578,22 @@ func (x *PredictResponse) GetMissing() []string {
 type Prediction struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	Class string                 `protobuf:"bytes,2,opt,name=class,proto3" json:"class,omitempty"`
-	// The probability of illicit; in other tasks, that of the likeliest class.
+	// For an address, "unknown" if the confidence is too low.
+	Class string `protobuf:"bytes,2,opt,name=class,proto3" json:"class,omitempty"`
+	// The probability of illicit, or of a yes; otherwise that of the likeliest class.
 	Score float64 `protobuf:"fixed64,3,opt,name=score,proto3" json:"score,omitempty"`
 	// NAME@VERSION.
-	Model         string `protobuf:"bytes,4,opt,name=model,proto3" json:"model,omitempty"`
+	Model string `protobuf:"bytes,4,opt,name=model,proto3" json:"model,omitempty"`
+	// For an address: the likeliest class, and the calibrated chance that it is right.
+	Likeliest     *string  `protobuf:"bytes,5,opt,name=likeliest,proto3,oneof" json:"likeliest,omitempty"`
+	Confidence    *float64 `protobuf:"fixed64,6,opt,name=confidence,proto3,oneof" json:"confidence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Prediction) Reset() {
 	*x = Prediction{}
-	mi := &file_assay_v1_models_proto_msgTypes[17]
+	mi := &file_assay_v1_models_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1406,7 +1605,7 @@ func (x *Prediction) String() string {
 func (*Prediction) ProtoMessage() {}
 
 func (x *Prediction) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[17]
+	mi := &file_assay_v1_models_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1419,7 +1618,7 @@ func (x *Prediction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Prediction.ProtoReflect.Descriptor instead.
 func (*Prediction) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{17}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Prediction) GetId() string {
@@ -1450,6 +1649,20 @@ func (x *Prediction) GetModel() string {
 	return ""
 }
 
+func (x *Prediction) GetLikeliest() string {
+	if x != nil && x.Likeliest != nil {
+		return *x.Likeliest
+	}
+	return ""
+}
+
+func (x *Prediction) GetConfidence() float64 {
+	if x != nil && x.Confidence != nil {
+		return *x.Confidence
+	}
+	return 0
+}
+
 // As stored: some rows with a model's probabilities, row by row.
 type Scores struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1463,7 +1676,7 @@ type Scores struct {
 
 func (x *Scores) Reset() {
 	*x = Scores{}
-	mi := &file_assay_v1_models_proto_msgTypes[18]
+	mi := &file_assay_v1_models_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1475,7 +1688,7 @@ func (x *Scores) String() string {
 func (*Scores) ProtoMessage() {}
 
 func (x *Scores) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_models_proto_msgTypes[18]
+	mi := &file_assay_v1_models_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1488,7 +1701,7 @@ func (x *Scores) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Scores.ProtoReflect.Descriptor instead.
 func (*Scores) Descriptor() ([]byte, []int) {
-	return file_assay_v1_models_proto_rawDescGZIP(), []int{18}
+	return file_assay_v1_models_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Scores) GetIds() []string {
@@ -1516,7 +1729,7 @@ var File_assay_v1_models_proto protoreflect.FileDescriptor
 
 const file_assay_v1_models_proto_rawDesc = "" +
 	"\n" +
-	"\x15assay/v1/models.proto\x12\bassay.v1\x1a\x19assay/v1/evaluation.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xa5\x06\n" +
+	"\x15assay/v1/models.proto\x12\bassay.v1\x1a\x19assay/v1/evaluation.proto\x1a\x1cgoogle/protobuf/struct.proto\"\x80\a\n" +
 	"\fTrainRequest\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
@@ -1542,7 +1755,9 @@ const file_assay_v1_models_proto_rawDesc = "" +
 	"\asampled\x18\x13 \x01(\bR\asampled\x12\x19\n" +
 	"\bmax_rows\x18\x14 \x01(\x05R\amaxRows\x12\x14\n" +
 	"\x05score\x18\x15 \x01(\bR\x05score\x12\x18\n" +
-	"\aexplain\x18\x16 \x01(\x05R\aexplain\x1a;\n" +
+	"\aexplain\x18\x16 \x01(\x05R\aexplain\x12\x1a\n" +
+	"\bcategory\x18\x1e \x01(\tR\bcategory\x12*\n" +
+	"\x0emin_confidence\x18\x1f \x01(\x01H\x01R\rminConfidence\x88\x01\x01\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a7\n" +
@@ -1550,14 +1765,15 @@ const file_assay_v1_models_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\f\n" +
 	"\n" +
-	"_last_step\"9\n" +
+	"_last_stepB\x11\n" +
+	"\x0f_min_confidence\"9\n" +
 	"\x05Files\x12\x16\n" +
 	"\x06folder\x18\x01 \x01(\tR\x06folder\x12\x18\n" +
 	"\amatches\x18\x02 \x01(\tR\amatches\"$\n" +
 	"\fScoreRequest\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\tR\x05model\"$\n" +
 	"\fModelRequest\x12\x14\n" +
-	"\x05model\x18\x01 \x01(\tR\x05model\"\xed\x05\n" +
+	"\x05model\x18\x01 \x01(\tR\x05model\"\x9a\x06\n" +
 	"\x05Model\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x05R\aversion\x12\x12\n" +
@@ -1584,7 +1800,24 @@ const file_assay_v1_models_proto_rawDesc = "" +
 	"evaluation\x18\x13 \x01(\v2\x14.assay.v1.EvaluationR\n" +
 	"evaluation\x12+\n" +
 	"\ascoring\x18\x14 \x01(\v2\x11.assay.v1.ScoringR\ascoring\x12\x16\n" +
-	"\x06format\x18\x15 \x01(\x05R\x06format\"\xbb\x02\n" +
+	"\x06format\x18\x15 \x01(\x05R\x06format\x12+\n" +
+	"\aanswers\x18\x1e \x01(\v2\x11.assay.v1.AnswersR\aanswers\"\xe3\x02\n" +
+	"\aAnswers\x12%\n" +
+	"\x0emin_confidence\x18\x01 \x01(\x01R\rminConfidence\x12#\n" +
+	"\runknown_share\x18\x02 \x01(\x01R\funknownShare\x12\x1f\n" +
+	"\baccuracy\x18\x03 \x01(\x01H\x00R\baccuracy\x88\x01\x01\x12+\n" +
+	"\x11calibration_error\x18\x04 \x01(\x01R\x10calibrationError\x12.\n" +
+	"\x05bands\x18\x05 \x03(\v2\x18.assay.v1.ConfidenceBandR\x05bands\x12%\n" +
+	"\x0eclasses_tested\x18\x06 \x01(\x05R\rclassesTested\x12=\n" +
+	"\x18unlabelled_unknown_share\x18\a \x01(\x01H\x01R\x16unlabelledUnknownShare\x88\x01\x01B\v\n" +
+	"\t_accuracyB\x1b\n" +
+	"\x19_unlabelled_unknown_share\"`\n" +
+	"\x0eConfidenceBand\x12\x12\n" +
+	"\x04rows\x18\x01 \x01(\x03R\x04rows\x12\x1e\n" +
+	"\n" +
+	"confidence\x18\x02 \x01(\x01R\n" +
+	"confidence\x12\x1a\n" +
+	"\baccuracy\x18\x03 \x01(\x01R\baccuracy\"\xbb\x02\n" +
 	"\x06Origin\x12\x16\n" +
 	"\x06source\x18\x01 \x01(\tR\x06source\x12\x1d\n" +
 	"\anetwork\x18\x02 \x01(\tH\x00R\anetwork\x88\x01\x01\x12\x1b\n" +
@@ -1637,28 +1870,37 @@ const file_assay_v1_models_proto_rawDesc = "" +
 	"\x04rows\x18\x03 \x01(\x03R\x04rows\x12.\n" +
 	"\tmetrics_a\x18\x04 \x01(\v2\x11.assay.v1.MetricsR\bmetricsA\x12.\n" +
 	"\tmetrics_b\x18\x05 \x01(\v2\x11.assay.v1.MetricsR\bmetricsB\x12+\n" +
-	"\amcnemar\x18\x06 \x01(\v2\x11.assay.v1.McNemarR\amcnemar\"\xb7\x01\n" +
+	"\amcnemar\x18\x06 \x01(\v2\x11.assay.v1.McNemarR\amcnemar\"\xf6\x01\n" +
 	"\x0ePredictRequest\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\tR\x05model\x12\x10\n" +
 	"\x03ids\x18\x02 \x03(\tR\x03ids\x12+\n" +
 	"\belliptic\x18\x03 \x01(\v2\x0f.assay.v1.FilesR\belliptic\x12\x17\n" +
 	"\x04from\x18\x04 \x01(\x03H\x00R\x04from\x88\x01\x01\x12\x13\n" +
 	"\x02to\x18\x05 \x01(\x03H\x01R\x02to\x88\x01\x01\x12\x12\n" +
-	"\x04page\x18\x06 \x01(\tR\x04pageB\a\n" +
+	"\x04page\x18\x06 \x01(\tR\x04page\x12*\n" +
+	"\x0emin_confidence\x18\a \x01(\x01H\x02R\rminConfidence\x88\x01\x01B\a\n" +
 	"\x05_fromB\x05\n" +
-	"\x03_to\"\x93\x01\n" +
+	"\x03_toB\x11\n" +
+	"\x0f_min_confidence\"\x93\x01\n" +
 	"\x0fPredictResponse\x126\n" +
 	"\vpredictions\x18\x01 \x03(\v2\x14.assay.v1.PredictionR\vpredictions\x12 \n" +
 	"\tnext_page\x18\x02 \x01(\tH\x00R\bnextPage\x88\x01\x01\x12\x18\n" +
 	"\amissing\x18\x03 \x03(\tR\amissingB\f\n" +
 	"\n" +
-	"_next_page\"^\n" +
+	"_next_page\"\xc3\x01\n" +
 	"\n" +
 	"Prediction\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05class\x18\x02 \x01(\tR\x05class\x12\x14\n" +
 	"\x05score\x18\x03 \x01(\x01R\x05score\x12\x14\n" +
-	"\x05model\x18\x04 \x01(\tR\x05model\"Z\n" +
+	"\x05model\x18\x04 \x01(\tR\x05model\x12!\n" +
+	"\tlikeliest\x18\x05 \x01(\tH\x00R\tlikeliest\x88\x01\x01\x12#\n" +
+	"\n" +
+	"confidence\x18\x06 \x01(\x01H\x01R\n" +
+	"confidence\x88\x01\x01B\f\n" +
+	"\n" +
+	"_likeliestB\r\n" +
+	"\v_confidence\"Z\n" +
 	"\x06Scores\x12\x10\n" +
 	"\x03ids\x18\x01 \x03(\tR\x03ids\x12$\n" +
 	"\rprobabilities\x18\x02 \x03(\x02R\rprobabilities\x12\x18\n" +
@@ -1676,59 +1918,63 @@ func file_assay_v1_models_proto_rawDescGZIP() []byte {
 	return file_assay_v1_models_proto_rawDescData
 }
 
-var file_assay_v1_models_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
+var file_assay_v1_models_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_assay_v1_models_proto_goTypes = []any{
 	(*TrainRequest)(nil),         // 0: assay.v1.TrainRequest
 	(*Files)(nil),                // 1: assay.v1.Files
 	(*ScoreRequest)(nil),         // 2: assay.v1.ScoreRequest
 	(*ModelRequest)(nil),         // 3: assay.v1.ModelRequest
 	(*Model)(nil),                // 4: assay.v1.Model
-	(*Origin)(nil),               // 5: assay.v1.Origin
-	(*Trial)(nil),                // 6: assay.v1.Trial
-	(*Importance)(nil),           // 7: assay.v1.Importance
-	(*Scoring)(nil),              // 8: assay.v1.Scoring
-	(*ListModelsRequest)(nil),    // 9: assay.v1.ListModelsRequest
-	(*ListModelsResponse)(nil),   // 10: assay.v1.ListModelsResponse
-	(*GetWeightsRequest)(nil),    // 11: assay.v1.GetWeightsRequest
-	(*Weights)(nil),              // 12: assay.v1.Weights
-	(*CompareModelsRequest)(nil), // 13: assay.v1.CompareModelsRequest
-	(*Comparison)(nil),           // 14: assay.v1.Comparison
-	(*PredictRequest)(nil),       // 15: assay.v1.PredictRequest
-	(*PredictResponse)(nil),      // 16: assay.v1.PredictResponse
-	(*Prediction)(nil),           // 17: assay.v1.Prediction
-	(*Scores)(nil),               // 18: assay.v1.Scores
-	nil,                          // 19: assay.v1.TrainRequest.SettingsEntry
-	nil,                          // 20: assay.v1.TrainRequest.GridEntry
-	nil,                          // 21: assay.v1.Trial.SettingsEntry
-	(*Metrics)(nil),              // 22: assay.v1.Metrics
-	(*structpb.Struct)(nil),      // 23: google.protobuf.Struct
-	(*Evaluation)(nil),           // 24: assay.v1.Evaluation
-	(*McNemar)(nil),              // 25: assay.v1.McNemar
+	(*Answers)(nil),              // 5: assay.v1.Answers
+	(*ConfidenceBand)(nil),       // 6: assay.v1.ConfidenceBand
+	(*Origin)(nil),               // 7: assay.v1.Origin
+	(*Trial)(nil),                // 8: assay.v1.Trial
+	(*Importance)(nil),           // 9: assay.v1.Importance
+	(*Scoring)(nil),              // 10: assay.v1.Scoring
+	(*ListModelsRequest)(nil),    // 11: assay.v1.ListModelsRequest
+	(*ListModelsResponse)(nil),   // 12: assay.v1.ListModelsResponse
+	(*GetWeightsRequest)(nil),    // 13: assay.v1.GetWeightsRequest
+	(*Weights)(nil),              // 14: assay.v1.Weights
+	(*CompareModelsRequest)(nil), // 15: assay.v1.CompareModelsRequest
+	(*Comparison)(nil),           // 16: assay.v1.Comparison
+	(*PredictRequest)(nil),       // 17: assay.v1.PredictRequest
+	(*PredictResponse)(nil),      // 18: assay.v1.PredictResponse
+	(*Prediction)(nil),           // 19: assay.v1.Prediction
+	(*Scores)(nil),               // 20: assay.v1.Scores
+	nil,                          // 21: assay.v1.TrainRequest.SettingsEntry
+	nil,                          // 22: assay.v1.TrainRequest.GridEntry
+	nil,                          // 23: assay.v1.Trial.SettingsEntry
+	(*Metrics)(nil),              // 24: assay.v1.Metrics
+	(*structpb.Struct)(nil),      // 25: google.protobuf.Struct
+	(*Evaluation)(nil),           // 26: assay.v1.Evaluation
+	(*McNemar)(nil),              // 27: assay.v1.McNemar
 }
 var file_assay_v1_models_proto_depIdxs = []int32{
 	1,  // 0: assay.v1.TrainRequest.elliptic:type_name -> assay.v1.Files
-	19, // 1: assay.v1.TrainRequest.settings:type_name -> assay.v1.TrainRequest.SettingsEntry
-	20, // 2: assay.v1.TrainRequest.grid:type_name -> assay.v1.TrainRequest.GridEntry
-	22, // 3: assay.v1.Model.metrics:type_name -> assay.v1.Metrics
-	5,  // 4: assay.v1.Model.data:type_name -> assay.v1.Origin
+	21, // 1: assay.v1.TrainRequest.settings:type_name -> assay.v1.TrainRequest.SettingsEntry
+	22, // 2: assay.v1.TrainRequest.grid:type_name -> assay.v1.TrainRequest.GridEntry
+	24, // 3: assay.v1.Model.metrics:type_name -> assay.v1.Metrics
+	7,  // 4: assay.v1.Model.data:type_name -> assay.v1.Origin
 	0,  // 5: assay.v1.Model.request:type_name -> assay.v1.TrainRequest
-	23, // 6: assay.v1.Model.settings:type_name -> google.protobuf.Struct
-	6,  // 7: assay.v1.Model.trials:type_name -> assay.v1.Trial
-	7,  // 8: assay.v1.Model.importance:type_name -> assay.v1.Importance
-	24, // 9: assay.v1.Model.evaluation:type_name -> assay.v1.Evaluation
-	8,  // 10: assay.v1.Model.scoring:type_name -> assay.v1.Scoring
-	21, // 11: assay.v1.Trial.settings:type_name -> assay.v1.Trial.SettingsEntry
-	4,  // 12: assay.v1.ListModelsResponse.models:type_name -> assay.v1.Model
-	22, // 13: assay.v1.Comparison.metrics_a:type_name -> assay.v1.Metrics
-	22, // 14: assay.v1.Comparison.metrics_b:type_name -> assay.v1.Metrics
-	25, // 15: assay.v1.Comparison.mcnemar:type_name -> assay.v1.McNemar
-	1,  // 16: assay.v1.PredictRequest.elliptic:type_name -> assay.v1.Files
-	17, // 17: assay.v1.PredictResponse.predictions:type_name -> assay.v1.Prediction
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	25, // 6: assay.v1.Model.settings:type_name -> google.protobuf.Struct
+	8,  // 7: assay.v1.Model.trials:type_name -> assay.v1.Trial
+	9,  // 8: assay.v1.Model.importance:type_name -> assay.v1.Importance
+	26, // 9: assay.v1.Model.evaluation:type_name -> assay.v1.Evaluation
+	10, // 10: assay.v1.Model.scoring:type_name -> assay.v1.Scoring
+	5,  // 11: assay.v1.Model.answers:type_name -> assay.v1.Answers
+	6,  // 12: assay.v1.Answers.bands:type_name -> assay.v1.ConfidenceBand
+	23, // 13: assay.v1.Trial.settings:type_name -> assay.v1.Trial.SettingsEntry
+	4,  // 14: assay.v1.ListModelsResponse.models:type_name -> assay.v1.Model
+	24, // 15: assay.v1.Comparison.metrics_a:type_name -> assay.v1.Metrics
+	24, // 16: assay.v1.Comparison.metrics_b:type_name -> assay.v1.Metrics
+	27, // 17: assay.v1.Comparison.mcnemar:type_name -> assay.v1.McNemar
+	1,  // 18: assay.v1.PredictRequest.elliptic:type_name -> assay.v1.Files
+	19, // 19: assay.v1.PredictResponse.predictions:type_name -> assay.v1.Prediction
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_models_proto_init() }
@@ -1739,15 +1985,17 @@ func file_assay_v1_models_proto_init() {
 	file_assay_v1_evaluation_proto_init()
 	file_assay_v1_models_proto_msgTypes[0].OneofWrappers = []any{}
 	file_assay_v1_models_proto_msgTypes[5].OneofWrappers = []any{}
-	file_assay_v1_models_proto_msgTypes[15].OneofWrappers = []any{}
-	file_assay_v1_models_proto_msgTypes[16].OneofWrappers = []any{}
+	file_assay_v1_models_proto_msgTypes[7].OneofWrappers = []any{}
+	file_assay_v1_models_proto_msgTypes[17].OneofWrappers = []any{}
+	file_assay_v1_models_proto_msgTypes[18].OneofWrappers = []any{}
+	file_assay_v1_models_proto_msgTypes[19].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_models_proto_rawDesc), len(file_assay_v1_models_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   22,
+			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -24,7 +24,7 @@ const (
 
 type StudyRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// measures, network, nonces or outliers.
+	// features, measures, network, nonces or outliers.
 	Kind string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	// Limits on the heights.
 	From *int64 `protobuf:"varint,2,opt,name=from,proto3,oneof" json:"from,omitempty"`
@@ -188,6 +188,7 @@ type Study struct {
 	//	*Study_Network
 	//	*Study_Nonces
 	//	*Study_Outliers
+	//	*Study_Features
 	Result        isStudy_Result `protobuf_oneof:"result"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -343,6 +344,15 @@ func (x *Study) GetOutliers() *OutlierStudy {
 	return nil
 }
 
+func (x *Study) GetFeatures() *FeatureStudy {
+	if x != nil {
+		if x, ok := x.Result.(*Study_Features); ok {
+			return x.Features
+		}
+	}
+	return nil
+}
+
 type isStudy_Result interface {
 	isStudy_Result()
 }
@@ -363,6 +373,10 @@ type Study_Outliers struct {
 	Outliers *OutlierStudy `protobuf:"bytes,15,opt,name=outliers,proto3,oneof"`
 }
 
+type Study_Features struct {
+	Features *FeatureStudy `protobuf:"bytes,16,opt,name=features,proto3,oneof"`
+}
+
 func (*Study_Measures) isStudy_Result() {}
 
 func (*Study_Network) isStudy_Result() {}
@@ -370,6 +384,8 @@ func (*Study_Network) isStudy_Result() {}
 func (*Study_Nonces) isStudy_Result() {}
 
 func (*Study_Outliers) isStudy_Result() {}
+
+func (*Study_Features) isStudy_Result() {}
 
 type StudyFile struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -621,7 +637,7 @@ var File_assay_v1_studies_proto protoreflect.FileDescriptor
 
 const file_assay_v1_studies_proto_rawDesc = "" +
 	"\n" +
-	"\x16assay/v1/studies.proto\x12\bassay.v1\x1a\x1dassay/v1/study_measures.proto\x1a\x1cassay/v1/study_network.proto\x1a\x1bassay/v1/study_nonces.proto\x1a\x1dassay/v1/study_outliers.proto\x1a\x1cgoogle/protobuf/struct.proto\"\x9f\x02\n" +
+	"\x16assay/v1/studies.proto\x12\bassay.v1\x1a\x1dassay/v1/study_features.proto\x1a\x1dassay/v1/study_measures.proto\x1a\x1cassay/v1/study_network.proto\x1a\x1bassay/v1/study_nonces.proto\x1a\x1dassay/v1/study_outliers.proto\x1a\x1cgoogle/protobuf/struct.proto\"\x9f\x02\n" +
 	"\fStudyRequest\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x17\n" +
 	"\x04from\x18\x02 \x01(\x03H\x00R\x04from\x88\x01\x01\x12\x13\n" +
@@ -636,7 +652,7 @@ const file_assay_v1_studies_proto_rawDesc = "" +
 	"\x05_fromB\x05\n" +
 	"\x03_to\"\x1b\n" +
 	"\tStudyName\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"\xec\x04\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"\xa2\x05\n" +
 	"\x05Study\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x120\n" +
 	"\arequest\x18\x02 \x01(\v2\x16.assay.v1.StudyRequestR\arequest\x123\n" +
@@ -653,7 +669,8 @@ const file_assay_v1_studies_proto_rawDesc = "" +
 	"\bmeasures\x18\f \x01(\v2\x16.assay.v1.MeasureStudyH\x00R\bmeasures\x122\n" +
 	"\anetwork\x18\r \x01(\v2\x16.assay.v1.NetworkStudyH\x00R\anetwork\x12.\n" +
 	"\x06nonces\x18\x0e \x01(\v2\x14.assay.v1.NonceStudyH\x00R\x06nonces\x124\n" +
-	"\boutliers\x18\x0f \x01(\v2\x16.assay.v1.OutlierStudyH\x00R\boutliersB\b\n" +
+	"\boutliers\x18\x0f \x01(\v2\x16.assay.v1.OutlierStudyH\x00R\boutliers\x124\n" +
+	"\bfeatures\x18\x10 \x01(\v2\x16.assay.v1.FeatureStudyH\x00R\bfeaturesB\b\n" +
 	"\x06resultB\t\n" +
 	"\a_heightB\t\n" +
 	"\a_digestB\x11\n" +
@@ -700,6 +717,7 @@ var file_assay_v1_studies_proto_goTypes = []any{
 	(*NetworkStudy)(nil),        // 11: assay.v1.NetworkStudy
 	(*NonceStudy)(nil),          // 12: assay.v1.NonceStudy
 	(*OutlierStudy)(nil),        // 13: assay.v1.OutlierStudy
+	(*FeatureStudy)(nil),        // 14: assay.v1.FeatureStudy
 }
 var file_assay_v1_studies_proto_depIdxs = []int32{
 	8,  // 0: assay.v1.StudyRequest.settings:type_name -> assay.v1.StudyRequest.SettingsEntry
@@ -710,12 +728,13 @@ var file_assay_v1_studies_proto_depIdxs = []int32{
 	11, // 5: assay.v1.Study.network:type_name -> assay.v1.NetworkStudy
 	12, // 6: assay.v1.Study.nonces:type_name -> assay.v1.NonceStudy
 	13, // 7: assay.v1.Study.outliers:type_name -> assay.v1.OutlierStudy
-	2,  // 8: assay.v1.ListStudiesResponse.studies:type_name -> assay.v1.Study
-	9,  // [9:9] is the sub-list for method output_type
-	9,  // [9:9] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	14, // 8: assay.v1.Study.features:type_name -> assay.v1.FeatureStudy
+	2,  // 9: assay.v1.ListStudiesResponse.studies:type_name -> assay.v1.Study
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_studies_proto_init() }
@@ -723,6 +742,7 @@ func file_assay_v1_studies_proto_init() {
 	if File_assay_v1_studies_proto != nil {
 		return
 	}
+	file_assay_v1_study_features_proto_init()
 	file_assay_v1_study_measures_proto_init()
 	file_assay_v1_study_network_proto_init()
 	file_assay_v1_study_nonces_proto_init()
@@ -733,6 +753,7 @@ func file_assay_v1_studies_proto_init() {
 		(*Study_Network)(nil),
 		(*Study_Nonces)(nil),
 		(*Study_Outliers)(nil),
+		(*Study_Features)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -33,6 +33,17 @@ func account(why *assayv1.Explanation, bounds []string) []string {
 	if worst := max(f.GetSamplingError(), e.GetSamplingError()); worst >= toldFrom/10 {
 		said = append(said, fmt.Sprintf("The values were sampled, and one may be off by about %.2g.", 2*worst))
 	}
+	return said
+}
+
+// caveats end an account.
+func (s *subject) caveats() (said []string) {
+	if s.unknown {
+		said = append(said, fmt.Sprintf("No class reaches a confidence of %.2g, so the model answers %q.", s.Fitted.GetMinConfidence(), assayv1.Unknown))
+	}
+	if ofAddresses(s.Loaded) {
+		return append(said, "This is a prediction, not a label: it says what moved the model, not who holds the address.")
+	}
 	return append(said, "This says what moved the model, not what the transaction's owner did.")
 }
 
@@ -41,7 +52,7 @@ func featurePhrase(v *assayv1.FeatureValue) string {
 	switch {
 	case strings.HasPrefix(what, "whether ") && v.FeatureValue != nil:
 		return what + map[bool]string{true: ": yes", false: ": no"}[v.GetFeatureValue() != 0]
-	case what != v.GetName() && !strings.HasPrefix(what, "the ") && !strings.HasPrefix(what, "whether "):
+	case what != v.GetName() && !strings.HasPrefix(what, "the ") && !strings.HasPrefix(what, "its ") && !strings.HasPrefix(what, "whether "):
 		what = "the " + what
 	}
 	return what + ", which is " + Number(v.FeatureValue)
@@ -88,7 +99,7 @@ func tell[V interface{ GetValue() float64 }](values []V, start string, phrase fu
 	return said
 }
 
-// Short abbreviates a txid.
+// Short abbreviates a txid or an address.
 func Short(id string) string {
 	if len(id) <= 12 {
 		return id

@@ -46,7 +46,7 @@ func Row(ctx context.Context, m registry.Loaded, source rows.Source, key uint64,
 	if why.Edges, err = s.edges(ctx, source, o); err != nil {
 		return nil, err
 	}
-	why.Account, why.Seconds = account(why, s.bounds()), time.Since(start).Seconds()
+	why.Account, why.Seconds = append(account(why, s.bounds()), s.caveats()...), time.Since(start).Seconds()
 	return why, nil
 }
 
@@ -62,6 +62,8 @@ type subject struct {
 	// class is the one that is scored, which need not be the predicted one.
 	class, predicted int
 	prediction       float64
+	// unknown says that the model is too unsure to answer.
+	unknown bool
 	// inputs is a graph network's, for all of set, and messages how many it adds up for a row.
 	inputs   dataset.Matrix
 	messages int
@@ -87,11 +89,12 @@ func subjectsOf(ctx context.Context, m registry.Loaded, source rows.Source, keys
 		s.inputs = f.Inputs(s.set, 1)
 		classify, s.messages = gnnshap.Features(f.Classifier.(*nets.Model), s.inputs, s.set.Graph, 0)
 	}
-	s.predict = func(x dataset.Matrix) dataset.Matrix { return classify(f.Prepared(x)) }
+	s.predict = func(x dataset.Matrix) dataset.Matrix { return f.Calibrated(classify(f.Prepared(x))) }
 	p := s.predict(own)
 	for i, predicted := range evaluate.Predicted(p) {
-		s.row, s.class, s.predicted = own.Row(i), evaluate.Scored(p, i), int(predicted)
+		s.row, s.class, s.predicted = own.Row(i), f.Scored(p, i), int(predicted)
 		s.prediction = float64(p.Row(i)[s.class])
+		s.unknown = f.Calibration != nil && float64(p.Row(i)[predicted]) < f.GetMinConfidence()
 		all = append(all, s)
 	}
 	return all, nil

@@ -7,12 +7,16 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/explainer/shapley"
 	"github.com/assay-btc/assay/services/explainer/treeshap"
+	"github.com/assay-btc/assay/services/trainer/addresses"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/features"
 	"github.com/assay-btc/assay/services/trainer/registry"
+	"github.com/assay-btc/assay/services/trainer/tasks"
 	"github.com/assay-btc/assay/services/trainer/trees"
 )
 
@@ -40,6 +44,10 @@ func (s *subject) features(ctx context.Context, o Options) (a *assayv1.FeatureAt
 		}
 		a.Method, r = "treeshap", shapley.Result{Base: base, Values: values[0], Errors: make([]float64, len(s.row))}
 		if e.Scale() == treeshap.ScaleLogOdds {
+			if c := s.Fitted.Calibration; c != nil {
+				base = c.LogOdds(base)
+				floats.Scale(float64(c.Slope), values[0])
+			}
 			a.BaseLogOdds, logOdds = &base, values[0]
 			r.Base, r.Values = treeshap.Probability(base, logOdds)
 		}
@@ -53,7 +61,7 @@ func (s *subject) features(ctx context.Context, o Options) (a *assayv1.FeatureAt
 	}
 	a.Base = r.Base
 	for i, value := range r.Values {
-		v := &assayv1.FeatureValue{Name: s.names[i], Description: describe(s.names[i]), Value: value, Error: r.Errors[i], FeatureValue: known(s.row[i])}
+		v := &assayv1.FeatureValue{Name: s.names[i], Description: describe(s.Loaded, s.names[i]), Value: value, Error: r.Errors[i], FeatureValue: known(s.row[i])}
 		if logOdds != nil {
 			v.LogOdds = &logOdds[i]
 		}
@@ -81,7 +89,15 @@ func known(value float32) *float64 {
 	return nil
 }
 
-func describe(name string) string {
+func ofAddresses(m registry.Loaded) bool {
+	task, _ := tasks.Of(m.Record.GetRequest()) // its rows have been opened
+	return task.Addresses
+}
+
+func describe(m registry.Loaded, name string) string {
+	if ofAddresses(m) {
+		return addresses.Describe(name)
+	}
 	for prefix, words := range map[string]string{"neighbour_mean_": "the neighbours' mean of ", "neighbour_max_": "the neighbours' highest of "} {
 		if column, ok := strings.CutPrefix(name, prefix); ok {
 			return words + features.Describe(column)

@@ -57,7 +57,7 @@ func Summary(ctx context.Context, m registry.Loaded, source rows.Source, keys []
 		}
 		for i, name := range s.names {
 			if i == len(all) {
-				all = append(all, &assayv1.FeatureSummary{Name: name, Description: describe(name)})
+				all = append(all, &assayv1.FeatureSummary{Name: name, Description: describe(m, name)})
 			}
 			all[i].Importance += math.Abs(values[name]) / float64(len(keys))
 			all[i].Points = append(all[i].Points, &assayv1.FeaturePoint{Value: values[name], FeatureValue: known(s.row[i])})

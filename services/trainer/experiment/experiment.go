@@ -33,6 +33,8 @@ type experiment struct {
 	labelled *dataset.Set
 	journal  *pipeline.Journal
 	record   *assayv1.Model
+	// unlabelled is nil unless the source is a rows.Open.
+	unlabelled *dataset.Set
 }
 
 // Run does all of a request that Check has passed.
@@ -44,7 +46,12 @@ func Run(ctx context.Context, req *assayv1.TrainRequest, source rows.Labelled, j
 	e := &experiment{req, source, labelled, journal, &assayv1.Model{
 		Name: req.GetName(), Kind: req.GetKind(), Task: req.GetTask(), Request: req, Notes: notes, Data: new(assayv1.Origin),
 		Classes: labelled.Classes, Features: source.Columns(), FeaturesVersion: int32(source.Version()),
-	}}
+	}, nil}
+	if open, ok := source.(rows.Open); ok {
+		if e.unlabelled, err = open.Unlabelled(ctx, max(len(labelled.Y)/labelledPerUnlabelled, minUnlabelled)); err != nil {
+			return nil, err
+		}
+	}
 	if req.GetShuffleLabels() {
 		rand.New(rand.NewPCG(req.GetSeed(), 1)).Shuffle(len(labelled.Y), func(a, b int) { labelled.Y[a], labelled.Y[b] = labelled.Y[b], labelled.Y[a] })
 		e.record.Notes = append(e.record.Notes, "The labels were shuffled, as a control. This model knows nothing.")
@@ -52,6 +59,9 @@ func Run(ctx context.Context, req *assayv1.TrainRequest, source rows.Labelled, j
 	splits, seen, err := e.split(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if e.unlabelled != nil && labelled.Groups != nil && seen == source {
+		e.record.Tested = "with owners and entities kept apart, " + e.record.Tested
 	}
 	var m *pipeline.Model
 	var tested []int32
@@ -100,6 +110,8 @@ func (e *experiment) split(ctx context.Context) (splits []evaluate.Split, seen r
 		return []evaluate.Split{split}, e.source, err
 	case e.req.LastStep != nil:
 		split, err = evaluate.After(e.labelled, e.req.GetLastStep())
+	case e.newcomers():
+		split, err = latest(e.labelled, evaluate.DefaultTestShare)
 	default:
 		split, err = evaluate.Temporal(e.labelled, 0)
 	}
@@ -108,6 +120,8 @@ func (e *experiment) split(ctx context.Context) (splits []evaluate.Split, seen r
 	}
 	if e.record.Tested = fmt.Sprint("on the blocks after height ", split.Last, ", with entities kept apart"); e.req.GetElliptic() != nil {
 		e.record.Tested = fmt.Sprint("on the time steps after ", split.Last)
+	} else if e.newcomers() {
+		e.record.Tested = fmt.Sprint("on the addresses that first appear after height ", split.Last)
 	}
 	seen, err = e.source.Until(ctx, split.Last)
 	return []evaluate.Split{split}, seen, err
@@ -122,5 +136,19 @@ func (e *experiment) fit(ctx context.Context, name string, seen rows.Source, tra
 		Recipe: recipe, Source: seen, Keys: dataset.Pick(e.labelled.Keys, train), Y: dataset.Pick(e.labelled.Y, train),
 		Classes: len(e.labelled.Classes), Name: name, Journal: e.journal,
 	}
-	return f.Fit(ctx)
+	if e.unlabelled == nil {
+		return f.Fit(ctx)
+	}
+	f.Keys, f.Y = e.withUnlabelled(seen, train, toFit, unlabelledParts)
+	f.Classes++
+	m, err := f.Fit(ctx)
+	if err == nil {
+		m.Calibration = &pipeline.Calibration{Slope: 1}
+	}
+	return m, err
+}
+
+// part is some of the labelled rows, to be split again.
+func (e *experiment) part(train []int32) *dataset.Set {
+	return &dataset.Set{Y: dataset.Pick(e.labelled.Y, train), Classes: e.labelled.Classes, Steps: dataset.Pick(e.labelled.Steps, train), Groups: dataset.Pick(e.labelled.Groups, train)}
 }

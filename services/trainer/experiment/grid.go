@@ -52,9 +52,9 @@ func (e *experiment) search(ctx context.Context, name string, seen rows.Source, 
 		return nil, err
 	}
 	if len(all) == 1 {
-		return e.fit(ctx, name, seen, train, all[0])
+		return e.finish(ctx, name, seen, train, all[0])
 	}
-	inner := &dataset.Set{Y: dataset.Pick(e.labelled.Y, train), Classes: e.labelled.Classes, Steps: dataset.Pick(e.labelled.Steps, train), Groups: dataset.Pick(e.labelled.Groups, train)}
+	inner := e.part(train)
 	folds, err := evaluate.Folds(inner, gridFolds, e.req.GetSeed())
 	if err != nil {
 		return nil, fmt.Errorf("the grid search: %w", err)
@@ -83,5 +83,5 @@ func (e *experiment) search(ctx context.Context, name string, seen rows.Source, 
 			best = trial
 		}
 	}
-	return e.fit(ctx, name, seen, train, best.GetSettings())
+	return e.finish(ctx, name, seen, train, best.GetSettings())
 }

@@ -28,6 +28,17 @@ func (e *experiment) report(ctx context.Context, m *pipeline.Model, tested []int
 	}
 	if forest, ok := m.Classifier.(*trees.Model); ok {
 		r.Importance = importance(m.InputNames(r.GetFeatures(), len(forest.Importance())), forest.Importance())
+	} else if e.unlabelled != nil {
+		rises, err := e.shuffledLosses(ctx, m, tested)
+		if err != nil {
+			return nil, err
+		}
+		r.Importance = importance(r.GetFeatures(), rises)
+	}
+	if e.unlabelled != nil {
+		if r.Answers, err = e.answers(ctx, m, y, p); err != nil {
+			return nil, err
+		}
 	}
 	if r.Evaluation.Embedding, err = e.layOut(ctx, m, tested); err != nil {
 		return nil, err

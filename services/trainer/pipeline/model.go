@@ -22,6 +22,8 @@ type Model struct {
 	// Scale is nil for trees.
 	Scale      *prepare.Columns
 	Classifier learn.Classifier
+	// Calibration is nil unless the rows were a rows.Open.
+	Calibration *Calibration
 	// Background is a few training rows, as Widened gives them. In an explanation
 	// they stand in for a feature that is left out.
 	Background dataset.Matrix
@@ -97,7 +99,7 @@ func numbered(names []string, stem string, n int) []string {
 
 // Score gives the probabilities of the first n rows of a set that reaches as far as the recipe says.
 func (m *Model) Score(s *dataset.Set, n int) dataset.Matrix {
-	return m.Classifier.Predict(m.Inputs(s, n), s.Graph).Slice(0, n)
+	return m.Calibrated(m.Classifier.Predict(m.Inputs(s, n), s.Graph).Slice(0, n))
 }
 
 // Predict gives some rows' probabilities.
@@ -112,6 +114,9 @@ func (m *Model) Tensors() weights.Tensors {
 	t["background"] = weights.Floats(m.Background.Data, m.Background.Rows, m.Background.Cols)
 	if m.Scale != nil {
 		t.Add("scale", m.Scale.Tensors())
+	}
+	if c := m.Calibration; c != nil {
+		t["calibration"] = weights.Floats([]float32{c.Slope, c.Shift}, 2)
 	}
 	for level, f := range map[string]*Front{"embedder": m.Embedder, "encoder": m.Encoder} {
 		if f != nil {
@@ -132,6 +137,9 @@ func Load(req *assayv1.TrainRequest, t weights.Tensors) (m *Model, err error) {
 	m = &Model{Recipe: r}
 	if b := t["background"]; len(b.Shape) == 2 {
 		m.Background = dataset.Matrix{Rows: b.Shape[0], Cols: b.Shape[1], Data: b.F32}
+	}
+	if c := t["calibration"].F32; len(c) == 2 {
+		m.Calibration = &Calibration{c[0], c[1]}
 	}
 	m.Classifier, err = r.kind.load(r.GetKind(), t.Part("model"))
 	if scale := t.Part("scale"); err == nil && len(scale) > 0 {

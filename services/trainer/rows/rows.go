@@ -46,3 +46,11 @@ type Labelled interface {
 	// Classes gives the labelled rows without X, and what is worth noting about them.
 	Classes(ctx context.Context) (*dataset.Set, []string, error)
 }
+
+// Open is a pinned, labelled source most of whose rows may be of none of its
+// classes. A model of it gives a calibrated confidence, and can answer "unknown".
+type Open interface {
+	Labelled
+	// Unlabelled gives the keys and steps of some rows that no label covers, in random order.
+	Unlabelled(ctx context.Context, most int) (*dataset.Set, error)
+}

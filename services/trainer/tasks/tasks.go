@@ -3,6 +3,7 @@ package tasks
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,11 +32,18 @@ type Task struct {
 	ScoresGraph bool
 	// RuleLabelled says that its classes come from the rules, and not from the labels.
 	RuleLabelled bool
+	// Addresses says that a row is an address, and not a transaction.
+	Addresses bool
 }
 
+// ErrNoConfidence is a least confidence for a model of transactions.
+var ErrNoConfidence = errors.New(`only a model of addresses has a calibrated confidence, below which it answers "unknown"`)
+
 var tasks = map[string]Task{
-	Default:  illicit,
-	"mixing": mixing,
+	"category": category,
+	"owner":    owner,
+	Default:    illicit,
+	"mixing":   mixing,
 }
 
 // Names lists the tasks.
@@ -62,6 +70,10 @@ func Check(req *assayv1.TrainRequest) error {
 		return fmt.Errorf("the classes of Elliptic's files are of the %s task alone", Default)
 	case req.GetScore() && !t.ScoresGraph:
 		return fmt.Errorf("a model of the %s task makes no findings; train it, and then use `assay predict`", req.GetTask())
+	case req.GetCategory() != "" && req.GetTask() != "category":
+		return errors.New("a yes-or-no model of one category needs --task category")
+	case req.MinConfidence != nil && !t.Addresses:
+		return ErrNoConfidence
 	}
 	return t.Check(req)
 }
