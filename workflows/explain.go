@@ -26,11 +26,14 @@ func explain(ctx workflow.Context, job string, req *assayv1.ExplainTopRequest) e
 		return err
 	}
 	var running []workflow.Future
+	var first error
 	for _, id := range plan.GetIds() {
+		if len(running) == explanationsQueued {
+			first, running = cmp.Or(first, running[0].Get(ctx, nil)), running[1:]
+		}
 		task := &assayv1.ExplainTask{Model: req.GetModel(), Id: id, Height: plan.GetHeight(), Digest: plan.GetDigest()}
 		running = append(running, workflow.ExecuteActivity(ctx, explaining.ExplainOne, job, task))
 	}
-	var first error
 	for _, one := range running {
 		first = cmp.Or(first, one.Get(ctx, nil))
 	}
@@ -50,6 +53,8 @@ const (
 	explainStage = "explain"
 	// explainerSlots lets one explanation read the shards while another uses the cores.
 	explainerSlots = 2
+	// explanationsQueued is enough for many explainers. Each one that waits slows Temporal's every step.
+	explanationsQueued = 32
 )
 
 // NewExplainingWorker returns a Temporal worker, not yet started, for e.
