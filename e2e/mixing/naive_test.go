@@ -52,7 +52,7 @@ func statistics(values []float64) map[string]float64 {
 	}
 	n := float64(len(values))
 	for _, v := range values {
-		squares += math.Pow(v-sum/n, 2)
+		squares += (v - sum/n) * (v - sum/n)
 	}
 	return map[string]float64{"sum": sum, "max": slices.Max(values), "min": slices.Min(values), "mean": sum / n, "deviation": math.Sqrt(squares / n)}
 }
