@@ -39,6 +39,7 @@ var suites = map[string]func(*lab) error{
 	"scan":     benchScan,
 	"score":    benchScore,
 	"screen":   benchScreen,
+	"study":    benchStudy,
 	"trace":    benchTrace,
 	"trees":    benchTrees,
 	"treeshap": benchTreeSHAP,

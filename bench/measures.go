@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -12,7 +13,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"syscall"
 	"time"
 
@@ -20,28 +20,36 @@ import (
 	"github.com/assay-btc/assay/services/trainer/dataset"
 )
 
-// edgesPerNode is the density of the made-up graphs, which have half as many
-// nodes as -transactions says.
-const edgesPerNode = 4
-
 // timedMeasure is one program's run on a graph that it has in memory.
 type timedMeasure struct {
 	Name                     string
 	Seconds, CPU, Modularity float64
-	Stopped                  bool // before it finished
+	// Difference is from Assay's result, summed over the nodes.
+	Difference float64
+	Stopped    bool // before it finished
 }
 
-// benchMeasures times Louvain beside igraph and NetworKit.
+// A peer's result must be this near to Assay's. Counts so have to be equal.
+const (
+	sameResult     = 1e-4
+	sameModularity = 0.01
+)
+
+// benchMeasures times PageRank, k-core, triangles and Louvain beside igraph and NetworKit.
 func benchMeasures(l *lab) error {
 	for _, size := range l.sizes {
 		for _, kind := range []struct {
-			name string
-			from func(random *rand.Rand, node, nodes int) int
-		}{{"spends of all ages", spendOfAnyAge}, {"planted groups and hubs", plantedNeighbour}} {
+			name   string
+			from   func(random *rand.Rand, node, nodes int) int
+			cycles bool
+		}{{"spends of all ages", spendOfAnyAge, false}, {"planted groups and hubs, with cycles", plantedNeighbour, true}} {
 			nodes := int(size / 2)
 			edges := madeUpEdges(l.seed, nodes, kind.from)
-			fmt.Printf("\nLouvain on a made-up graph (%s) of %d nodes and %d edges, %d threads\n", kind.name, nodes, len(edges), runtime.GOMAXPROCS(0))
-			if err := l.compareLouvain(nodes, edges); err != nil {
+			if kind.cycles {
+				turnHalf(l.seed, edges)
+			}
+			fmt.Printf("\nA made-up graph (%s) of %d nodes and %d edges, %d threads\n", kind.name, nodes, len(edges), runtime.GOMAXPROCS(0))
+			if err := l.compareMeasures(nodes, edges); err != nil {
 				return err
 			}
 		}
@@ -49,86 +57,101 @@ func benchMeasures(l *lab) error {
 	return nil
 }
 
-func (l *lab) compareLouvain(nodes int, edges []dataset.Edge) error {
-	began := time.Now()
-	g := measure.FromEdges(nodes, edges)
-	fmt.Printf("  the arrays take %.2f s to build, which no time below includes\n", time.Since(began).Seconds())
-	var times, cpus []time.Duration
-	ours := timedMeasure{Name: "Assay"}
-	for range l.runs {
-		var err error
-		began, used := time.Now(), processCPU()
-		if _, ours.Modularity, err = measure.Louvain(context.Background(), g, l.seed); err != nil {
-			return err
+func (l *lab) compareMeasures(nodes int, edges []dataset.Edge) (err error) {
+	began, ctx := time.Now(), context.Background()
+	g := measure.Simple(nodes, edges)
+	fmt.Printf("  the arrays take %.2f s to build; no time below includes building a graph\n", time.Since(began).Seconds())
+	var rank []float32
+	var cores []int32
+	var triangles []int64
+	var modularity float64
+	measures := []struct {
+		name string
+		run  func()
+		ours timedMeasure
+	}{
+		{name: "PageRank", run: func() { rank, _, err = measure.PageRank(ctx, g) }},
+		{name: "k-core", run: func() { cores = measure.Cores(g) }},
+		{name: "triangles", run: func() { triangles = measure.Triangles(g) }},
+		{name: "Louvain", run: func() { _, modularity, err = measure.Louvain(ctx, g, l.seed) }},
+	}
+	seconds := map[string]float64{}
+	for i, m := range measures {
+		var times, cpus []time.Duration
+		for range l.runs {
+			began, used := time.Now(), processCPU()
+			if m.run(); err != nil {
+				return err
+			}
+			times, cpus = append(times, time.Since(began)), append(cpus, processCPU()-used)
 		}
-		times, cpus = append(times, time.Since(began)), append(cpus, processCPU()-used)
+		seconds[m.name] = median(times).Seconds()
+		measures[i].ours = timedMeasure{Name: "Assay", Seconds: seconds[m.name], CPU: median(cpus).Seconds(), Modularity: modularity}
 	}
-	ours.Seconds, ours.CPU = median(times).Seconds(), median(cpus).Seconds()
-
-	path := filepath.Join(l.own, "edges")
-	data, err := binary.Append(nil, binary.LittleEndian, edges)
-	if err == nil {
-		err = os.WriteFile(path, data, 0o600)
-	}
-	if err == nil {
-		data, err = l.python("measures.py", path, fmt.Sprint(nodes), fmt.Sprint(runtime.GOMAXPROCS(0)))
-	}
-	var peers []timedMeasure
-	if err == nil {
-		err = json.Unmarshal(data, &peers)
-	}
+	peers, err := l.peerMeasures(nodes, seconds, map[string]any{"edges": edges, "PageRank": widened(rank), "k-core": widened(cores), "triangles": widened(triangles)})
 	if err != nil {
 		return err
 	}
-	for _, m := range append([]timedMeasure{ours}, peers...) {
-		result := fmt.Sprintf("%.2f s of CPU, modularity %.4f", m.CPU, m.Modularity)
-		if m.Stopped {
-			result = "stopped unfinished"
-		}
-		fmt.Printf("  %-10s %7.2f s, %5.1f times Assay's; %s\n", m.Name, m.Seconds, m.Seconds/ours.Seconds, result)
+	for _, m := range measures {
+		err = cmp.Or(err, reportMeasure(m.name, m.ours, peers[m.name]))
 	}
-	return nil
+	return err
+}
+
+func widened[T float32 | int32 | int64](values []T) []float64 {
+	wide := make([]float64, len(values))
+	for i, v := range values {
+		wide[i] = float64(v)
+	}
+	return wide
+}
+
+func (l *lab) peerMeasures(nodes int, seconds map[string]float64, files map[string]any) (peers map[string][]timedMeasure, err error) {
+	for name, values := range files {
+		data, err := binary.Append(nil, binary.LittleEndian, values)
+		if err = cmp.Or(err, os.WriteFile(filepath.Join(l.own, name), data, 0o600)); err != nil {
+			return nil, err
+		}
+	}
+	ours, err := json.Marshal(seconds)
+	if err != nil {
+		return nil, err
+	}
+	threads := fmt.Sprint(runtime.GOMAXPROCS(0))
+	data, err := l.python("measures.py", "OMP_NUM_THREADS="+threads, fmt.Sprint(nodes), threads, string(ours), l.own)
+	if err != nil {
+		return nil, err
+	}
+	return peers, json.Unmarshal(data, &peers)
+}
+
+// reportMeasure fails if a peer that finished has another result, or a better one.
+func reportMeasure(name string, ours timedMeasure, peers []timedMeasure) (err error) {
+	best := math.Inf(1)
+	for _, m := range peers {
+		best = min(best, m.Seconds)
+	}
+	fmt.Printf("  %s: the better peer takes %.1f times as long\n", name, best/ours.Seconds)
+	for i, m := range append([]timedMeasure{ours}, peers...) {
+		result := fmt.Sprintf("%.2f s of CPU", m.CPU)
+		switch {
+		case m.Stopped:
+			result = "stopped unfinished, so it takes longer"
+		case name == "Louvain":
+			result += fmt.Sprintf(", modularity %.4f", m.Modularity)
+		case i > 0:
+			result += fmt.Sprintf(", differs by %.1g over all nodes", m.Difference)
+		}
+		fmt.Printf("    %-10s %7.3f s; %s\n", m.Name, m.Seconds, result)
+		if m.Difference > sameResult || m.Modularity > ours.Modularity+sameModularity {
+			err = fmt.Errorf("%s: Assay's result is not that of %s", name, m.Name)
+		}
+	}
+	return err
 }
 
 func processCPU() time.Duration {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for bad arguments
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
-
-// madeUpEdges has no loop, and joins no two nodes twice.
-func madeUpEdges(seed uint64, nodes int, from func(random *rand.Rand, node, nodes int) int) []dataset.Edge {
-	random := rand.New(rand.NewPCG(seed, 0))
-	pairs := make([]uint64, 0, nodes*edgesPerNode)
-	for len(pairs) < cap(pairs) {
-		for len(pairs) < cap(pairs) {
-			v := random.IntN(nodes)
-			if u := from(random, v, nodes); u != v && u >= 0 && u < nodes {
-				pairs = append(pairs, uint64(max(u, v))<<32|uint64(min(u, v)))
-			}
-		}
-		slices.Sort(pairs)
-		pairs = slices.Compact(pairs)
-	}
-	edges := make([]dataset.Edge, len(pairs))
-	for i, pair := range pairs {
-		edges[i] = dataset.Edge{From: int32(uint32(pair)), To: int32(pair >> 32)}
-	}
-	return edges
-}
-
-// logUniform is from 1 to n, and as likely to lie in any power of ten.
-func logUniform(random *rand.Rand, n int) int { return int(math.Pow(float64(n), random.Float64())) }
-
-func spendOfAnyAge(random *rand.Rand, node, nodes int) int { return node - logUniform(random, nodes) }
-
-// plantedNeighbour keeps three edges in four within a group of about 200, whose
-// members are scattered. The rest lead to nodes of very unequal degree.
-func plantedNeighbour(random *rand.Rand, node, nodes int) int {
-	if random.IntN(4) == 0 {
-		return int(float64(nodes) * math.Pow(random.Float64(), 3))
-	}
-	const members = 200
-	groups := nodes/members + 1
-	return node%groups + groups*random.IntN(members)
 }

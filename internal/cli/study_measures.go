@@ -1,15 +1,59 @@
 package cli
 
 import (
+	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/study/measures"
 )
 
 func (a *app) studyMeasures() *cobra.Command {
-	return a.studying(&cobra.Command{Use: "measures", Hidden: true, Args: cobra.NoArgs}, new(assayv1.StudyRequest), nil)
+	var of string
+	req := new(assayv1.StudyRequest)
+	cmd := &cobra.Command{
+		Use: "measures [START]...", Short: "Take PageRank, cores, triangles, communities and other measures of every node",
+		Long: "Take PageRank, components, cores, triangles, colours and communities of every node.\n" +
+			"With starts, which are addresses or txids, also take the shortest paths from them.\n" +
+			"The settings are top, table and memory_mib.",
+		Example: "  assay study measures --of addresses --out results",
+	}
+	cmd.Flags().StringVar(&of, "of", string(measures.Defaults().Of), "the `nodes`: addresses, entities or transactions")
+	return a.studying(cmd, req, func(c call) error {
+		if req.Starts = c.args; c.flags.Changed("of") || req.GetSettings()["of"] == "" {
+			req.Settings["of"] = strings.ToLower(of)
+		}
+		return nil
+	})
 }
 
-func showMeasureStudy(io.Writer, *assayv1.MeasureStudy) {}
+func showMeasureStudy(out io.Writer, s *assayv1.MeasureStudy) {
+	fmt.Fprintf(out, "The %s of blocks %d to %d\n", plain(s.GetOf()), s.GetFrom(), s.GetTo())
+	w := columns(out)
+	fmt.Fprintf(w, "  nodes\t%s", count(s.GetNodes()))
+	if s.GetJunctions() > 0 {
+		fmt.Fprintf(w, ", and %s for large transactions", counted(s.GetJunctions(), "junction"))
+	}
+	fmt.Fprintf(w, "\n  edges\t%s\n", count(s.GetEdges()))
+	fmt.Fprintf(w, "  components\t%s, the largest of %s\n", count(s.GetComponents()), counted(s.GetLargestComponent(), "node"))
+	fmt.Fprintf(w, "  top core\t%d, of %s\n", s.GetTopCore(), counted(s.GetTopCoreNodes(), "node"))
+	fmt.Fprintf(w, "  triangles\t%s\n  colours\t%s\n", count(s.GetTriangles()), count(s.GetColours()))
+	fmt.Fprintf(w, "  communities\t%s, the largest of %s; modularity %.3f\n", count(s.GetCommunities()), counted(s.GetLargestCommunity(), "node"), s.GetModularity())
+	reach := func(name string, r *assayv1.MeasuredReach) {
+		if r != nil {
+			fmt.Fprintf(w, "  %s\t%s, within %s\n", name, counted(r.GetNodes(), "node"), counted(r.GetFarthest(), "step"))
+		}
+	}
+	reach("from the starts", s.GetDistance())
+	reach("downstream", s.GetDownstream())
+	if len(s.GetTop()) > 0 {
+		fmt.Fprint(w, "\nNODE\tPAGERANK\tIN\tOUT\tCORE\tTRIANGLES\tCOMMUNITY\n")
+	}
+	for _, n := range s.GetTop() {
+		fmt.Fprintf(w, "%s\t%.3g\t%s\t%s\t%d\t%s\t%d\n", plain(n.GetId()), n.GetPagerank(), count(n.GetInDegree()), count(n.GetOutDegree()), n.GetCore(), count(n.GetTriangles()), n.GetCommunity())
+	}
+	w.Flush()
+}

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"strconv"
@@ -64,10 +63,7 @@ func (q *query) address(key []byte) *string {
 
 // name is an owner's address, or else stands for its script.
 func (q *query) name(key []byte) string {
-	if address := q.address(key); address != nil {
-		return *address
-	}
-	return fmt.Sprintf("script:%x", sha256.Sum256(key[1:]))
+	return string(script.AppendName(nil, key, q.params))
 }
 
 // names names owners, none of which is 0.

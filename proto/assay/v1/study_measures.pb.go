@@ -21,8 +21,32 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Junctions stand for large transactions. They count in edges, triangles and modularity, but never as nodes.
 type MeasureStudy struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// addresses, entities or transactions.
+	Of        string `protobuf:"bytes,1,opt,name=of,proto3" json:"of,omitempty"`
+	From      int64  `protobuf:"varint,2,opt,name=from,proto3" json:"from,omitempty"`
+	To        int64  `protobuf:"varint,3,opt,name=to,proto3" json:"to,omitempty"`
+	Nodes     int64  `protobuf:"varint,4,opt,name=nodes,proto3" json:"nodes,omitempty"`
+	Junctions int64  `protobuf:"varint,5,opt,name=junctions,proto3" json:"junctions,omitempty"`
+	// Ordered pairs of nodes.
+	Edges            int64 `protobuf:"varint,6,opt,name=edges,proto3" json:"edges,omitempty"`
+	Components       int64 `protobuf:"varint,7,opt,name=components,proto3" json:"components,omitempty"`
+	LargestComponent int64 `protobuf:"varint,8,opt,name=largest_component,json=largestComponent,proto3" json:"largest_component,omitempty"`
+	// The highest core number, and the nodes that have it.
+	TopCore          int32   `protobuf:"varint,9,opt,name=top_core,json=topCore,proto3" json:"top_core,omitempty"`
+	TopCoreNodes     int64   `protobuf:"varint,10,opt,name=top_core_nodes,json=topCoreNodes,proto3" json:"top_core_nodes,omitempty"`
+	Triangles        int64   `protobuf:"varint,11,opt,name=triangles,proto3" json:"triangles,omitempty"`
+	Colours          int64   `protobuf:"varint,12,opt,name=colours,proto3" json:"colours,omitempty"`
+	Communities      int64   `protobuf:"varint,13,opt,name=communities,proto3" json:"communities,omitempty"`
+	LargestCommunity int64   `protobuf:"varint,14,opt,name=largest_community,json=largestCommunity,proto3" json:"largest_community,omitempty"`
+	Modularity       float64 `protobuf:"fixed64,15,opt,name=modularity,proto3" json:"modularity,omitempty"`
+	// What the starts reach along edges in either direction, and downstream. Null without starts.
+	Distance   *MeasuredReach `protobuf:"bytes,16,opt,name=distance,proto3" json:"distance,omitempty"`
+	Downstream *MeasuredReach `protobuf:"bytes,17,opt,name=downstream,proto3" json:"downstream,omitempty"`
+	// By PageRank.
+	Top           []*MeasuredNode `protobuf:"bytes,18,rep,name=top,proto3" json:"top,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,12 +81,321 @@ func (*MeasureStudy) Descriptor() ([]byte, []int) {
 	return file_assay_v1_study_measures_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *MeasureStudy) GetOf() string {
+	if x != nil {
+		return x.Of
+	}
+	return ""
+}
+
+func (x *MeasureStudy) GetFrom() int64 {
+	if x != nil {
+		return x.From
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetTo() int64 {
+	if x != nil {
+		return x.To
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetNodes() int64 {
+	if x != nil {
+		return x.Nodes
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetJunctions() int64 {
+	if x != nil {
+		return x.Junctions
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetEdges() int64 {
+	if x != nil {
+		return x.Edges
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetComponents() int64 {
+	if x != nil {
+		return x.Components
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetLargestComponent() int64 {
+	if x != nil {
+		return x.LargestComponent
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetTopCore() int32 {
+	if x != nil {
+		return x.TopCore
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetTopCoreNodes() int64 {
+	if x != nil {
+		return x.TopCoreNodes
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetTriangles() int64 {
+	if x != nil {
+		return x.Triangles
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetColours() int64 {
+	if x != nil {
+		return x.Colours
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetCommunities() int64 {
+	if x != nil {
+		return x.Communities
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetLargestCommunity() int64 {
+	if x != nil {
+		return x.LargestCommunity
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetModularity() float64 {
+	if x != nil {
+		return x.Modularity
+	}
+	return 0
+}
+
+func (x *MeasureStudy) GetDistance() *MeasuredReach {
+	if x != nil {
+		return x.Distance
+	}
+	return nil
+}
+
+func (x *MeasureStudy) GetDownstream() *MeasuredReach {
+	if x != nil {
+		return x.Downstream
+	}
+	return nil
+}
+
+func (x *MeasureStudy) GetTop() []*MeasuredNode {
+	if x != nil {
+		return x.Top
+	}
+	return nil
+}
+
+type MeasuredReach struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// With the starts themselves.
+	Nodes         int64 `protobuf:"varint,1,opt,name=nodes,proto3" json:"nodes,omitempty"`
+	Farthest      int32 `protobuf:"varint,2,opt,name=farthest,proto3" json:"farthest,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MeasuredReach) Reset() {
+	*x = MeasuredReach{}
+	mi := &file_assay_v1_study_measures_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MeasuredReach) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MeasuredReach) ProtoMessage() {}
+
+func (x *MeasuredReach) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_study_measures_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MeasuredReach.ProtoReflect.Descriptor instead.
+func (*MeasuredReach) Descriptor() ([]byte, []int) {
+	return file_assay_v1_study_measures_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *MeasuredReach) GetNodes() int64 {
+	if x != nil {
+		return x.Nodes
+	}
+	return 0
+}
+
+func (x *MeasuredReach) GetFarthest() int32 {
+	if x != nil {
+		return x.Farthest
+	}
+	return 0
+}
+
+type MeasuredNode struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A txid or an address. An entity's is its oldest address.
+	Id            string  `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Pagerank      float64 `protobuf:"fixed64,2,opt,name=pagerank,proto3" json:"pagerank,omitempty"`
+	InDegree      int64   `protobuf:"varint,3,opt,name=in_degree,json=inDegree,proto3" json:"in_degree,omitempty"`
+	OutDegree     int64   `protobuf:"varint,4,opt,name=out_degree,json=outDegree,proto3" json:"out_degree,omitempty"`
+	Core          int32   `protobuf:"varint,5,opt,name=core,proto3" json:"core,omitempty"`
+	Triangles     int64   `protobuf:"varint,6,opt,name=triangles,proto3" json:"triangles,omitempty"`
+	Community     int32   `protobuf:"varint,7,opt,name=community,proto3" json:"community,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *MeasuredNode) Reset() {
+	*x = MeasuredNode{}
+	mi := &file_assay_v1_study_measures_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *MeasuredNode) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*MeasuredNode) ProtoMessage() {}
+
+func (x *MeasuredNode) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_study_measures_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use MeasuredNode.ProtoReflect.Descriptor instead.
+func (*MeasuredNode) Descriptor() ([]byte, []int) {
+	return file_assay_v1_study_measures_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *MeasuredNode) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *MeasuredNode) GetPagerank() float64 {
+	if x != nil {
+		return x.Pagerank
+	}
+	return 0
+}
+
+func (x *MeasuredNode) GetInDegree() int64 {
+	if x != nil {
+		return x.InDegree
+	}
+	return 0
+}
+
+func (x *MeasuredNode) GetOutDegree() int64 {
+	if x != nil {
+		return x.OutDegree
+	}
+	return 0
+}
+
+func (x *MeasuredNode) GetCore() int32 {
+	if x != nil {
+		return x.Core
+	}
+	return 0
+}
+
+func (x *MeasuredNode) GetTriangles() int64 {
+	if x != nil {
+		return x.Triangles
+	}
+	return 0
+}
+
+func (x *MeasuredNode) GetCommunity() int32 {
+	if x != nil {
+		return x.Community
+	}
+	return 0
+}
+
 var File_assay_v1_study_measures_proto protoreflect.FileDescriptor
 
 const file_assay_v1_study_measures_proto_rawDesc = "" +
 	"\n" +
-	"\x1dassay/v1/study_measures.proto\x12\bassay.v1\"\x0e\n" +
-	"\fMeasureStudyB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x1dassay/v1/study_measures.proto\x12\bassay.v1\"\xd9\x04\n" +
+	"\fMeasureStudy\x12\x0e\n" +
+	"\x02of\x18\x01 \x01(\tR\x02of\x12\x12\n" +
+	"\x04from\x18\x02 \x01(\x03R\x04from\x12\x0e\n" +
+	"\x02to\x18\x03 \x01(\x03R\x02to\x12\x14\n" +
+	"\x05nodes\x18\x04 \x01(\x03R\x05nodes\x12\x1c\n" +
+	"\tjunctions\x18\x05 \x01(\x03R\tjunctions\x12\x14\n" +
+	"\x05edges\x18\x06 \x01(\x03R\x05edges\x12\x1e\n" +
+	"\n" +
+	"components\x18\a \x01(\x03R\n" +
+	"components\x12+\n" +
+	"\x11largest_component\x18\b \x01(\x03R\x10largestComponent\x12\x19\n" +
+	"\btop_core\x18\t \x01(\x05R\atopCore\x12$\n" +
+	"\x0etop_core_nodes\x18\n" +
+	" \x01(\x03R\ftopCoreNodes\x12\x1c\n" +
+	"\ttriangles\x18\v \x01(\x03R\ttriangles\x12\x18\n" +
+	"\acolours\x18\f \x01(\x03R\acolours\x12 \n" +
+	"\vcommunities\x18\r \x01(\x03R\vcommunities\x12+\n" +
+	"\x11largest_community\x18\x0e \x01(\x03R\x10largestCommunity\x12\x1e\n" +
+	"\n" +
+	"modularity\x18\x0f \x01(\x01R\n" +
+	"modularity\x123\n" +
+	"\bdistance\x18\x10 \x01(\v2\x17.assay.v1.MeasuredReachR\bdistance\x127\n" +
+	"\n" +
+	"downstream\x18\x11 \x01(\v2\x17.assay.v1.MeasuredReachR\n" +
+	"downstream\x12(\n" +
+	"\x03top\x18\x12 \x03(\v2\x16.assay.v1.MeasuredNodeR\x03top\"A\n" +
+	"\rMeasuredReach\x12\x14\n" +
+	"\x05nodes\x18\x01 \x01(\x03R\x05nodes\x12\x1a\n" +
+	"\bfarthest\x18\x02 \x01(\x05R\bfarthest\"\xc6\x01\n" +
+	"\fMeasuredNode\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1a\n" +
+	"\bpagerank\x18\x02 \x01(\x01R\bpagerank\x12\x1b\n" +
+	"\tin_degree\x18\x03 \x01(\x03R\binDegree\x12\x1d\n" +
+	"\n" +
+	"out_degree\x18\x04 \x01(\x03R\toutDegree\x12\x12\n" +
+	"\x04core\x18\x05 \x01(\x05R\x04core\x12\x1c\n" +
+	"\ttriangles\x18\x06 \x01(\x03R\ttriangles\x12\x1c\n" +
+	"\tcommunity\x18\a \x01(\x05R\tcommunityB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_study_measures_proto_rawDescOnce sync.Once
@@ -76,16 +409,21 @@ func file_assay_v1_study_measures_proto_rawDescGZIP() []byte {
 	return file_assay_v1_study_measures_proto_rawDescData
 }
 
-var file_assay_v1_study_measures_proto_msgTypes = make([]protoimpl.MessageInfo, 1)
+var file_assay_v1_study_measures_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_assay_v1_study_measures_proto_goTypes = []any{
-	(*MeasureStudy)(nil), // 0: assay.v1.MeasureStudy
+	(*MeasureStudy)(nil),  // 0: assay.v1.MeasureStudy
+	(*MeasuredReach)(nil), // 1: assay.v1.MeasuredReach
+	(*MeasuredNode)(nil),  // 2: assay.v1.MeasuredNode
 }
 var file_assay_v1_study_measures_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	1, // 0: assay.v1.MeasureStudy.distance:type_name -> assay.v1.MeasuredReach
+	1, // 1: assay.v1.MeasureStudy.downstream:type_name -> assay.v1.MeasuredReach
+	2, // 2: assay.v1.MeasureStudy.top:type_name -> assay.v1.MeasuredNode
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_study_measures_proto_init() }
@@ -99,7 +437,7 @@ func file_assay_v1_study_measures_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_study_measures_proto_rawDesc), len(file_assay_v1_study_measures_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   1,
+			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
