@@ -121,14 +121,19 @@ func (r *recurrence) forward(input, hidden kernel.Panels, bias, zeros []float32,
 	}
 }
 
-// pack lends a weight as panels, until the end of the pass.
-func (t *Tape) pack(w *Value) kernel.Panels {
-	return kernel.Pack(t.take(len(w.Data)), rowsOf(w.Matrix), w.Rows, w.Cols)
+// pack gives a weight of each direction as panels, and a function that frees them.
+func (t *Tape) pack(weights ...*Value) (packed [2]kernel.Panels, free func()) {
+	memory := [2][]float32{t.take(len(weights[0].Data)), t.take(len(weights[1].Data))}
+	t.spread(2, func(_ *worker, d int) {
+		packed[d] = kernel.Pack(memory[d], rowsOf(weights[d].Matrix), weights[d].Rows, weights[d].Cols)
+	})
+	return packed, func() { t.release(memory[:]...) }
 }
 
 // throughTime turns the gates into their gradients. It spoils dy.
 func (t *Tape) throughTime(both [2]*recurrence, dy dataset.Matrix, zeros []float32) {
-	hidden := [2]kernel.Panels{t.pack(both[0].Hidden), t.pack(both[1].Hidden)}
+	hidden, free := t.pack(both[0].Hidden, both[1].Hidden)
+	defer free()
 	t.bands(both[0].batch, func(w *worker, d, from, to int) {
 		r := both[d]
 		dHidden, dCells := rowsOf(dy).From(0, d*r.units), kernel.Rows(w.scratch((to-from)*r.units), r.units)
@@ -146,7 +151,9 @@ func (t *Tape) throughTime(both [2]*recurrence, dy dataset.Matrix, zeros []float
 }
 
 func (t *Tape) inputGradient(both [2]*recurrence, rows, cols int) []float32 {
-	dx, input := t.take(rows*cols), [2]kernel.Panels{t.pack(both[0].Input), t.pack(both[1].Input)}
+	input, free := t.pack(both[0].Input, both[1].Input)
+	defer free()
+	dx := t.take(rows * cols)
 	t.each(rows, func(_ *worker, from, to int) {
 		clear(dx[from*cols : to*cols])
 		for d, r := range both {
