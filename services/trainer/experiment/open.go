@@ -21,7 +21,8 @@ const (
 )
 
 const (
-	calibrationShare = 0.25
+	// One in calibrationPart of the training rows is held out.
+	calibrationPart = 4
 	// There is an unlabelled row for every few labelled ones, and at least minUnlabelled.
 	labelledPerUnlabelled, minUnlabelled = 4, 500
 )
@@ -57,16 +58,38 @@ func latest(s *dataset.Set, share float64) (evaluate.Split, error) {
 	return evaluate.After(s, steps[int((1-share)*float64(len(steps)))])
 }
 
+// everyFew holds out the second of every few groups of each class, in the order of
+// their first rows. Unlike a test, it takes a class however small it is.
+func everyFew(s *dataset.Set) (split evaluate.Split) {
+	groups, held := make([]int, len(s.Classes)), map[uint64]bool{}
+	for row, class := range s.Y {
+		group := uint64(row)
+		if s.Groups != nil {
+			group = s.Groups[row]
+		}
+		if _, met := held[group]; !met {
+			groups[class]++
+			held[group] = groups[class]%calibrationPart == 2
+		}
+		if held[group] {
+			split.Test = append(split.Test, int32(row))
+		} else {
+			split.Train = append(split.Train, int32(row))
+		}
+	}
+	return split
+}
+
 // finish fits the training rows. For a rows.Open it calibrates too: a second model
 // learns from part of those rows, split as the test rows were, and answers the rest.
 func (e *experiment) finish(ctx context.Context, name string, seen rows.Source, train []int32, settings map[string]string) (*pipeline.Model, error) {
 	if e.unlabelled == nil {
 		return e.fit(ctx, name, seen, train, settings)
 	}
-	earlier := seen
-	split, err := evaluate.Random(e.part(train), calibrationShare, e.req.GetSeed())
+	earlier, split := seen, everyFew(e.part(train))
+	var err error
 	if e.newcomers() {
-		if split, err = latest(e.part(train), calibrationShare); err == nil {
+		if split, err = latest(e.part(train), 1./calibrationPart); err == nil {
 			earlier, err = seen.Until(ctx, split.Last)
 		}
 	}
