@@ -8,11 +8,11 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 	"time"
 
@@ -127,11 +127,11 @@ func (l *lab) peerMeasures(nodes int, seconds map[string]float64, files map[stri
 
 // reportMeasure fails if a peer that finished has another result, or a better one.
 func reportMeasure(name string, ours timedMeasure, peers []timedMeasure) (err error) {
-	best := math.Inf(1)
-	for _, m := range peers {
-		best = min(best, m.Seconds)
+	best, over := slices.MinFunc(peers, func(a, b timedMeasure) int { return cmp.Compare(a.Seconds, b.Seconds) }), ""
+	if best.Stopped {
+		over = "over "
 	}
-	fmt.Printf("  %s: the better peer takes %.1f times as long\n", name, best/ours.Seconds)
+	fmt.Printf("  %s: the better peer takes %s%.1f times as long\n", name, over, best.Seconds/ours.Seconds)
 	for i, m := range append([]timedMeasure{ours}, peers...) {
 		result := fmt.Sprintf("%.2f s of CPU", m.CPU)
 		switch {

@@ -17,7 +17,7 @@ import networkit
 import numpy
 
 # NetworKit is stopped at PATIENCE times Assay's time. igraph is stopped once it is slower
-# than NetworKit, or at SHORT_PATIENCE times Assay's if that was stopped. Each has at least GRACE seconds.
+# than NetworKit, or at SHORT_PATIENCE times Assay's. Each has at least GRACE seconds.
 PATIENCE, SHORT_PATIENCE, GRACE = 12, 4, 6
 
 # What is timed, and what turns its outcome into the result.
@@ -103,7 +103,7 @@ def main() -> None:
     ours: dict[str, float] = json.loads(sys.argv[3])
     names = sorted(ours, key=lambda name: name == "Louvain")  # the likeliest to be stopped goes last
     first = race("NetworKit", {name: PATIENCE * ours[name] for name in names})
-    second = race("igraph", {name: SHORT_PATIENCE * ours[name] if "stopped" in r else r["seconds"] for name, r in first.items()})
+    second = race("igraph", {name: min(SHORT_PATIENCE * ours[name], r["seconds"]) for name, r in first.items()})
     print(json.dumps({name: [first[name] | {"name": "NetworKit"}, second[name] | {"name": "igraph"}] for name in names}))
 
 

@@ -15,18 +15,10 @@ func Cores(g *Graph) []int32 {
 		core[v] = g.degree(int32(v))
 	}
 	var f flood
-	frontier := make([]int32, 0, len(core))
+	frontier := make([]int32, len(core))
 	for k := int32(0); len(left) > 0; {
-		kept, least := left[:0], int32(math.MaxInt32)
-		frontier = frontier[:0]
-		for _, v := range left {
-			if core[v] > k {
-				kept, least = append(kept, v), min(least, core[v])
-			} else if core[v] == k {
-				frontier = append(frontier, v)
-			}
-		}
-		if left = kept; len(frontier) == 0 {
+		var least int32
+		if left, frontier, least = sift(core, k, left, frontier); len(frontier) == 0 {
 			k = least
 			continue
 		}
@@ -34,6 +26,20 @@ func Cores(g *Graph) []int32 {
 		k++
 	}
 	return core
+}
+
+// sift parts the nodes left into those above k, of which it gives the least count, and
+// those at k, which go in room. It has no branch for the processor to guess wrong.
+func sift(core []int32, k int32, left, room []int32) (above, at []int32, least int32) {
+	kept, found, gap := 0, 0, uint32(math.MaxInt32)
+	room = room[:len(left)]
+	for _, v := range left {
+		over := core[v] - k
+		left[kept], room[found] = v, v
+		kept, found = kept+int(uint32(-over)>>31), found+int(uint32((over-1)&^over)>>31)
+		gap = min(gap, uint32(over))
+	}
+	return left[:kept], room[:found], k + int32(gap)
 }
 
 // peel takes a neighbour from each of far that has more than k, and appends those left with k.
