@@ -23,7 +23,7 @@ func figures(result *assayv1.OutlierStudy, s *space, centres, odd unsupervised.P
 	if result.GetQuality()[0].RocAuc != nil {
 		f := qualityFigure(result, "auc", "Illicit payments told by their distance", chart.Axis{Label: "ROC AUC", Max: 1}, (*assayv1.ClusterQuality).GetRocAuc)
 		lines := f.Marks.(chart.Lines)
-		f.Marks = append(lines, chart.Series{Name: "chance", X: []float64{1, slices.Max(lines[0].X)}, Y: []float64{0.5, 0.5}, Muted: true})
+		f.Marks = slices.Concat(lines, chart.Lines{{Name: "chance", X: []float64{1, slices.Max(lines[0].X)}, Y: []float64{0.5, 0.5}, Muted: true}})
 		all = append(all, f)
 	}
 	return all

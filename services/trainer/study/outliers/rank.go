@@ -2,7 +2,6 @@ package outliers
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"sync"
 
@@ -92,7 +91,7 @@ func (r *ranking) oddColumns(p *payment) (odd []*assayv1.OddColumn) {
 		c := r.columns[i]
 		usual := c.unit.unscaled(r.mean[i] + centre*r.deviation[i])
 		odd = append(odd, &assayv1.OddColumn{
-			Column: c.name, Value: values[i], Usual: usual, Share: math.Pow(row[i]-centre, 2) / squared, Reason: c.reason(values[i], usual),
+			Column: c.name, Value: values[i], Usual: usual, Share: (row[i] - centre) * (row[i] - centre) / squared, Reason: c.reason(values[i], usual),
 		})
 	}
 	slices.SortStableFunc(odd, func(a, b *assayv1.OddColumn) int { return cmp.Compare(b.GetShare(), a.GetShare()) })
