@@ -82,10 +82,10 @@ func (l *lab) timeFollowing(s, unchanged *served, g *growing) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\nfollowing %d blocks on top of %d transactions\n", len(g.rest), start.GetTransactions())
+	fmt.Printf("\nfollowing %d blocks on top of %d transactions\n", min(l.blocks, len(g.rest)), start.GetTransactions())
 	var b block.Block
 	var ready, rested []time.Duration
-	for i, at := range g.rest {
+	for i, at := range g.rest[:min(l.blocks, len(g.rest))] {
 		if err := errors.Join(g.reader.Block(at, &b), g.add(&b)); err != nil {
 			return err
 		}
@@ -102,7 +102,7 @@ func (l *lab) timeFollowing(s, unchanged *served, g *growing) error {
 		if rested = append(rested, time.Since(added)-ready[i]); err != nil {
 			return err
 		}
-		if (i+1)%(followedBlocks/4) == 0 {
+		if (i+1)%(followedBlocks/4) == 0 || i+1 == l.blocks {
 			before, after, err := compareLookUps(ctx, unchanged, s)
 			if err != nil {
 				return err

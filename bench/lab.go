@@ -34,6 +34,7 @@ type lab struct {
 	runs  int
 	warm  bool
 
+	blocks      int
 	interpreter string
 	// binary builds Assay on its first call, and gives its path.
 	binary func() string

@@ -80,6 +80,7 @@ func main() {
 	flag.IntVar(&l.runs, "runs", 3, "how often to time each thing; the median counts")
 	flag.BoolVar(&l.warm, "warm", false, "leave the block files in the page cache")
 	flag.StringVar(&l.interpreter, "python", "python3", "a Python that has the peers installed")
+	flag.IntVar(&l.blocks, "blocks", followedBlocks, "how many blocks to follow, if fewer")
 	flag.Usage = func() {
 		log.Printf("Usage: go run ./bench [flags] [%s]...", strings.Join(slices.Sorted(maps.Keys(suites)), "|"))
 		flag.PrintDefaults()
