@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/embedded"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/addresses"
 )
 
 func (a *app) predict() *cobra.Command {
@@ -78,6 +79,9 @@ func (a *app) pinModel(c call, name string, files *assayv1.Files, ids []string) 
 	m, err := c.GetModel(c.ctx, &assayv1.ModelRequest{Model: name})
 	if files == nil && !slices.ContainsFunc(ids, func(id string) bool { return len(id) == txidLength }) {
 		files = m.GetRequest().GetElliptic()
+	}
+	if slices.Contains(m.GetRequest().GetFeatures(), addresses.Graph) {
+		fmt.Fprintln(a.stderr, "This model reads measures of the whole graph. Unless a server has them already, that takes a while.")
 	}
 	return modelName(m), files, err
 }

@@ -45,6 +45,9 @@ func (l *Labelled) Classes(ctx context.Context) (s *dataset.Set, notes []string,
 	if l.View().Source.Disposable || l.View().Network == "regtest" {
 		notes = append(notes, "The chain is simulated or a regtest one, so these figures say nothing about real money.")
 	}
+	if l.owners {
+		notes = append(notes, "The confidence holds among the owners that it knows. One that nobody has labelled may be taken, confidently, for one with like habits.")
+	}
 	if l.owners && l.has(Entity) {
 		notes = append(notes, "All addresses of an entity share its features, so those give the owner away. The figures then show little that `assay entity` does not.")
 	}
