@@ -35,11 +35,12 @@ const shownInputs = 8
 func (a *app) showModel(w io.Writer, m *assayv1.Model) {
 	data, e := m.GetData(), m.GetEvaluation()
 	fmt.Fprintf(w, "Model\t%s, a %s for the %s task\n", modelName(m), m.GetKind(), m.GetTask())
-	if data.Files != nil {
+	switch {
+	case data.Files != nil:
 		fmt.Fprintf(w, "Data\tElliptic's files, %.12s\n", data.GetFiles())
-	} else if data.LabelsVersion == nil {
+	case data.LabelsVersion == nil:
 		fmt.Fprintf(w, "Data\t%s up to height %d, rule-labelled\n", data.GetNetwork(), data.GetHeight())
-	} else {
+	default:
 		fmt.Fprintf(w, "Data\t%s up to height %d, with labels %s\n", data.GetNetwork(), data.GetHeight(), data.GetLabelsVersion())
 	}
 	fmt.Fprintf(w, "Trained\t%s, on %s with %s\n", when(m.GetCreated()), counted(data.GetTrainRows(), "labelled row"), counted(len(m.GetFeatures()), "feature"))
