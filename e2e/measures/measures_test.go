@@ -3,6 +3,7 @@ package measures
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -129,6 +130,16 @@ func TestFiveHundredByFiveHundred(t *testing.T) {
 	require.Equal(t, []int{1 + large*width, 2 * large}, []int{s.Downstream.Nodes, s.Downstream.Farthest})
 	s, _ = study(a, "--of", "transactions", first)
 	require.Equal(t, []int{0, large, large - 1}, []int{s.Junctions, s.Edges, s.Downstream.Farthest})
+
+	out := t.TempDir()
+	older, unrelated := filepath.Join(out, "nodes-00001.parquet"), filepath.Join(out, "addresses-00001.parquet")
+	for _, path := range []string{older, unrelated} {
+		require.NoError(t, os.WriteFile(path, nil, 0o600))
+	}
+	a.OK("study", "measures", "--of", "transactions", "--out", out)
+	require.NoFileExists(t, older, "it would be read as more rows")
+	require.FileExists(t, unrelated)
+	require.FileExists(t, filepath.Join(out, "nodes-00000.parquet"))
 
 	a.Run("study", "measures", "--of", "wallets").Expect(t, 2, "addresses, entities or transactions")
 	a.Run("study", "measures", first).Expect(t, 1, "a start is an address")

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 
 	"github.com/spf13/cobra"
 
@@ -119,6 +120,9 @@ func (a *app) printStudy(c call, id, out string) error {
 		err = download(c, s, s.GetFiles()[i], out)
 	}
 	if err == nil {
+		err = dropOlderParts(s, out)
+	}
+	if err == nil {
 		fmt.Fprintf(a.stderr, "Wrote %s in %s.\n", counted(len(s.GetFiles()), "file"), plain(out))
 	}
 	return err
@@ -142,4 +146,24 @@ func download(c call, s *assayv1.Study, file *assayv1.StudyFile, dir string) err
 		return err
 	}
 	return os.Rename(f.Name(), path)
+}
+
+var partName = regexp.MustCompile(`^([a-z]+)-\d{5}\.parquet$`)
+
+// dropOlderParts deletes what is left of a longer table that the study's has
+// overwritten, since a reader of nodes-*.parquet would take it for more rows.
+func dropOlderParts(s *assayv1.Study, dir string) error {
+	written, tables := map[string]bool{}, map[string]bool{}
+	for _, file := range s.GetFiles() {
+		if part := partName.FindStringSubmatch(file.GetName()); part != nil {
+			written[part[0]], tables[part[1]] = true, true
+		}
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if part := partName.FindStringSubmatch(entry.Name()); part != nil && tables[part[1]] && !written[part[0]] {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, part[0])))
+		}
+	}
+	return err
 }
