@@ -63,6 +63,7 @@ func TestCategories(t *testing.T) {
 	forced := harness.One[prediction](a, "predict", "--model", "mlp", "--min-confidence", "0", wallets[0])
 	require.Equal(t, forced.Likeliest, forced.Class)
 	require.Contains(t, a.OK("predict", "--model", "mlp", sites[0]).Stdout, "predicted gambling")
+	require.Contains(t, a.OK("models", "show", "mlp").Stdout, "the macro F1 is from")
 
 	yes := train(a, "gbt", "--task", "category", "--category", "Gambling", "--folds", "2", "--name", "yes", "--features", "activity,graph")
 	require.Equal(t, []string{"not gambling", "gambling"}, yes.Classes)

@@ -53,7 +53,11 @@ func (a *app) showModel(w io.Writer, m *assayv1.Model) {
 	}
 	showMetrics(w, []string{"This model", "One answer for all"}, m.GetMetrics(), e.GetBaseline())
 	if low := m.GetMetrics().F1Low; low != nil {
-		fmt.Fprintf(w, "With 95%% confidence the F1 is from %s to %s.\n", figure(low), figure(m.GetMetrics().F1High))
+		of := "F1"
+		if len(m.GetClasses()) > 2 {
+			of = "macro F1"
+		}
+		fmt.Fprintf(w, "With 95%% confidence the %s is from %s to %s.\n", of, figure(low), figure(m.GetMetrics().F1High))
 	}
 	showAnswers(w, m)
 	showConfusion(w, e)
