@@ -2,6 +2,7 @@ package trainer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -9,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/labels"
@@ -25,6 +28,9 @@ import (
 
 var studies = map[string]study.Kind{"features": tables.Kind, "measures": measures.Kind, "network": network.Kind, "nonces": nonces.Kind, "outliers": outliers.Kind}
 
+// studyTurn lets one study run in a process at a time, since each may take half of the memory.
+var studyTurn = semaphore.NewWeighted(1)
+
 // PlanStudy checks a request, and gives its settings and what runs it.
 func PlanStudy(req *assayv1.StudyRequest) (settings any, run func(context.Context, *study.Work) error, err error) {
 	kind := studies[req.GetKind()]
@@ -34,11 +40,21 @@ func PlanStudy(req *assayv1.StudyRequest) (settings any, run func(context.Contex
 	if err := req.Validate(); err != nil {
 		return nil, nil, err
 	}
+	if req.GetFile() != "" && req.GetKind() != "nonces" {
+		return nil, nil, errors.New("only a study of nonces takes a file")
+	}
+	if len(req.GetStarts()) > 0 && req.GetKind() != "measures" && req.GetKind() != "network" {
+		return nil, nil, errors.New("only a study of measures or of the network takes starts")
+	}
 	return kind(req.GetSettings())
 }
 
 // Study implements the RPC.
 func (s *Server) Study(ctx context.Context, task *assayv1.StudyTask) (*assayv1.StudyName, error) {
+	if err := studyTurn.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer studyTurn.Release(1)
 	return &assayv1.StudyName{Id: task.GetJob()}, Final(s.study(ctx, task))
 }
 

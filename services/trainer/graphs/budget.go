@@ -21,11 +21,13 @@ type budget struct {
 	fixed int64
 }
 
-func budgetOf(kind Kind, limit int64) budget {
-	if limit == 0 {
-		limit = memory.Total() / 2
+// Allowed is the bytes that a graph may take: half of the machine's or the
+// container's memory, or else the MiB asked for, up to all of it.
+func Allowed(mib int) int64 {
+	if mib == 0 {
+		return memory.Total() / 2
 	}
-	return budget{of: kind, limit: limit}
+	return min(int64(mib), memory.Total()>>20) << 20
 }
 
 // foresee checks a share of the blocks that have some counts, taking an edge for each input and output.

@@ -59,13 +59,12 @@ func (g *Graph) Holder(address schema.Pos) int32 {
 
 // Build reads the graph of the blocks from one height to another. Its nodes are
 // all that appear in them, and its entities those of the whole view. It refuses a
-// graph that with its measures would take more bytes than memory, or if that is 0
-// than half of the machine's or the container's.
-func Build(ctx context.Context, v *graph.View, kind Kind, from, to int64, memory int64) (*Graph, error) {
+// graph that with its measures would take more than is Allowed for memoryMiB.
+func Build(ctx context.Context, v *graph.View, kind Kind, from, to int64, memoryMiB int) (*Graph, error) {
 	if err := kind.Validate(); err != nil {
 		return nil, err
 	}
-	b := &builder{view: v, kind: kind, from: from, to: -1, budget: budgetOf(kind, memory)}
+	b := &builder{view: v, kind: kind, from: from, to: -1, budget: budget{of: kind, limit: Allowed(memoryMiB)}}
 	if !v.Empty() {
 		b.from, b.to = max(from, v.From()), min(to, v.Height())
 	}

@@ -145,7 +145,7 @@ func (b *builder) read(ctx context.Context, w *window) error {
 		})
 	}
 	if err == nil && stray != 0 {
-		err = fmt.Errorf("blocks %d to %d refer to something that block %d does not have; run `assay verify`", w.from, w.to, stray.Height())
+		err = fmt.Errorf("blocks %d to %d refer to something that block %d does not have; run `assay shards verify`", w.from, w.to, stray.Height())
 	}
 	return err
 }

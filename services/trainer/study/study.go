@@ -75,3 +75,11 @@ func KindOf[S interface{ Validate() error }](defaults func() S, run func(context
 		return s, func(ctx context.Context, w *Work) error { return run(ctx, w, s) }, s.Validate()
 	}
 }
+
+// Within checks a setting's range.
+func Within(name string, value, least, most int) error {
+	if value < least || value > most {
+		return fmt.Errorf("%s must be from %d to %d", name, least, most)
+	}
+	return nil
+}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/measure"
-	"github.com/assay-btc/assay/internal/memory"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/graphs"
 	"github.com/assay-btc/assay/services/trainer/study"
@@ -32,11 +31,8 @@ type Settings struct {
 func Defaults() Settings { return Settings{Of: graphs.Entities, Top: 10, Table: true} }
 
 // Validate checks them.
-func (s Settings) Validate() (err error) {
-	if s.Top < 0 || s.Top > maxTop {
-		err = fmt.Errorf("top must be from 0 to %d", maxTop)
-	}
-	return errors.Join(err, s.Of.Validate())
+func (s Settings) Validate() error {
+	return errors.Join(study.Within("top", s.Top, 0, maxTop), s.Of.Validate())
 }
 
 // Kind runs the study.
@@ -61,9 +57,6 @@ func run(ctx context.Context, w *study.Work, s Settings) error {
 	if result.From, result.To, err = w.Heights(pin); err != nil {
 		return err
 	}
-	if req.GetFile() != "" {
-		return errors.New("the measures are of the scanned graph, and take no file")
-	}
 	names, err := newNamer(pin, s.Of)
 	if err != nil {
 		return err
@@ -74,7 +67,7 @@ func run(ctx context.Context, w *study.Work, s Settings) error {
 	}
 	m := new(measured)
 	err = pin.Read(ctx, func(v *graph.View) (err error) {
-		m.Graph, err = graphs.Build(ctx, v, s.Of, result.GetFrom(), result.GetTo(), min(int64(s.MemoryMiB)<<20, memory.Total()))
+		m.Graph, err = graphs.Build(ctx, v, s.Of, result.GetFrom(), result.GetTo(), int(s.MemoryMiB))
 		return err
 	})
 	if err != nil {

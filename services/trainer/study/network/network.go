@@ -3,7 +3,6 @@
 package network
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/assay-btc/assay/internal/graph"
-	"github.com/assay-btc/assay/internal/memory"
 	"github.com/assay-btc/assay/internal/tabular"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/graphs"
@@ -32,14 +30,8 @@ type Settings struct {
 
 // Validate checks them.
 func (s Settings) Validate() error {
-	within := func(name string, value, least, most int) error {
-		if value < least || value > most {
-			return fmt.Errorf("%s must be from %d to %d", name, least, most)
-		}
-		return nil
-	}
-	return errors.Join(within("seeds", s.Seeds, 1, 1e9), within("repeats", s.Repeats, 1, 1000), within("sweeps", s.Sweeps, 1, 100),
-		within("period_blocks", s.PeriodBlocks, 0, 1e9), within("outputs", s.Outputs, 1, 1e6), within("memory_mib", s.MemoryMiB, 0, 1e9))
+	return errors.Join(study.Within("seeds", s.Seeds, 1, 1e9), study.Within("repeats", s.Repeats, 1, 1000), study.Within("sweeps", s.Sweeps, 1, 100),
+		study.Within("period_blocks", s.PeriodBlocks, 0, 1e9), study.Within("outputs", s.Outputs, 1, 1e6), study.Within("memory_mib", s.MemoryMiB, 0, 1e9))
 }
 
 // Kind runs the study.
@@ -91,9 +83,11 @@ func (r *reading) read(ctx context.Context, v *graph.View, w *study.Work, s Sett
 	if err != nil {
 		return err
 	}
-	limit := cmp.Or(int64(s.MemoryMiB)<<20, memory.Total()/2)
-	if r.periods, err = study.Periods(b.Times, s.PeriodBlocks); cmp.Or(err, b.fit(limit)) != nil {
-		return cmp.Or(err, b.fit(limit))
+	if r.periods, err = study.Periods(b.Times, s.PeriodBlocks); err != nil {
+		return err
+	}
+	if err := b.fit(graphs.Allowed(s.MemoryMiB)); err != nil {
+		return err
 	}
 	var own *seeds
 	if starts := w.Study.GetRequest().GetStarts(); len(starts) > 0 {
@@ -104,7 +98,7 @@ func (r *reading) read(ctx context.Context, v *graph.View, w *study.Work, s Sett
 			return errors.New("the graph has none of the seeds")
 		}
 	}
-	if r.graph, err = graphs.Build(ctx, v, graphs.Transactions, from, to, limit); err != nil {
+	if r.graph, err = graphs.Build(ctx, v, graphs.Transactions, from, to, s.MemoryMiB); err != nil {
 		return err
 	}
 	if r.spread, err = spreadTaint(ctx, v, b, own, r.periods, func(done int) { w.Progress(done, b.txs()+1, "transactions") }); err != nil {

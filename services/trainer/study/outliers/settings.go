@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/assay-btc/assay/services/trainer/study"
 )
 
 // Settings is the study's.
@@ -34,22 +36,13 @@ func defaults() Settings {
 // Validate checks them.
 func (s Settings) Validate() error {
 	var problems []error
-	within := func(name string, value, low, high int) {
-		if value < low || value > high {
-			problems = append(problems, fmt.Errorf("%s must be from %d to %d", name, low, high))
-		}
-	}
 	if !slices.Contains(methods, s.Method) {
 		problems = append(problems, fmt.Errorf("method must be one of %s", strings.Join(methods, ", ")))
 	}
 	if held := s.Variance > 0 && s.Variance <= 1; !held {
 		problems = append(problems, errors.New("variance must be above 0 and at most 1"))
 	}
-	within("k", s.K, 1, 64)
-	within("sample", s.Sample, fewest, 500_000)
-	within("tree_sample", s.TreeSample, fewest, 5000)
-	within("top", s.Top, 1, maxTop)
-	within("per_entity", s.PerEntity, 1, maxTop)
-	within("memory_mib", s.MemoryMiB, 0, 1<<30)
-	return errors.Join(problems...)
+	return errors.Join(append(problems,
+		study.Within("k", s.K, 1, 64), study.Within("sample", s.Sample, fewest, 500_000), study.Within("tree_sample", s.TreeSample, fewest, 5000),
+		study.Within("top", s.Top, 1, maxTop), study.Within("per_entity", s.PerEntity, 1, maxTop), study.Within("memory_mib", s.MemoryMiB, 0, 1<<30))...)
 }

@@ -33,7 +33,7 @@ func newSurvey(ctx context.Context, w *study.Work, s Settings, result *assayv1.O
 	}
 	found := &survey{stream: &stream{reader: reader{from: result.From}, pin: pin, progress: w.Progress}}
 	err = pin.Read(ctx, func(v *graph.View) (err error) {
-		if found.entities, err = graphs.Build(ctx, v, graphs.Entities, result.From, result.To, int64(s.MemoryMiB)<<20); err != nil {
+		if found.entities, err = graphs.Build(ctx, v, graphs.Entities, result.From, result.To, s.MemoryMiB); err != nil {
 			return err
 		}
 		if found.labels, err = place(ctx, v, set, found.entities); err == nil {
