@@ -21,6 +21,7 @@ type Stage struct {
 	Tasks      int
 	Done       int `json:"tasks_done"`
 	Kept       int `json:"tasks_kept"`
+	Units      int `json:"done"`
 	Failures   []struct {
 		Task, Tries int
 		Error       string

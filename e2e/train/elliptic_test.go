@@ -140,7 +140,7 @@ func TestAKilledTrainingResumesToTheSameModel(t *testing.T) {
 			case !strings.HasPrefix(now.Unit, "rounds"):
 			case first.IsZero():
 				first = time.Now()
-			case time.Since(first) > time.Second && now.Done != before.Done:
+			case time.Since(first) > time.Second && now.Units != before.Units:
 				before, reports = now, reports+1 // the first of these may be older
 			}
 			return j.State != "running" && j.State != "queued" || reports > 2
