@@ -51,3 +51,13 @@ http:
     - {selector: assay.v1.GatewayService.GetStudy, get: "/v1/studies/{id}"}
     - {selector: assay.v1.GatewayService.GetStudyFile, get: "/v1/studies/{id}/files/{name}"}
     - {selector: assay.v1.GatewayService.RemoveStudy, post: "/v1/studies/{id}/remove"}
+    - {selector: assay.v1.GatewayService.Search, get: /v1/search}
+    - {selector: assay.v1.GatewayService.GetBalances, get: "/v1/addresses/{address}/balances"}
+    - {selector: assay.v1.GatewayService.DrawTrace, post: /v1/drawings, body: "*"}
+    - {selector: assay.v1.GatewayService.SaveCase, post: /v1/cases, body: "*"}
+    - {selector: assay.v1.GatewayService.ListCases, get: /v1/cases}
+    - {selector: assay.v1.GatewayService.GetCase, get: "/v1/cases/{id}"}
+    - {selector: assay.v1.GatewayService.RemoveCase, post: "/v1/cases/{id}/remove"}
+    - {selector: assay.v1.GatewayService.GetFinding, get: "/v1/findings/{kind}/{id}"}
+    - {selector: assay.v1.GatewayService.SetVerdict, post: "/v1/findings/{kind}/{id}/verdict", body: "*"}
+    - {selector: assay.v1.GatewayService.GetOperations, get: /v1/operations}

@@ -24,7 +24,7 @@ var File_assay_v1_gateway_proto protoreflect.FileDescriptor
 
 const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\n" +
-	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x1bassay/v1/explanations.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/models.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/shards.proto\x1a\x16assay/v1/studies.proto\x1a\x14assay/v1/trace.proto\x1a\x16assay/v1/watches.proto2\xc3\x18\n" +
+	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x17assay/v1/balances.proto\x1a\x15assay/v1/canvas.proto\x1a\x14assay/v1/cases.proto\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x1bassay/v1/explanations.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/models.proto\x1a\x19assay/v1/operations.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/search.proto\x1a\x15assay/v1/shards.proto\x1a\x16assay/v1/studies.proto\x1a\x14assay/v1/trace.proto\x1a\x17assay/v1/verdicts.proto\x1a\x16assay/v1/watches.proto2\xa4\x1d\n" +
 	"\x0eGatewayService\x129\n" +
 	"\tGetStatus\x12\x1a.assay.v1.GetStatusRequest\x1a\x10.assay.v1.Status\x126\n" +
 	"\bGetBlock\x12\x19.assay.v1.GetBlockRequest\x1a\x0f.assay.v1.Block\x12H\n" +
@@ -69,7 +69,20 @@ const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\vListStudies\x12\x1c.assay.v1.ListStudiesRequest\x1a\x1d.assay.v1.ListStudiesResponse\x120\n" +
 	"\bGetStudy\x12\x13.assay.v1.StudyName\x1a\x0f.assay.v1.Study\x12?\n" +
 	"\fGetStudyFile\x12\x1a.assay.v1.StudyFileRequest\x1a\x13.assay.v1.FilePiece\x123\n" +
-	"\vRemoveStudy\x12\x13.assay.v1.StudyName\x1a\x0f.assay.v1.Study\x122\n" +
+	"\vRemoveStudy\x12\x13.assay.v1.StudyName\x1a\x0f.assay.v1.Study\x12;\n" +
+	"\x06Search\x12\x17.assay.v1.SearchRequest\x1a\x18.assay.v1.SearchResponse\x12?\n" +
+	"\vGetBalances\x12\x1c.assay.v1.GetBalancesRequest\x1a\x12.assay.v1.Balances\x12:\n" +
+	"\tDrawTrace\x12\x1a.assay.v1.DrawTraceRequest\x1a\x11.assay.v1.Drawing\x125\n" +
+	"\bSaveCase\x12\x19.assay.v1.SaveCaseRequest\x1a\x0e.assay.v1.Case\x12D\n" +
+	"\tListCases\x12\x1a.assay.v1.ListCasesRequest\x1a\x1b.assay.v1.ListCasesResponse\x120\n" +
+	"\aGetCase\x12\x15.assay.v1.CaseRequest\x1a\x0e.assay.v1.Case\x123\n" +
+	"\n" +
+	"RemoveCase\x12\x15.assay.v1.CaseRequest\x1a\x0e.assay.v1.Case\x12<\n" +
+	"\n" +
+	"GetFinding\x12\x1b.assay.v1.GetFindingRequest\x1a\x11.assay.v1.Finding\x12<\n" +
+	"\n" +
+	"SetVerdict\x12\x1b.assay.v1.SetVerdictRequest\x1a\x11.assay.v1.Finding\x12E\n" +
+	"\rGetOperations\x12\x1e.assay.v1.GetOperationsRequest\x1a\x14.assay.v1.Operations\x122\n" +
 	"\n" +
 	"SubmitScan\x12\x15.assay.v1.ScanRequest\x1a\r.assay.v1.Job\x126\n" +
 	"\fSubmitReplay\x12\x17.assay.v1.ReplayRequest\x1a\r.assay.v1.Job\x126\n" +
@@ -120,49 +133,65 @@ var file_assay_v1_gateway_proto_goTypes = []any{
 	(*ListStudiesRequest)(nil),       // 33: assay.v1.ListStudiesRequest
 	(*StudyName)(nil),                // 34: assay.v1.StudyName
 	(*StudyFileRequest)(nil),         // 35: assay.v1.StudyFileRequest
-	(*ScanRequest)(nil),              // 36: assay.v1.ScanRequest
-	(*ReplayRequest)(nil),            // 37: assay.v1.ReplayRequest
-	(*BackupRequest)(nil),            // 38: assay.v1.BackupRequest
-	(*RestoreRequest)(nil),           // 39: assay.v1.RestoreRequest
-	(*GetJobRequest)(nil),            // 40: assay.v1.GetJobRequest
-	(*ListJobsRequest)(nil),          // 41: assay.v1.ListJobsRequest
-	(*JobRequest)(nil),               // 42: assay.v1.JobRequest
-	(*ListShardsRequest)(nil),        // 43: assay.v1.ListShardsRequest
-	(*VerifyShardsRequest)(nil),      // 44: assay.v1.VerifyShardsRequest
-	(*Status)(nil),                   // 45: assay.v1.Status
-	(*Block)(nil),                    // 46: assay.v1.Block
-	(*Transaction)(nil),              // 47: assay.v1.Transaction
-	(*Address)(nil),                  // 48: assay.v1.Address
-	(*ListFindingsResponse)(nil),     // 49: assay.v1.ListFindingsResponse
-	(*Entity)(nil),                   // 50: assay.v1.Entity
-	(*TraceResponse)(nil),            // 51: assay.v1.TraceResponse
-	(*FindPathsResponse)(nil),        // 52: assay.v1.FindPathsResponse
-	(*ScreenResponse)(nil),           // 53: assay.v1.ScreenResponse
-	(*ImportLabelsResponse)(nil),     // 54: assay.v1.ImportLabelsResponse
-	(*ListLabelsResponse)(nil),       // 55: assay.v1.ListLabelsResponse
-	(*RemoveLabelsResponse)(nil),     // 56: assay.v1.RemoveLabelsResponse
-	(*Watch)(nil),                    // 57: assay.v1.Watch
-	(*ListWatchesResponse)(nil),      // 58: assay.v1.ListWatchesResponse
-	(*ListAlertsResponse)(nil),       // 59: assay.v1.ListAlertsResponse
-	(*ImportRelaysResponse)(nil),     // 60: assay.v1.ImportRelaysResponse
-	(*ListRelaysResponse)(nil),       // 61: assay.v1.ListRelaysResponse
-	(*RemoveRelaysResponse)(nil),     // 62: assay.v1.RemoveRelaysResponse
-	(*ExportResponse)(nil),           // 63: assay.v1.ExportResponse
-	(*MatchEllipticResponse)(nil),    // 64: assay.v1.MatchEllipticResponse
-	(*Job)(nil),                      // 65: assay.v1.Job
-	(*ListModelsResponse)(nil),       // 66: assay.v1.ListModelsResponse
-	(*Model)(nil),                    // 67: assay.v1.Model
-	(*Weights)(nil),                  // 68: assay.v1.Weights
-	(*Comparison)(nil),               // 69: assay.v1.Comparison
-	(*PredictResponse)(nil),          // 70: assay.v1.PredictResponse
-	(*Explanation)(nil),              // 71: assay.v1.Explanation
-	(*ModelExplanation)(nil),         // 72: assay.v1.ModelExplanation
-	(*ListExplanationsResponse)(nil), // 73: assay.v1.ListExplanationsResponse
-	(*ListStudiesResponse)(nil),      // 74: assay.v1.ListStudiesResponse
-	(*Study)(nil),                    // 75: assay.v1.Study
-	(*FilePiece)(nil),                // 76: assay.v1.FilePiece
-	(*ListJobsResponse)(nil),         // 77: assay.v1.ListJobsResponse
-	(*ShardsResponse)(nil),           // 78: assay.v1.ShardsResponse
+	(*SearchRequest)(nil),            // 36: assay.v1.SearchRequest
+	(*GetBalancesRequest)(nil),       // 37: assay.v1.GetBalancesRequest
+	(*DrawTraceRequest)(nil),         // 38: assay.v1.DrawTraceRequest
+	(*SaveCaseRequest)(nil),          // 39: assay.v1.SaveCaseRequest
+	(*ListCasesRequest)(nil),         // 40: assay.v1.ListCasesRequest
+	(*CaseRequest)(nil),              // 41: assay.v1.CaseRequest
+	(*GetFindingRequest)(nil),        // 42: assay.v1.GetFindingRequest
+	(*SetVerdictRequest)(nil),        // 43: assay.v1.SetVerdictRequest
+	(*GetOperationsRequest)(nil),     // 44: assay.v1.GetOperationsRequest
+	(*ScanRequest)(nil),              // 45: assay.v1.ScanRequest
+	(*ReplayRequest)(nil),            // 46: assay.v1.ReplayRequest
+	(*BackupRequest)(nil),            // 47: assay.v1.BackupRequest
+	(*RestoreRequest)(nil),           // 48: assay.v1.RestoreRequest
+	(*GetJobRequest)(nil),            // 49: assay.v1.GetJobRequest
+	(*ListJobsRequest)(nil),          // 50: assay.v1.ListJobsRequest
+	(*JobRequest)(nil),               // 51: assay.v1.JobRequest
+	(*ListShardsRequest)(nil),        // 52: assay.v1.ListShardsRequest
+	(*VerifyShardsRequest)(nil),      // 53: assay.v1.VerifyShardsRequest
+	(*Status)(nil),                   // 54: assay.v1.Status
+	(*Block)(nil),                    // 55: assay.v1.Block
+	(*Transaction)(nil),              // 56: assay.v1.Transaction
+	(*Address)(nil),                  // 57: assay.v1.Address
+	(*ListFindingsResponse)(nil),     // 58: assay.v1.ListFindingsResponse
+	(*Entity)(nil),                   // 59: assay.v1.Entity
+	(*TraceResponse)(nil),            // 60: assay.v1.TraceResponse
+	(*FindPathsResponse)(nil),        // 61: assay.v1.FindPathsResponse
+	(*ScreenResponse)(nil),           // 62: assay.v1.ScreenResponse
+	(*ImportLabelsResponse)(nil),     // 63: assay.v1.ImportLabelsResponse
+	(*ListLabelsResponse)(nil),       // 64: assay.v1.ListLabelsResponse
+	(*RemoveLabelsResponse)(nil),     // 65: assay.v1.RemoveLabelsResponse
+	(*Watch)(nil),                    // 66: assay.v1.Watch
+	(*ListWatchesResponse)(nil),      // 67: assay.v1.ListWatchesResponse
+	(*ListAlertsResponse)(nil),       // 68: assay.v1.ListAlertsResponse
+	(*ImportRelaysResponse)(nil),     // 69: assay.v1.ImportRelaysResponse
+	(*ListRelaysResponse)(nil),       // 70: assay.v1.ListRelaysResponse
+	(*RemoveRelaysResponse)(nil),     // 71: assay.v1.RemoveRelaysResponse
+	(*ExportResponse)(nil),           // 72: assay.v1.ExportResponse
+	(*MatchEllipticResponse)(nil),    // 73: assay.v1.MatchEllipticResponse
+	(*Job)(nil),                      // 74: assay.v1.Job
+	(*ListModelsResponse)(nil),       // 75: assay.v1.ListModelsResponse
+	(*Model)(nil),                    // 76: assay.v1.Model
+	(*Weights)(nil),                  // 77: assay.v1.Weights
+	(*Comparison)(nil),               // 78: assay.v1.Comparison
+	(*PredictResponse)(nil),          // 79: assay.v1.PredictResponse
+	(*Explanation)(nil),              // 80: assay.v1.Explanation
+	(*ModelExplanation)(nil),         // 81: assay.v1.ModelExplanation
+	(*ListExplanationsResponse)(nil), // 82: assay.v1.ListExplanationsResponse
+	(*ListStudiesResponse)(nil),      // 83: assay.v1.ListStudiesResponse
+	(*Study)(nil),                    // 84: assay.v1.Study
+	(*FilePiece)(nil),                // 85: assay.v1.FilePiece
+	(*SearchResponse)(nil),           // 86: assay.v1.SearchResponse
+	(*Balances)(nil),                 // 87: assay.v1.Balances
+	(*Drawing)(nil),                  // 88: assay.v1.Drawing
+	(*Case)(nil),                     // 89: assay.v1.Case
+	(*ListCasesResponse)(nil),        // 90: assay.v1.ListCasesResponse
+	(*Finding)(nil),                  // 91: assay.v1.Finding
+	(*Operations)(nil),               // 92: assay.v1.Operations
+	(*ListJobsResponse)(nil),         // 93: assay.v1.ListJobsResponse
+	(*ShardsResponse)(nil),           // 94: assay.v1.ShardsResponse
 }
 var file_assay_v1_gateway_proto_depIdxs = []int32{
 	0,  // 0: assay.v1.GatewayService.GetStatus:input_type -> assay.v1.GetStatusRequest
@@ -203,66 +232,86 @@ var file_assay_v1_gateway_proto_depIdxs = []int32{
 	34, // 35: assay.v1.GatewayService.GetStudy:input_type -> assay.v1.StudyName
 	35, // 36: assay.v1.GatewayService.GetStudyFile:input_type -> assay.v1.StudyFileRequest
 	34, // 37: assay.v1.GatewayService.RemoveStudy:input_type -> assay.v1.StudyName
-	36, // 38: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
-	37, // 39: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
-	38, // 40: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
-	39, // 41: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
-	40, // 42: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
-	41, // 43: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
-	42, // 44: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
-	42, // 45: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
-	43, // 46: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
-	44, // 47: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
-	45, // 48: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
-	46, // 49: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
-	47, // 50: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
-	48, // 51: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
-	49, // 52: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
-	50, // 53: assay.v1.GatewayService.GetEntity:output_type -> assay.v1.Entity
-	51, // 54: assay.v1.GatewayService.Trace:output_type -> assay.v1.TraceResponse
-	52, // 55: assay.v1.GatewayService.FindPaths:output_type -> assay.v1.FindPathsResponse
-	53, // 56: assay.v1.GatewayService.Screen:output_type -> assay.v1.ScreenResponse
-	54, // 57: assay.v1.GatewayService.ImportLabels:output_type -> assay.v1.ImportLabelsResponse
-	55, // 58: assay.v1.GatewayService.ListLabels:output_type -> assay.v1.ListLabelsResponse
-	56, // 59: assay.v1.GatewayService.RemoveLabels:output_type -> assay.v1.RemoveLabelsResponse
-	57, // 60: assay.v1.GatewayService.AddWatch:output_type -> assay.v1.Watch
-	58, // 61: assay.v1.GatewayService.ListWatches:output_type -> assay.v1.ListWatchesResponse
-	57, // 62: assay.v1.GatewayService.RemoveWatch:output_type -> assay.v1.Watch
-	59, // 63: assay.v1.GatewayService.ListAlerts:output_type -> assay.v1.ListAlertsResponse
-	60, // 64: assay.v1.GatewayService.ImportRelays:output_type -> assay.v1.ImportRelaysResponse
-	61, // 65: assay.v1.GatewayService.ListRelays:output_type -> assay.v1.ListRelaysResponse
-	62, // 66: assay.v1.GatewayService.RemoveRelays:output_type -> assay.v1.RemoveRelaysResponse
-	63, // 67: assay.v1.GatewayService.Export:output_type -> assay.v1.ExportResponse
-	64, // 68: assay.v1.GatewayService.MatchElliptic:output_type -> assay.v1.MatchEllipticResponse
-	65, // 69: assay.v1.GatewayService.SubmitTraining:output_type -> assay.v1.Job
-	65, // 70: assay.v1.GatewayService.SubmitScoring:output_type -> assay.v1.Job
-	66, // 71: assay.v1.GatewayService.ListModels:output_type -> assay.v1.ListModelsResponse
-	67, // 72: assay.v1.GatewayService.GetModel:output_type -> assay.v1.Model
-	68, // 73: assay.v1.GatewayService.GetWeights:output_type -> assay.v1.Weights
-	69, // 74: assay.v1.GatewayService.CompareModels:output_type -> assay.v1.Comparison
-	66, // 75: assay.v1.GatewayService.RemoveModel:output_type -> assay.v1.ListModelsResponse
-	70, // 76: assay.v1.GatewayService.Predict:output_type -> assay.v1.PredictResponse
-	71, // 77: assay.v1.GatewayService.Explain:output_type -> assay.v1.Explanation
-	72, // 78: assay.v1.GatewayService.ExplainModel:output_type -> assay.v1.ModelExplanation
-	65, // 79: assay.v1.GatewayService.SubmitExplaining:output_type -> assay.v1.Job
-	73, // 80: assay.v1.GatewayService.ListExplanations:output_type -> assay.v1.ListExplanationsResponse
-	65, // 81: assay.v1.GatewayService.SubmitStudy:output_type -> assay.v1.Job
-	74, // 82: assay.v1.GatewayService.ListStudies:output_type -> assay.v1.ListStudiesResponse
-	75, // 83: assay.v1.GatewayService.GetStudy:output_type -> assay.v1.Study
-	76, // 84: assay.v1.GatewayService.GetStudyFile:output_type -> assay.v1.FilePiece
-	75, // 85: assay.v1.GatewayService.RemoveStudy:output_type -> assay.v1.Study
-	65, // 86: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
-	65, // 87: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
-	65, // 88: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
-	65, // 89: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
-	65, // 90: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
-	77, // 91: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
-	65, // 92: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
-	65, // 93: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
-	78, // 94: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
-	78, // 95: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
-	48, // [48:96] is the sub-list for method output_type
-	0,  // [0:48] is the sub-list for method input_type
+	36, // 38: assay.v1.GatewayService.Search:input_type -> assay.v1.SearchRequest
+	37, // 39: assay.v1.GatewayService.GetBalances:input_type -> assay.v1.GetBalancesRequest
+	38, // 40: assay.v1.GatewayService.DrawTrace:input_type -> assay.v1.DrawTraceRequest
+	39, // 41: assay.v1.GatewayService.SaveCase:input_type -> assay.v1.SaveCaseRequest
+	40, // 42: assay.v1.GatewayService.ListCases:input_type -> assay.v1.ListCasesRequest
+	41, // 43: assay.v1.GatewayService.GetCase:input_type -> assay.v1.CaseRequest
+	41, // 44: assay.v1.GatewayService.RemoveCase:input_type -> assay.v1.CaseRequest
+	42, // 45: assay.v1.GatewayService.GetFinding:input_type -> assay.v1.GetFindingRequest
+	43, // 46: assay.v1.GatewayService.SetVerdict:input_type -> assay.v1.SetVerdictRequest
+	44, // 47: assay.v1.GatewayService.GetOperations:input_type -> assay.v1.GetOperationsRequest
+	45, // 48: assay.v1.GatewayService.SubmitScan:input_type -> assay.v1.ScanRequest
+	46, // 49: assay.v1.GatewayService.SubmitReplay:input_type -> assay.v1.ReplayRequest
+	47, // 50: assay.v1.GatewayService.SubmitBackup:input_type -> assay.v1.BackupRequest
+	48, // 51: assay.v1.GatewayService.SubmitRestore:input_type -> assay.v1.RestoreRequest
+	49, // 52: assay.v1.GatewayService.GetJob:input_type -> assay.v1.GetJobRequest
+	50, // 53: assay.v1.GatewayService.ListJobs:input_type -> assay.v1.ListJobsRequest
+	51, // 54: assay.v1.GatewayService.CancelJob:input_type -> assay.v1.JobRequest
+	51, // 55: assay.v1.GatewayService.RetryJob:input_type -> assay.v1.JobRequest
+	52, // 56: assay.v1.GatewayService.ListShards:input_type -> assay.v1.ListShardsRequest
+	53, // 57: assay.v1.GatewayService.VerifyShards:input_type -> assay.v1.VerifyShardsRequest
+	54, // 58: assay.v1.GatewayService.GetStatus:output_type -> assay.v1.Status
+	55, // 59: assay.v1.GatewayService.GetBlock:output_type -> assay.v1.Block
+	56, // 60: assay.v1.GatewayService.GetTransaction:output_type -> assay.v1.Transaction
+	57, // 61: assay.v1.GatewayService.GetAddress:output_type -> assay.v1.Address
+	58, // 62: assay.v1.GatewayService.ListFindings:output_type -> assay.v1.ListFindingsResponse
+	59, // 63: assay.v1.GatewayService.GetEntity:output_type -> assay.v1.Entity
+	60, // 64: assay.v1.GatewayService.Trace:output_type -> assay.v1.TraceResponse
+	61, // 65: assay.v1.GatewayService.FindPaths:output_type -> assay.v1.FindPathsResponse
+	62, // 66: assay.v1.GatewayService.Screen:output_type -> assay.v1.ScreenResponse
+	63, // 67: assay.v1.GatewayService.ImportLabels:output_type -> assay.v1.ImportLabelsResponse
+	64, // 68: assay.v1.GatewayService.ListLabels:output_type -> assay.v1.ListLabelsResponse
+	65, // 69: assay.v1.GatewayService.RemoveLabels:output_type -> assay.v1.RemoveLabelsResponse
+	66, // 70: assay.v1.GatewayService.AddWatch:output_type -> assay.v1.Watch
+	67, // 71: assay.v1.GatewayService.ListWatches:output_type -> assay.v1.ListWatchesResponse
+	66, // 72: assay.v1.GatewayService.RemoveWatch:output_type -> assay.v1.Watch
+	68, // 73: assay.v1.GatewayService.ListAlerts:output_type -> assay.v1.ListAlertsResponse
+	69, // 74: assay.v1.GatewayService.ImportRelays:output_type -> assay.v1.ImportRelaysResponse
+	70, // 75: assay.v1.GatewayService.ListRelays:output_type -> assay.v1.ListRelaysResponse
+	71, // 76: assay.v1.GatewayService.RemoveRelays:output_type -> assay.v1.RemoveRelaysResponse
+	72, // 77: assay.v1.GatewayService.Export:output_type -> assay.v1.ExportResponse
+	73, // 78: assay.v1.GatewayService.MatchElliptic:output_type -> assay.v1.MatchEllipticResponse
+	74, // 79: assay.v1.GatewayService.SubmitTraining:output_type -> assay.v1.Job
+	74, // 80: assay.v1.GatewayService.SubmitScoring:output_type -> assay.v1.Job
+	75, // 81: assay.v1.GatewayService.ListModels:output_type -> assay.v1.ListModelsResponse
+	76, // 82: assay.v1.GatewayService.GetModel:output_type -> assay.v1.Model
+	77, // 83: assay.v1.GatewayService.GetWeights:output_type -> assay.v1.Weights
+	78, // 84: assay.v1.GatewayService.CompareModels:output_type -> assay.v1.Comparison
+	75, // 85: assay.v1.GatewayService.RemoveModel:output_type -> assay.v1.ListModelsResponse
+	79, // 86: assay.v1.GatewayService.Predict:output_type -> assay.v1.PredictResponse
+	80, // 87: assay.v1.GatewayService.Explain:output_type -> assay.v1.Explanation
+	81, // 88: assay.v1.GatewayService.ExplainModel:output_type -> assay.v1.ModelExplanation
+	74, // 89: assay.v1.GatewayService.SubmitExplaining:output_type -> assay.v1.Job
+	82, // 90: assay.v1.GatewayService.ListExplanations:output_type -> assay.v1.ListExplanationsResponse
+	74, // 91: assay.v1.GatewayService.SubmitStudy:output_type -> assay.v1.Job
+	83, // 92: assay.v1.GatewayService.ListStudies:output_type -> assay.v1.ListStudiesResponse
+	84, // 93: assay.v1.GatewayService.GetStudy:output_type -> assay.v1.Study
+	85, // 94: assay.v1.GatewayService.GetStudyFile:output_type -> assay.v1.FilePiece
+	84, // 95: assay.v1.GatewayService.RemoveStudy:output_type -> assay.v1.Study
+	86, // 96: assay.v1.GatewayService.Search:output_type -> assay.v1.SearchResponse
+	87, // 97: assay.v1.GatewayService.GetBalances:output_type -> assay.v1.Balances
+	88, // 98: assay.v1.GatewayService.DrawTrace:output_type -> assay.v1.Drawing
+	89, // 99: assay.v1.GatewayService.SaveCase:output_type -> assay.v1.Case
+	90, // 100: assay.v1.GatewayService.ListCases:output_type -> assay.v1.ListCasesResponse
+	89, // 101: assay.v1.GatewayService.GetCase:output_type -> assay.v1.Case
+	89, // 102: assay.v1.GatewayService.RemoveCase:output_type -> assay.v1.Case
+	91, // 103: assay.v1.GatewayService.GetFinding:output_type -> assay.v1.Finding
+	91, // 104: assay.v1.GatewayService.SetVerdict:output_type -> assay.v1.Finding
+	92, // 105: assay.v1.GatewayService.GetOperations:output_type -> assay.v1.Operations
+	74, // 106: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
+	74, // 107: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
+	74, // 108: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
+	74, // 109: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
+	74, // 110: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
+	93, // 111: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
+	74, // 112: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
+	74, // 113: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
+	94, // 114: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
+	94, // 115: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
+	58, // [58:116] is the sub-list for method output_type
+	0,  // [0:58] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name
 	0,  // [0:0] is the sub-list for extension extendee
 	0,  // [0:0] is the sub-list for field type_name
@@ -273,6 +322,9 @@ func file_assay_v1_gateway_proto_init() {
 	if File_assay_v1_gateway_proto != nil {
 		return
 	}
+	file_assay_v1_balances_proto_init()
+	file_assay_v1_canvas_proto_init()
+	file_assay_v1_cases_proto_init()
 	file_assay_v1_chain_proto_init()
 	file_assay_v1_elliptic_proto_init()
 	file_assay_v1_entities_proto_init()
@@ -282,11 +334,14 @@ func file_assay_v1_gateway_proto_init() {
 	file_assay_v1_jobs_proto_init()
 	file_assay_v1_labels_proto_init()
 	file_assay_v1_models_proto_init()
+	file_assay_v1_operations_proto_init()
 	file_assay_v1_relays_proto_init()
 	file_assay_v1_screen_proto_init()
+	file_assay_v1_search_proto_init()
 	file_assay_v1_shards_proto_init()
 	file_assay_v1_studies_proto_init()
 	file_assay_v1_trace_proto_init()
+	file_assay_v1_verdicts_proto_init()
 	file_assay_v1_watches_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{

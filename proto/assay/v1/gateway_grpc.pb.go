@@ -57,6 +57,16 @@ const (
 	GatewayService_GetStudy_FullMethodName         = "/assay.v1.GatewayService/GetStudy"
 	GatewayService_GetStudyFile_FullMethodName     = "/assay.v1.GatewayService/GetStudyFile"
 	GatewayService_RemoveStudy_FullMethodName      = "/assay.v1.GatewayService/RemoveStudy"
+	GatewayService_Search_FullMethodName           = "/assay.v1.GatewayService/Search"
+	GatewayService_GetBalances_FullMethodName      = "/assay.v1.GatewayService/GetBalances"
+	GatewayService_DrawTrace_FullMethodName        = "/assay.v1.GatewayService/DrawTrace"
+	GatewayService_SaveCase_FullMethodName         = "/assay.v1.GatewayService/SaveCase"
+	GatewayService_ListCases_FullMethodName        = "/assay.v1.GatewayService/ListCases"
+	GatewayService_GetCase_FullMethodName          = "/assay.v1.GatewayService/GetCase"
+	GatewayService_RemoveCase_FullMethodName       = "/assay.v1.GatewayService/RemoveCase"
+	GatewayService_GetFinding_FullMethodName       = "/assay.v1.GatewayService/GetFinding"
+	GatewayService_SetVerdict_FullMethodName       = "/assay.v1.GatewayService/SetVerdict"
+	GatewayService_GetOperations_FullMethodName    = "/assay.v1.GatewayService/GetOperations"
 	GatewayService_SubmitScan_FullMethodName       = "/assay.v1.GatewayService/SubmitScan"
 	GatewayService_SubmitReplay_FullMethodName     = "/assay.v1.GatewayService/SubmitReplay"
 	GatewayService_SubmitBackup_FullMethodName     = "/assay.v1.GatewayService/SubmitBackup"
@@ -151,6 +161,26 @@ type GatewayServiceClient interface {
 	GetStudyFile(ctx context.Context, in *StudyFileRequest, opts ...grpc.CallOption) (*FilePiece, error)
 	// Deletes a study with its files.
 	RemoveStudy(ctx context.Context, in *StudyName, opts ...grpc.CallOption) (*Study, error)
+	// What a txid, address, height, hash or label names.
+	Search(ctx context.Context, in *SearchRequest, opts ...grpc.CallOption) (*SearchResponse, error)
+	// The balance of an address, or of its entity, over time.
+	GetBalances(ctx context.Context, in *GetBalancesRequest, opts ...grpc.CallOption) (*Balances, error)
+	// The nodes and edges of a trace, as far as it has been expanded.
+	DrawTrace(ctx context.Context, in *DrawTraceRequest, opts ...grpc.CallOption) (*Drawing, error)
+	// Stores a drawing with its notes.
+	SaveCase(ctx context.Context, in *SaveCaseRequest, opts ...grpc.CallOption) (*Case, error)
+	// The cases, newest first, without their drawings.
+	ListCases(ctx context.Context, in *ListCasesRequest, opts ...grpc.CallOption) (*ListCasesResponse, error)
+	// A case.
+	GetCase(ctx context.Context, in *CaseRequest, opts ...grpc.CallOption) (*Case, error)
+	// Deletes a case.
+	RemoveCase(ctx context.Context, in *CaseRequest, opts ...grpc.CallOption) (*Case, error)
+	// One finding, with its verdict.
+	GetFinding(ctx context.Context, in *GetFindingRequest, opts ...grpc.CallOption) (*Finding, error)
+	// Confirms, dismisses or reopens a finding.
+	SetVerdict(ctx context.Context, in *SetVerdictRequest, opts ...grpc.CallOption) (*Finding, error)
+	// The backlog of each role, and the sources that may be scanned.
+	GetOperations(ctx context.Context, in *GetOperationsRequest, opts ...grpc.CallOption) (*Operations, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error)
 	// Starts rebuilding one shard.
@@ -561,6 +591,106 @@ func (c *gatewayServiceClient) RemoveStudy(ctx context.Context, in *StudyName, o
 	return out, nil
 }
 
+func (c *gatewayServiceClient) Search(ctx context.Context, in *SearchRequest, opts ...grpc.CallOption) (*SearchResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SearchResponse)
+	err := c.cc.Invoke(ctx, GatewayService_Search_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) GetBalances(ctx context.Context, in *GetBalancesRequest, opts ...grpc.CallOption) (*Balances, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Balances)
+	err := c.cc.Invoke(ctx, GatewayService_GetBalances_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) DrawTrace(ctx context.Context, in *DrawTraceRequest, opts ...grpc.CallOption) (*Drawing, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Drawing)
+	err := c.cc.Invoke(ctx, GatewayService_DrawTrace_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) SaveCase(ctx context.Context, in *SaveCaseRequest, opts ...grpc.CallOption) (*Case, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Case)
+	err := c.cc.Invoke(ctx, GatewayService_SaveCase_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) ListCases(ctx context.Context, in *ListCasesRequest, opts ...grpc.CallOption) (*ListCasesResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListCasesResponse)
+	err := c.cc.Invoke(ctx, GatewayService_ListCases_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) GetCase(ctx context.Context, in *CaseRequest, opts ...grpc.CallOption) (*Case, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Case)
+	err := c.cc.Invoke(ctx, GatewayService_GetCase_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) RemoveCase(ctx context.Context, in *CaseRequest, opts ...grpc.CallOption) (*Case, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Case)
+	err := c.cc.Invoke(ctx, GatewayService_RemoveCase_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) GetFinding(ctx context.Context, in *GetFindingRequest, opts ...grpc.CallOption) (*Finding, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Finding)
+	err := c.cc.Invoke(ctx, GatewayService_GetFinding_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) SetVerdict(ctx context.Context, in *SetVerdictRequest, opts ...grpc.CallOption) (*Finding, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Finding)
+	err := c.cc.Invoke(ctx, GatewayService_SetVerdict_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gatewayServiceClient) GetOperations(ctx context.Context, in *GetOperationsRequest, opts ...grpc.CallOption) (*Operations, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Operations)
+	err := c.cc.Invoke(ctx, GatewayService_GetOperations_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *gatewayServiceClient) SubmitScan(ctx context.Context, in *ScanRequest, opts ...grpc.CallOption) (*Job, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Job)
@@ -743,6 +873,26 @@ type GatewayServiceServer interface {
 	GetStudyFile(context.Context, *StudyFileRequest) (*FilePiece, error)
 	// Deletes a study with its files.
 	RemoveStudy(context.Context, *StudyName) (*Study, error)
+	// What a txid, address, height, hash or label names.
+	Search(context.Context, *SearchRequest) (*SearchResponse, error)
+	// The balance of an address, or of its entity, over time.
+	GetBalances(context.Context, *GetBalancesRequest) (*Balances, error)
+	// The nodes and edges of a trace, as far as it has been expanded.
+	DrawTrace(context.Context, *DrawTraceRequest) (*Drawing, error)
+	// Stores a drawing with its notes.
+	SaveCase(context.Context, *SaveCaseRequest) (*Case, error)
+	// The cases, newest first, without their drawings.
+	ListCases(context.Context, *ListCasesRequest) (*ListCasesResponse, error)
+	// A case.
+	GetCase(context.Context, *CaseRequest) (*Case, error)
+	// Deletes a case.
+	RemoveCase(context.Context, *CaseRequest) (*Case, error)
+	// One finding, with its verdict.
+	GetFinding(context.Context, *GetFindingRequest) (*Finding, error)
+	// Confirms, dismisses or reopens a finding.
+	SetVerdict(context.Context, *SetVerdictRequest) (*Finding, error)
+	// The backlog of each role, and the sources that may be scanned.
+	GetOperations(context.Context, *GetOperationsRequest) (*Operations, error)
 	// Starts a scan, or returns the same one if it is running.
 	SubmitScan(context.Context, *ScanRequest) (*Job, error)
 	// Starts rebuilding one shard.
@@ -886,6 +1036,36 @@ func (UnimplementedGatewayServiceServer) GetStudyFile(context.Context, *StudyFil
 }
 func (UnimplementedGatewayServiceServer) RemoveStudy(context.Context, *StudyName) (*Study, error) {
 	return nil, status.Error(codes.Unimplemented, "method RemoveStudy not implemented")
+}
+func (UnimplementedGatewayServiceServer) Search(context.Context, *SearchRequest) (*SearchResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Search not implemented")
+}
+func (UnimplementedGatewayServiceServer) GetBalances(context.Context, *GetBalancesRequest) (*Balances, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetBalances not implemented")
+}
+func (UnimplementedGatewayServiceServer) DrawTrace(context.Context, *DrawTraceRequest) (*Drawing, error) {
+	return nil, status.Error(codes.Unimplemented, "method DrawTrace not implemented")
+}
+func (UnimplementedGatewayServiceServer) SaveCase(context.Context, *SaveCaseRequest) (*Case, error) {
+	return nil, status.Error(codes.Unimplemented, "method SaveCase not implemented")
+}
+func (UnimplementedGatewayServiceServer) ListCases(context.Context, *ListCasesRequest) (*ListCasesResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListCases not implemented")
+}
+func (UnimplementedGatewayServiceServer) GetCase(context.Context, *CaseRequest) (*Case, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetCase not implemented")
+}
+func (UnimplementedGatewayServiceServer) RemoveCase(context.Context, *CaseRequest) (*Case, error) {
+	return nil, status.Error(codes.Unimplemented, "method RemoveCase not implemented")
+}
+func (UnimplementedGatewayServiceServer) GetFinding(context.Context, *GetFindingRequest) (*Finding, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetFinding not implemented")
+}
+func (UnimplementedGatewayServiceServer) SetVerdict(context.Context, *SetVerdictRequest) (*Finding, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetVerdict not implemented")
+}
+func (UnimplementedGatewayServiceServer) GetOperations(context.Context, *GetOperationsRequest) (*Operations, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetOperations not implemented")
 }
 func (UnimplementedGatewayServiceServer) SubmitScan(context.Context, *ScanRequest) (*Job, error) {
 	return nil, status.Error(codes.Unimplemented, "method SubmitScan not implemented")
@@ -1622,6 +1802,186 @@ func _GatewayService_RemoveStudy_Handler(srv interface{}, ctx context.Context, d
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GatewayService_Search_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SearchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).Search(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_Search_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).Search(ctx, req.(*SearchRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_GetBalances_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetBalancesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).GetBalances(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_GetBalances_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).GetBalances(ctx, req.(*GetBalancesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_DrawTrace_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DrawTraceRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).DrawTrace(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_DrawTrace_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).DrawTrace(ctx, req.(*DrawTraceRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_SaveCase_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SaveCaseRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).SaveCase(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_SaveCase_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).SaveCase(ctx, req.(*SaveCaseRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_ListCases_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListCasesRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).ListCases(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_ListCases_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).ListCases(ctx, req.(*ListCasesRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_GetCase_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CaseRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).GetCase(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_GetCase_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).GetCase(ctx, req.(*CaseRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_RemoveCase_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CaseRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).RemoveCase(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_RemoveCase_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).RemoveCase(ctx, req.(*CaseRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_GetFinding_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetFindingRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).GetFinding(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_GetFinding_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).GetFinding(ctx, req.(*GetFindingRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_SetVerdict_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetVerdictRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).SetVerdict(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_SetVerdict_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).SetVerdict(ctx, req.(*SetVerdictRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GatewayService_GetOperations_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetOperationsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GatewayServiceServer).GetOperations(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GatewayService_GetOperations_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GatewayServiceServer).GetOperations(ctx, req.(*GetOperationsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _GatewayService_SubmitScan_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ScanRequest)
 	if err := dec(in); err != nil {
@@ -1960,6 +2320,46 @@ var GatewayService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "RemoveStudy",
 			Handler:    _GatewayService_RemoveStudy_Handler,
+		},
+		{
+			MethodName: "Search",
+			Handler:    _GatewayService_Search_Handler,
+		},
+		{
+			MethodName: "GetBalances",
+			Handler:    _GatewayService_GetBalances_Handler,
+		},
+		{
+			MethodName: "DrawTrace",
+			Handler:    _GatewayService_DrawTrace_Handler,
+		},
+		{
+			MethodName: "SaveCase",
+			Handler:    _GatewayService_SaveCase_Handler,
+		},
+		{
+			MethodName: "ListCases",
+			Handler:    _GatewayService_ListCases_Handler,
+		},
+		{
+			MethodName: "GetCase",
+			Handler:    _GatewayService_GetCase_Handler,
+		},
+		{
+			MethodName: "RemoveCase",
+			Handler:    _GatewayService_RemoveCase_Handler,
+		},
+		{
+			MethodName: "GetFinding",
+			Handler:    _GatewayService_GetFinding_Handler,
+		},
+		{
+			MethodName: "SetVerdict",
+			Handler:    _GatewayService_SetVerdict_Handler,
+		},
+		{
+			MethodName: "GetOperations",
+			Handler:    _GatewayService_GetOperations_Handler,
 		},
 		{
 			MethodName: "SubmitScan",
