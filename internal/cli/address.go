@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -43,12 +44,12 @@ func (a *app) showAddress(w io.Writer, r *assayv1.Address) {
 		fmt.Fprintln(w, "History\tnever seen in the scanned blocks")
 		return
 	}
-	fmt.Fprintf(w, "Received\t%s\nSent\t%s\nBalance\t%s\n", btc(r.GetReceivedSat()), btc(r.GetSentSat()), btc(r.GetBalanceSat()))
-	fmt.Fprintf(w, "Entity\t%s, of size %s\n", r.GetEntity(), count(r.GetEntitySize()))
+	fmt.Fprintf(w, "Received\t%s\nSent\t%s\nBalance\t%s\n", words.BTC(r.GetReceivedSat()), words.BTC(r.GetSentSat()), words.BTC(r.GetBalanceSat()))
+	fmt.Fprintf(w, "Entity\t%s, of size %s\n", r.GetEntity(), words.Count(r.GetEntitySize()))
 	showLeads(w, r.GetLeads(), r.GetLeadsChecked())
-	fmt.Fprintf(w, "Transactions\t%s\n\n", count(r.GetTransactions()))
+	fmt.Fprintf(w, "Transactions\t%s\n\n", words.Count(r.GetTransactions()))
 	for _, m := range r.GetHistory() {
-		fmt.Fprintf(w, "  %d\t%s\t%s\t%s\n", m.GetHeight(), when(m.GetTime()), m.GetTxid(), btc(m.GetReceivedSat()-m.GetSentSat()))
+		fmt.Fprintf(w, "  %d\t%s\t%s\t%s\n", m.GetHeight(), words.When(m.GetTime()), m.GetTxid(), words.BTC(m.GetReceivedSat()-m.GetSentSat()))
 	}
 	if r.NextPage != nil {
 		fmt.Fprintf(w, "\nOlder: %s\n", a.command("address "+r.GetAddress()+" --page "+r.GetNextPage()))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/alerts"
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -92,7 +93,7 @@ func (l *alertListing) printNew(ctx context.Context) (err error) {
 		}
 		for _, problem := range page.GetDeliveryProblems() {
 			if !slices.Contains(l.problems, problem) {
-				fmt.Fprintln(l.stderr, "Warning: alerts are waiting for", plain(problem))
+				fmt.Fprintln(l.stderr, "Warning: alerts are waiting for", words.Plain(problem))
 			}
 		}
 		l.problems = page.GetDeliveryProblems()
@@ -105,13 +106,13 @@ func showAlert(w io.Writer, a *assayv1.Alert) {
 	if a.Reason != nil {
 		event += " (" + a.GetReason() + ")"
 	}
-	fmt.Fprintf(w, "%d  %s  %s  %s alert of %s\n  %s", a.GetSequence(), when(a.GetTime()), event, a.GetKind(), plain(or(a.WatchName, a.GetWatchId())), or(a.Address, "Outputs"))
+	fmt.Fprintf(w, "%d  %s  %s  %s alert of %s\n  %s", a.GetSequence(), words.When(a.GetTime()), event, a.GetKind(), words.Plain(or(a.WatchName, a.GetWatchId())), or(a.Address, "Outputs"))
 	var moved []string
 	if a.GetSentSat() > 0 {
-		moved = append(moved, " sent "+btc(a.GetSentSat()))
+		moved = append(moved, " sent "+words.BTC(a.GetSentSat()))
 	}
 	if a.GetReceivedSat() > 0 {
-		moved = append(moved, " received "+btc(a.GetReceivedSat()))
+		moved = append(moved, " received "+words.BTC(a.GetReceivedSat()))
 	}
 	if fmt.Fprint(w, strings.Join(moved, " and")); a.Category != nil {
 		fmt.Fprintf(w, ": %s, %s", a.GetCategory(), or(a.Counterparty, "listed"))

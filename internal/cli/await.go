@@ -15,6 +15,7 @@ import (
 	"github.com/assay-btc/assay/internal/datadir"
 	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/progress"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -88,7 +89,7 @@ func (a *app) track(c call, job *assayv1.Job, seen func(*assayv1.Job, *progress.
 	say := func(line string) {
 		if !said[line] {
 			said[line] = true
-			display.Note(plain(line))
+			display.Note(words.Plain(line))
 		}
 	}
 	for id, heard := job.GetId(), time.Now(); ; {
@@ -97,7 +98,7 @@ func (a *app) track(c call, job *assayv1.Job, seen func(*assayv1.Job, *progress.
 		}
 		for _, s := range job.GetStages() {
 			if s.GetTasksKept() > 0 {
-				say(fmt.Sprintf("Resuming %s: %d of %s already done.", s.GetName(), s.GetTasksKept(), counted(s.GetTasks(), "task")))
+				say(fmt.Sprintf("Resuming %s: %d of %s already done.", s.GetName(), s.GetTasksKept(), words.Counted(s.GetTasks(), "task")))
 			}
 			if failures := s.GetFailures(); len(failures) > 0 && catalog.Unfinished(job) {
 				say(fmt.Sprintf("A task of %s failed; the others go on: %s", s.GetName(), failures[0].GetError()))
@@ -159,5 +160,5 @@ func atStage(job *assayv1.Job) string {
 	if s == nil {
 		return ""
 	}
-	return fmt.Sprintf(" at %s, with %d of %s done", s.GetName(), s.GetTasksDone(), counted(s.GetTasks(), "task"))
+	return fmt.Sprintf(" at %s, with %d of %s done", s.GetName(), s.GetTasksDone(), words.Counted(s.GetTasks(), "task"))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -22,11 +23,11 @@ func (a *app) block() *cobra.Command {
 }
 
 func showBlock(w io.Writer, b *assayv1.Block) {
-	fmt.Fprintf(w, "Block\t%d\nHash\t%s\nPrevious\t%s\nTime\t%s\n", b.GetHeight(), b.GetHash(), b.GetPrevious(), when(b.GetTime()))
+	fmt.Fprintf(w, "Block\t%d\nHash\t%s\nPrevious\t%s\nTime\t%s\n", b.GetHeight(), b.GetHash(), b.GetPrevious(), words.When(b.GetTime()))
 	if pool := b.GetPool(); pool != nil {
-		fmt.Fprintf(w, "Pool\t%s, by its coinbase tag in %s\n", plain(pool.GetLabel()), plain(pool.GetSource()))
+		fmt.Fprintf(w, "Pool\t%s, by its coinbase tag in %s\n", words.Plain(pool.GetLabel()), words.Plain(pool.GetSource()))
 	}
-	fmt.Fprintf(w, "Size\t%s bytes, weight %s\nTransactions\t%s\n", count(b.GetSize()), count(b.GetWeight()), count(int64(len(b.GetTxids()))))
+	fmt.Fprintf(w, "Size\t%s bytes, weight %s\nTransactions\t%s\n", words.Count(b.GetSize()), words.Count(b.GetWeight()), words.Count(int64(len(b.GetTxids()))))
 	for _, txid := range b.GetTxids() {
 		fmt.Fprintf(w, "\t%s\n", txid)
 	}

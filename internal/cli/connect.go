@@ -15,6 +15,7 @@ import (
 	"github.com/assay-btc/assay/internal/datadir"
 	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/rpc"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/parser/source/node"
 )
@@ -59,7 +60,7 @@ func (a *app) folder(mode embedded.Mode) (*embedded.Client, error) {
 		return nil, err
 	}
 	client := &embedded.Client{Dir: dir, Mode: mode, Log: a.logger(), Sources: &a.nodes.access, Waiting: func() {
-		fmt.Fprintf(a.stderr, "Waiting for another command to finish with %s.\n", plain(dir))
+		fmt.Fprintf(a.stderr, "Waiting for another command to finish with %s.\n", words.Plain(dir))
 	}}
 	a.closers.Add(client.Close)
 	return client, nil

@@ -7,11 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/datadir"
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/simulate"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
@@ -20,40 +22,72 @@ import (
 const demoChain = "demo-chain"
 
 func (a *app) demo() *cobra.Command {
+	var listen string
+	var noServe bool
 	cmd := &cobra.Command{
-		Use: "demo", Short: "Simulate a chain, and run the whole pipeline on it", Example: "  assay demo\n  assay findings --kind mixer", Args: cobra.NoArgs,
-		Long: "Simulate a small chain with mixers and CoinJoins in it, scan it, train a model on its labels,\nscore every transaction, explain the top scores, and exit.\n\n" +
+		Use: "demo", Short: "Simulate a chain, run the whole pipeline on it, and serve the web app", Args: cobra.NoArgs,
+		Example: "  assay demo\n  assay demo --no-serve && assay findings --kind mixer",
+		Long: "Simulate a small chain with mixers and CoinJoins in it, scan it, train a model on its labels,\nscore every transaction, explain the top scores, and serve the web app until Ctrl-C.\n\n" +
 			"The demo never replaces a graph of other blocks, and the next scan of other blocks replaces the demo's.",
 		RunE: a.calling(embedded.Work, func(c call) error {
 			if a.server != "" {
 				return usageError{errors.New("the demo runs on a data folder, not on a server")}
 			}
-			dir, err := a.dataDir()
-			if err != nil {
+			if !rpc.Loopback(listen) {
+				return usageError{errors.New("the demo listens on loopback, such as 127.0.0.1:7400; `assay serve` can go beyond it")}
+			}
+			chain, err := a.runDemo(c)
+			if err != nil || noServe || !a.forPeople() {
 				return err
 			}
-			if err := datadir.Prepare(dir); err != nil {
-				return err
-			}
-			chain, err := filepath.Abs(filepath.Join(dir, demoChain))
-			if err != nil {
-				return err
-			}
-			if err := a.writeDemoChain(c.ctx, chain); err != nil {
-				return err
-			}
-			fmt.Fprintln(a.stderr, "The demo's chain is simulated.")
-			if err := a.runScan(c, &assayv1.ScanRequest{Source: chain, Disposable: true}); err != nil {
-				return err
-			}
-			if err := a.importDemoLabels(c, filepath.Join(chain, simulate.LabelsFile)); err != nil {
-				return err
-			}
-			return a.trainDemoModel(c)
+			return a.serveDemo(c, chain, listen)
 		}),
 	}
-	cmd.Flags().Bool("no-serve", false, "exit at the end; the demo does so with or without this flag")
+	cmd.Flags().BoolVar(&noServe, "no-serve", false, "exit at the end, as with --json and --csv")
+	cmd.Flags().StringVar(&listen, "listen", defaultListen, "the web app's `HOST:PORT`; if the default is taken, any free port")
 	return cmd
+}
+
+// runDemo returns the folder of the demo's blocks.
+func (a *app) runDemo(c call) (string, error) {
+	dir, err := a.dataDir()
+	if err != nil {
+		return "", err
+	}
+	if err := datadir.Prepare(dir); err != nil {
+		return "", err
+	}
+	chain, err := filepath.Abs(filepath.Join(dir, demoChain))
+	if err != nil {
+		return "", err
+	}
+	if err := a.writeDemoChain(c.ctx, chain); err != nil {
+		return "", err
+	}
+	fmt.Fprintln(a.stderr, "The demo's chain is simulated.")
+	if err := a.runScan(c, &assayv1.ScanRequest{Source: chain, Disposable: true}); err != nil {
+		return "", err
+	}
+	if err := a.importDemoLabels(c, filepath.Join(chain, simulate.LabelsFile)); err != nil {
+		return "", err
+	}
+	return chain, a.trainDemoModel(c)
+}
+
+// serveDemo gives up the folder, and takes it again as a server.
+func (a *app) serveDemo(c call, chain, listen string) error {
+	if err := errors.Join(a.out.Flush(), a.closers.Close()); err != nil {
+		return err
+	}
+	p := new(process)
+	p.Listen, p.Log, p.Tokens, p.RateLimit = listen, a.logger(), rpc.Tokens{}, defaultRate
+	p.Paths.Sources = map[string]string{"demo": chain}
+	err := a.serveFolder(c.ctx, p, true)
+	if errors.Is(err, syscall.EADDRINUSE) && !c.flags.Changed("listen") {
+		p.Listen = "127.0.0.1:0"
+		return a.serveFolder(c.ctx, p, true)
+	}
+	return err
 }
 
 const (

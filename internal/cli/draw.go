@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/assay-btc/assay/internal/chart"
+	"github.com/assay-btc/assay/internal/words"
 )
 
 // draw writes each figure into a folder, as SVG and as PNG.
@@ -24,6 +25,6 @@ func (a *app) draw(dir string, figures []chart.Figure) error {
 			}
 		}
 	}
-	fmt.Fprintf(a.stderr, "Drew %s in %s.\n", counted(len(figures), "figure"), plain(dir))
+	fmt.Fprintf(a.stderr, "Drew %s in %s.\n", words.Counted(len(figures), "figure"), words.Plain(dir))
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/elliptic"
@@ -35,7 +36,7 @@ func (a *app) ellipticRecover() *cobra.Command {
 			return table(a, rows, "ID\tSTEP\tAROUND\tINPUTS\tDISTINCT\tOUTPUTS\tDISTINCT\tFEE\tOUTPUT TOTAL", func(w io.Writer, r *assayv1.EllipticRow) {
 				fmt.Fprintf(w, "%d\t%d\t%s\t%d\t%d\t%d\t%d\t%s sat\t%s ± %s sat\n", r.GetId(), r.GetStep(), time.Unix(r.GetTime(), 0).UTC().Format(time.DateOnly),
 					r.GetInputs(), r.GetDistinctInputs(), r.GetOutputs(), r.GetDistinctOutputs(),
-					count(r.GetFeeSat()), btc(r.GetOutputTotalSat()), count(r.GetOutputTotalErrorSat()))
+					words.Count(r.GetFeeSat()), words.BTC(r.GetOutputTotalSat()), words.Count(r.GetOutputTotalErrorSat()))
 			})
 		},
 	}

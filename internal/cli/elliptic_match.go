@@ -13,6 +13,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/labels"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/elliptic"
@@ -32,8 +33,8 @@ func (a *app) ellipticMatch() *cobra.Command {
 				return err
 			}
 			err = table(a, answer.GetMatches(), "ID\tTXID", func(w io.Writer, m *assayv1.EllipticMatch) { fmt.Fprintf(w, "%d\t%s\n", m.GetId(), m.GetTxid()) })
-			a.remark("Matched %s of %s: %s ambiguous, %s not found, %s with no sign of being in the scanned blocks.", count(int64(len(answer.GetMatches()))),
-				counted(len(set.Keys), "row"), count(answer.GetAmbiguous()), count(answer.GetNotFound()), count(answer.GetNotLocated()))
+			a.remark("Matched %s of %s: %s ambiguous, %s not found, %s with no sign of being in the scanned blocks.", words.Count(int64(len(answer.GetMatches()))),
+				words.Counted(len(set.Keys), "row"), words.Count(answer.GetAmbiguous()), words.Count(answer.GetNotFound()), words.Count(answer.GetNotLocated()))
 			if err != nil || len(answer.GetMatches()) == 0 {
 				return err
 			}
@@ -83,7 +84,7 @@ func (a *app) saveMatches(dir, out string, matches []*assayv1.EllipticMatch) err
 	held, err := elliptic.AddMatches(path, txids)
 	switch {
 	case err == nil:
-		a.remark("%s now has %s.", plain(path), counted(held, "match"))
+		a.remark("%s now has %s.", words.Plain(path), words.Counted(held, "match"))
 	case out == "" && (errors.Is(err, os.ErrPermission) || errors.Is(err, syscall.EROFS)):
 		a.remark("The data's folder is read-only, so the matches were not saved; name a file with --out.")
 	default:
@@ -121,7 +122,7 @@ func (a *app) importClasses(c call, set *dataset.Set, matches []*assayv1.Ellipti
 	if _, err := c.ImportLabels(c.ctx, &assayv1.ImportLabelsRequest{Lists: []*assayv1.ClaimList{{Source: "elliptic", Claims: claims}}}); err != nil {
 		return err
 	}
-	a.remark("Imported %s illicit and %s licit transactions into the list elliptic.", count(int64(illicit)), count(int64(licit)))
+	a.remark("Imported %s illicit and %s licit transactions into the list elliptic.", words.Count(int64(illicit)), words.Count(int64(licit)))
 	return nil
 }
 

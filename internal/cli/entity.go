@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/gateway"
 	"github.com/assay-btc/assay/services/grapher/layers"
@@ -60,7 +61,7 @@ func (a *app) entity() *cobra.Command {
 // sameLayers spells out the flags that decide the entity.
 func sameLayers(flags *pflag.FlagSet, req *assayv1.GetEntityRequest) (text string) {
 	if len(req.GetLayers()) > 0 {
-		text = " --layers " + shellWord(strings.Join(req.GetLayers(), ","))
+		text = " --layers " + words.ShellWord(strings.Join(req.GetLayers(), ","))
 	}
 	for _, name := range []string{"large", "round-sat", "peel-ratio", "payout-above"} {
 		if flags.Changed(name) {

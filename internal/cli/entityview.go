@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -13,7 +14,7 @@ import (
 func showEntity(w io.Writer, e *assayv1.Entity, other, again string) {
 	fmt.Fprintf(w, "Address\t%s\n", e.GetAddress())
 	if e.GetSeen() {
-		fmt.Fprintf(w, "Entity\t%s, of size %s\n", e.GetId(), count(e.GetSize()))
+		fmt.Fprintf(w, "Entity\t%s, of size %s\n", e.GetId(), words.Count(e.GetSize()))
 	} else {
 		fmt.Fprintln(w, "Entity\tnone: never seen in the scanned blocks")
 	}
@@ -25,7 +26,7 @@ func showEntity(w io.Writer, e *assayv1.Entity, other, again string) {
 	showHint(w, e.GetFirstRelay(), again)
 	showLayers(w, e.GetLayers(), or(e.LabelsVersion, "none"))
 	if e.Together != nil {
-		showWhy(w, e, plain(strings.TrimSpace(other)))
+		showWhy(w, e, words.Plain(strings.TrimSpace(other)))
 		return
 	}
 	if t := e.GetTotals(); t != nil {
@@ -48,10 +49,10 @@ func showEntityLabels(w io.Writer, e *assayv1.Entity) {
 			reach = "only of "
 		}
 		fmt.Fprintf(w, "Label\t%s (%s; %s, confidence %d), %s\n",
-			plain(l.GetLabel()), or(l.Category, "no category"), plain(l.GetSource()), l.GetConfidence(), reach+or(l.Via, e.GetAddress()))
+			words.Plain(l.GetLabel()), or(l.Category, "no category"), words.Plain(l.GetSource()), l.GetConfidence(), reach+or(l.Via, e.GetAddress()))
 	}
 	if more := e.GetLabelCount() - int64(len(e.GetLabels())); more > 0 {
-		fmt.Fprintf(w, "Label\tand %s more\n", count(more))
+		fmt.Fprintf(w, "Label\tand %s more\n", words.Count(more))
 	}
 	if e.GetLabelsConflict() {
 		fmt.Fprintln(w, "Conflict\tthese labels disagree: one is wrong, or the entity has several owners")
@@ -61,7 +62,7 @@ func showEntityLabels(w io.Writer, e *assayv1.Entity) {
 func showLeads(w io.Writer, leads []*assayv1.Lead, checked bool) {
 	for _, l := range leads {
 		fmt.Fprintf(w, "Lead\tunconfirmed: may be a mixer (%s rule, confidence %d; chains: %s)\n\t%s serves in the chain from %s\n",
-			l.GetRule(), l.GetConfidence(), count(l.GetChains()), l.GetVia(), l.GetTxid())
+			l.GetRule(), l.GetConfidence(), words.Count(l.GetChains()), l.GetVia(), l.GetTxid())
 	}
 	if !checked {
 		fmt.Fprintln(w, "Lead\tunknown: the entity is too large to hold against so many mixers")
@@ -77,9 +78,9 @@ func showHint(w io.Writer, r *assayv1.FirstRelay, again string) {
 		return
 	}
 	settings, _ := json.Marshal(h.GetSettings().AsMap()) // they are numbers
-	fmt.Fprintf(w, "Network hint\ta lead, not proof: %s may send this entity's transactions, or only pass them on\n", plain(h.GetPeer()))
+	fmt.Fprintf(w, "Network hint\ta lead, not proof: %s may send this entity's transactions, or only pass them on\n", words.Plain(h.GetPeer()))
 	fmt.Fprintf(w, "\tfirst for %d of %d spends seen by %s, where %.0f%% is usual (chance %.2g)\n",
-		h.GetAgree(), h.GetSeen(), plain(strings.Join(h.GetListeners(), ", ")), 100*h.GetExpectedShare(), h.GetChance())
+		h.GetAgree(), h.GetSeen(), words.Plain(strings.Join(h.GetListeners(), ", ")), 100*h.GetExpectedShare(), h.GetChance())
 	fmt.Fprintf(w, "\t%s rule, version %d, %s\n", h.GetRule(), h.GetVersion(), settings)
 	shown := h.GetTxids()[:min(len(h.GetTxids()), 10)]
 	fmt.Fprintf(w, "\t%s\n", strings.Join(shown, "\n\t"))
@@ -94,7 +95,7 @@ func showLayers(w io.Writer, l *assayv1.AppliedLayers, labelsVersion string) {
 	}
 	for _, layer := range l.GetApplied() {
 		fmt.Fprintf(w, "Layer\t%s: %s merges in the graph; refused %s of two large entities and %s of different labels\n",
-			layer.GetName(), count(layer.GetMerges()), count(layer.GetRefusedBothLarge()), count(layer.GetRefusedDifferentLabels()))
+			layer.GetName(), words.Count(layer.GetMerges()), words.Count(layer.GetRefusedBothLarge()), words.Count(layer.GetRefusedDifferentLabels()))
 	}
 	settings, _ := json.Marshal(l.GetSettings().AsMap()) // they are numbers
 	fmt.Fprintf(w, "Settings\t%s, labels version %s\n", settings, labelsVersion)
@@ -103,7 +104,7 @@ func showLayers(w io.Writer, l *assayv1.AppliedLayers, labelsVersion string) {
 		fmt.Fprintf(w, "Kept apart\t%s: %s, by %s in %s\n", r.GetStep().GetTo(), r.GetReason(), r.GetStep().GetRule(), r.GetStep().GetTxid())
 	}
 	if more := l.GetKeptApart() - int64(len(shown)); more > 0 {
-		fmt.Fprintf(w, "Kept apart\tand %s\n", counted(more, "more entity"))
+		fmt.Fprintf(w, "Kept apart\tand %s\n", words.Counted(more, "more entity"))
 	}
 }
 
@@ -124,23 +125,23 @@ func showWhy(w io.Writer, e *assayv1.Entity, other string) {
 }
 
 func showTotals(w io.Writer, t *assayv1.EntityTotals) {
-	fmt.Fprintf(w, "Received\t%s\nSent\t%s\nBalance\t%s\nTransactions\t%s\n", btc(t.GetReceivedSat()), btc(t.GetSentSat()), btc(t.GetBalanceSat()), count(t.GetTransactions()))
+	fmt.Fprintf(w, "Received\t%s\nSent\t%s\nBalance\t%s\nTransactions\t%s\n", words.BTC(t.GetReceivedSat()), words.BTC(t.GetSentSat()), words.BTC(t.GetBalanceSat()), words.Count(t.GetTransactions()))
 	first, last := t.GetFirstSeen(), t.GetLastSeen()
-	fmt.Fprintf(w, "First seen\t%s, block %d\nLast seen\t%s, block %d\n", when(first.GetTime()), first.GetHeight(), when(last.GetTime()), last.GetHeight())
+	fmt.Fprintf(w, "First seen\t%s, block %d\nLast seen\t%s, block %d\n", words.When(first.GetTime()), first.GetHeight(), words.When(last.GetTime()), last.GetHeight())
 	showNeighbours(w, "Payers", t.GetPayers())
 	showNeighbours(w, "Payees", t.GetPayees())
 }
 
 func showNeighbours(w io.Writer, title string, side *assayv1.Neighbours) {
-	fmt.Fprintf(w, "\n%s: %s, and %s unattributed\n", title, count(side.GetCount()), btc(side.GetUnattributedSat()))
+	fmt.Fprintf(w, "\n%s: %s, and %s unattributed\n", title, words.Count(side.GetCount()), words.BTC(side.GetUnattributedSat()))
 	for _, n := range side.GetTop() {
 		var names []string
 		for _, l := range n.GetLabels() {
-			names = append(names, plain(l.GetLabel()))
+			names = append(names, words.Plain(l.GetLabel()))
 		}
 		if n.GetLabelsConflict() {
 			names = append(names, "(in conflict)")
 		}
-		fmt.Fprintf(w, "  %s\t%s\tsize %s\t%s\n", n.GetId(), btc(n.GetValueSat()), count(n.GetSize()), strings.Join(names, "; "))
+		fmt.Fprintf(w, "  %s\t%s\tsize %s\t%s\n", n.GetId(), words.BTC(n.GetValueSat()), words.Count(n.GetSize()), strings.Join(names, "; "))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/explainer/explain"
 )
@@ -12,9 +13,9 @@ import (
 const shownValues = 12
 
 func showAccount(w io.Writer, why *assayv1.Explanation) {
-	fmt.Fprintln(w, plain(why.GetId()))
+	fmt.Fprintln(w, words.Plain(why.GetId()))
 	for _, sentence := range why.GetAccount() {
-		fmt.Fprintln(w, " ", plain(sentence))
+		fmt.Fprintln(w, " ", words.Plain(sentence))
 	}
 	fmt.Fprintln(w)
 }
@@ -24,12 +25,12 @@ func showExplanation(w io.Writer, why *assayv1.Explanation) {
 	f, e := why.GetFeatures(), why.GetEdges()
 	fmt.Fprintln(w, "ADDS\tFEATURE\tITS VALUE")
 	showValues(w, f.GetBase(), f.GetValues(), func(v *assayv1.FeatureValue) string {
-		return plain(v.GetName()) + "\t" + explain.Number(v.FeatureValue)
+		return words.Plain(v.GetName()) + "\t" + explain.Number(v.FeatureValue)
 	})
 	showQuality(w, f.GetMethod(), f.GetSamplingError(), f.FidelityPlus, f.FidelityMinus)
 	if len(e.GetValues()) > 0 {
 		fmt.Fprintln(w, "\nADDS\tEDGE FROM\tTO")
-		showValues(w, e.GetBase(), e.GetValues(), func(v *assayv1.EdgeValue) string { return plain(v.GetFrom()) + "\t" + plain(v.GetTo()) })
+		showValues(w, e.GetBase(), e.GetValues(), func(v *assayv1.EdgeValue) string { return words.Plain(v.GetFrom()) + "\t" + words.Plain(v.GetTo()) })
 		showQuality(w, e.GetMethod(), e.GetSamplingError(), e.FidelityPlus, e.FidelityMinus)
 	}
 }
@@ -45,7 +46,7 @@ func showValues[V interface{ GetValue() float64 }](w io.Writer, base float64, va
 		}
 	}
 	if len(values) > shownValues {
-		fmt.Fprintf(w, "%+.4f\t%s\t\n", rest, counted(len(values)-shownValues, "other"))
+		fmt.Fprintf(w, "%+.4f\t%s\t\n", rest, words.Counted(len(values)-shownValues, "other"))
 	}
 }
 
@@ -55,10 +56,10 @@ func showQuality(w io.Writer, method string, samplingError float64, plus, minus 
 }
 
 func showSummary(w io.Writer, s *assayv1.ModelExplanation) {
-	fmt.Fprintf(w, "What moves the scores of model %s, over %s:\n\nMEAN SIZE\tFEATURE\tIS\n", s.GetModel(), counted(s.GetRows(), "test row"))
+	fmt.Fprintf(w, "What moves the scores of model %s, over %s:\n\nMEAN SIZE\tFEATURE\tIS\n", s.GetModel(), words.Counted(s.GetRows(), "test row"))
 	for _, f := range s.GetFeatures() {
 		if len(f.GetPoints()) > 0 {
-			fmt.Fprintf(w, "%.4f\t%s\t%s\n", f.GetImportance(), plain(f.GetName()), plain(f.GetDescription()))
+			fmt.Fprintf(w, "%.4f\t%s\t%s\n", f.GetImportance(), words.Plain(f.GetName()), words.Plain(f.GetDescription()))
 		}
 	}
 }

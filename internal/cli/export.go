@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -64,9 +65,9 @@ func (a *app) exportAs(format, short string) *cobra.Command {
 			fmt.Fprintln(a.stderr, "Warning:", line)
 		}
 		return printer(a, func(w io.Writer, r *assayv1.ExportRecord) {
-			fmt.Fprintf(w, "Exported %s blocks %d to %d into %s.\n", r.GetNetwork(), r.GetFrom(), r.GetTo(), plain(*out))
+			fmt.Fprintf(w, "Exported %s blocks %d to %d into %s.\n", r.GetNetwork(), r.GetFrom(), r.GetTo(), words.Plain(*out))
 			for _, name := range slices.Sorted(maps.Keys(r.GetRows())) {
-				fmt.Fprintf(w, "  %s\t%s\n", plain(name), count(r.GetRows()[name]))
+				fmt.Fprintf(w, "  %s\t%s\n", words.Plain(name), words.Count(r.GetRows()[name]))
 			}
 		})(record)
 	})

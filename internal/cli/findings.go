@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/settings"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -70,13 +71,13 @@ func showFinding(w io.Writer, f *assayv1.Finding) {
 	fmt.Fprintf(w, "%s  %s  %s rule, confidence %d, ", f.GetId(), f.GetKind(), f.GetRule(), f.GetConfidence())
 	switch e := f.GetEvidence().GetDetail().(type) {
 	case *assayv1.Evidence_Coinjoin:
-		fmt.Fprintf(w, "block %d: %d outputs of %s\n", f.GetHeight(), e.Coinjoin.GetEqualOutputs(), btc(e.Coinjoin.GetDenominationSat()))
+		fmt.Fprintf(w, "block %d: %d outputs of %s\n", f.GetHeight(), e.Coinjoin.GetEqualOutputs(), words.BTC(e.Coinjoin.GetDenominationSat()))
 	case *assayv1.Evidence_Mixer:
 		m := e.Mixer
 		fmt.Fprintf(w, "blocks %d to %d\n  %s, %s in all, a median of %.0f minutes apart; %s\n",
-			f.GetHeight(), m.GetLastHeight(), counted(len(f.GetTxids()), "payout"), btc(m.GetPaidSat()), m.GetMedianGapMinutes(), counted(len(m.GetAnomalies()), "anomaly"))
+			f.GetHeight(), m.GetLastHeight(), words.Counted(len(f.GetTxids()), "payout"), words.BTC(m.GetPaidSat()), m.GetMedianGapMinutes(), words.Counted(len(m.GetAnomalies()), "anomaly"))
 		if s := m.GetSweeper(); s != nil {
-			fmt.Fprintf(w, "  sweeper %s with %s\n", s.GetTxid(), counted(s.GetInputs(), "input"))
+			fmt.Fprintf(w, "  sweeper %s with %s\n", s.GetTxid(), words.Counted(s.GetInputs(), "input"))
 		}
 		fmt.Fprintf(w, "  addresses: %d of depositors, %d of the service, %d of recipients\n", len(m.GetDepositors()), len(m.GetService()), len(m.GetRecipients()))
 		fmt.Fprintf(w, "  part of %s\n", m.GetServiceId())
@@ -89,7 +90,7 @@ func showFinding(w io.Writer, f *assayv1.Finding) {
 		fmt.Fprintf(w, "block %d: %s\n", f.GetHeight(), e.Shape.GetReason())
 	case *assayv1.Evidence_PeelChain:
 		c := e.PeelChain
-		fmt.Fprintf(w, "blocks %d to %d: %d steps peel off %s, and leave %s\n", f.GetHeight(), c.GetLastHeight(), c.GetLength(), btc(c.GetPeeledSat()), btc(c.GetRemainderSat()))
+		fmt.Fprintf(w, "blocks %d to %d: %d steps peel off %s, and leave %s\n", f.GetHeight(), c.GetLastHeight(), c.GetLength(), words.BTC(c.GetPeeledSat()), words.BTC(c.GetRemainderSat()))
 	case *assayv1.Evidence_MixerService:
 		fmt.Fprintf(w, "blocks %d to %d\n", f.GetHeight(), e.MixerService.GetLastHeight())
 		showProfile(w, e.MixerService)
@@ -101,10 +102,10 @@ func showFlagged(w io.Writer, s *assayv1.Status, kind string, shown uint) {
 		fmt.Fprintf(w, "No findings in blocks %d to %d.\n", s.GetFrom(), s.GetHeight())
 		return
 	}
-	fmt.Fprintf(w, "\nFindings shown: %s. Each is a lead, not proof.\n", count(int64(shown)))
+	fmt.Fprintf(w, "\nFindings shown: %s. Each is a lead, not proof.\n", words.Count(int64(shown)))
 	for _, f := range s.GetMixerPayouts() {
 		if kind == "" || strings.HasPrefix(kind, "mixer") {
-			fmt.Fprintf(w, "The %s mixer rule flags %s of all transactions.\n", f.GetRule(), percent(f.GetShare()))
+			fmt.Fprintf(w, "The %s mixer rule flags %s of all transactions.\n", f.GetRule(), words.Percent(f.GetShare()))
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/progress"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -15,12 +16,12 @@ import (
 func (a *app) follow(c call, job *assayv1.Job) error {
 	var tip, stalled string
 	show := printer(a, func(w io.Writer, s *assayv1.Status) {
-		fmt.Fprintf(w, "%d  %s  %s\n", s.GetHeight(), s.GetTip(), when(s.GetTipTime()))
+		fmt.Fprintf(w, "%d  %s  %s\n", s.GetHeight(), s.GetTip(), words.When(s.GetTipTime()))
 	})
 	seen := func(j *assayv1.Job, display *progress.Display) error {
 		if j.GetStalled() != stalled {
 			if stalled = j.GetStalled(); stalled != "" {
-				display.Note("Cannot follow for now, and trying again: " + plain(stalled))
+				display.Note("Cannot follow for now, and trying again: " + words.Plain(stalled))
 			} else {
 				display.Note("Following again.")
 			}
@@ -33,7 +34,7 @@ func (a *app) follow(c call, job *assayv1.Job) error {
 			return nil //nolint:nilerr // the next reading asks again, and says if the server is away
 		}
 		if display.Clear(); tip == "" {
-			display.Note(fmt.Sprintf("Following %s, as job %s.", plain(s.GetSource()), j.GetId()))
+			display.Note(fmt.Sprintf("Following %s, as job %s.", words.Plain(s.GetSource()), j.GetId()))
 		}
 		tip, s.Job = j.GetTip(), nil
 		return errors.Join(show(s), a.out.Flush())

@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -30,7 +31,7 @@ func (a *app) jobs() *cobra.Command {
 					return err
 				}
 				return table(a, list.GetJobs(), "JOB\tSUBMITTED\tSTATE", func(w io.Writer, j *assayv1.Job) {
-					fmt.Fprintf(w, "%s\t%s\t%s%s\n", j.GetId(), when(j.GetSubmitted()), j.GetState(), atStage(j))
+					fmt.Fprintf(w, "%s\t%s\t%s%s\n", j.GetId(), words.When(j.GetSubmitted()), j.GetState(), atStage(j))
 				})
 			}),
 		},
@@ -56,9 +57,9 @@ func (a *app) jobs() *cobra.Command {
 }
 
 func (a *app) showJob(w io.Writer, j *assayv1.Job) {
-	fmt.Fprintf(w, "Job\t%s\nState\t%s\nSubmitted\t%s\n", j.GetId(), j.GetState(), when(j.GetSubmitted()))
+	fmt.Fprintf(w, "Job\t%s\nState\t%s\nSubmitted\t%s\n", j.GetId(), j.GetState(), words.When(j.GetSubmitted()))
 	if scan := j.GetScan(); scan != nil {
-		fmt.Fprintf(w, "Source\t%s\n", plain(scan.GetSource()))
+		fmt.Fprintf(w, "Source\t%s\n", words.Plain(scan.GetSource()))
 	}
 	if j.Model != nil {
 		fmt.Fprintf(w, "Model\t%s\n", j.GetModel())
@@ -67,22 +68,22 @@ func (a *app) showJob(w io.Writer, j *assayv1.Job) {
 		fmt.Fprintf(w, "Tip\t%d  %s\n", j.GetHeight(), j.GetTip())
 	}
 	if j.Stalled != nil {
-		fmt.Fprintf(w, "Stalled\t%s\n", plain(j.GetStalled()))
+		fmt.Fprintf(w, "Stalled\t%s\n", words.Plain(j.GetStalled()))
 	}
 	for _, s := range j.GetStages() {
-		fmt.Fprintf(w, "Stage\t%s: %d of %s done\n", s.GetName(), s.GetTasksDone(), counted(s.GetTasks(), "task"))
+		fmt.Fprintf(w, "Stage\t%s: %d of %s done\n", s.GetName(), s.GetTasksDone(), words.Counted(s.GetTasks(), "task"))
 		for _, f := range s.GetFailures() {
-			fmt.Fprintf(w, "\t  task %d, parked at try %d: %s\n", f.GetTask(), f.GetTries(), plain(f.GetError()))
+			fmt.Fprintf(w, "\t  task %d, parked at try %d: %s\n", f.GetTask(), f.GetTries(), words.Plain(f.GetError()))
 		}
 	}
 	for _, warning := range j.GetWarnings() {
-		fmt.Fprintf(w, "Warning\t%s\n", plain(warning))
+		fmt.Fprintf(w, "Warning\t%s\n", words.Plain(warning))
 	}
 	for _, note := range j.GetNotes() {
-		fmt.Fprintf(w, "Note\t%s\n", plain(note))
+		fmt.Fprintf(w, "Note\t%s\n", words.Plain(note))
 	}
 	if j.Error != nil {
-		fmt.Fprintf(w, "Error\t%s\n", plain(j.GetError()))
+		fmt.Fprintf(w, "Error\t%s\n", words.Plain(j.GetError()))
 	}
 	if catalog.Unfinished(j) {
 		fmt.Fprintf(w, "\nNext: %s\n", a.command("jobs show "+j.GetId()))

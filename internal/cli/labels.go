@@ -9,6 +9,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/sheet"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -49,7 +50,7 @@ func (a *app) labelsRemove() *cobra.Command {
 				return asUsage(err)
 			}
 			return printer(a, func(w io.Writer, r *assayv1.RemoveLabelsResponse) {
-				fmt.Fprintf(w, "Removed\t%s\nVersion\t%s\n", count(r.GetRemoved()), r.GetLabelsVersion())
+				fmt.Fprintf(w, "Removed\t%s\nVersion\t%s\n", words.Count(r.GetRemoved()), r.GetLabelsVersion())
 			})(answer)
 		}),
 	}
@@ -61,7 +62,7 @@ func (a *app) labelsRemove() *cobra.Command {
 // showLabels adds a line for each label to a table of names and values.
 func showLabels(w io.Writer, labels []*assayv1.Label) {
 	for _, l := range labels {
-		fmt.Fprintf(w, "Label\t%s (%s), from %s, confidence %d", plain(l.GetLabel()), or(l.Category, "no category"), plain(l.GetSource()), l.GetConfidence())
+		fmt.Fprintf(w, "Label\t%s (%s), from %s, confidence %d", words.Plain(l.GetLabel()), or(l.Category, "no category"), words.Plain(l.GetSource()), l.GetConfidence())
 		if l.Via != nil {
 			fmt.Fprintf(w, ", through %s of the same entity", l.GetVia())
 		}

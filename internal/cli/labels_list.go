@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -38,7 +39,7 @@ func (a *app) labelsList() *cobra.Command {
 				return table(a, all.Labels, "SUBJECT\tCATEGORY\tCONFIDENCE\tLIST\tLABEL", showLabelRow)
 			}
 			return table(a, all.Lists, "LIST\tLABELS\tCHANGED\tCATEGORIES", func(w io.Writer, l *assayv1.LabelList) {
-				fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", plain(l.GetSource()), count(l.GetLabels()), when(l.GetUpdated()), categoryCounts(l))
+				fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", words.Plain(l.GetSource()), words.Count(l.GetLabels()), words.When(l.GetUpdated()), categoryCounts(l))
 			})
 		}),
 	}
@@ -56,7 +57,7 @@ func (a *app) labelsList() *cobra.Command {
 func categoryCounts(l *assayv1.LabelList) string {
 	counts := make([]string, len(l.GetCategories()))
 	for i, c := range l.GetCategories() {
-		counts[i] = or(c.Category, "no category") + " " + count(c.GetLabels())
+		counts[i] = or(c.Category, "no category") + " " + words.Count(c.GetLabels())
 	}
 	return strings.Join(counts, ", ")
 }
@@ -66,10 +67,10 @@ func showLabelRow(w io.Writer, l *assayv1.LabelRow) {
 	if l.GetConflict() {
 		note = " [conflict]"
 	}
-	fmt.Fprintf(w, "%s\t%s\t%d\t%s\t%s%s\n", plain(l.GetAddress()+l.GetTxid()+l.GetCoinbaseTag()), or(l.Category, "none"),
-		l.GetConfidence(), plain(l.GetSource()), plain(l.GetLabel()), note)
+	fmt.Fprintf(w, "%s\t%s\t%d\t%s\t%s%s\n", words.Plain(l.GetAddress()+l.GetTxid()+l.GetCoinbaseTag()), or(l.Category, "none"),
+		l.GetConfidence(), words.Plain(l.GetSource()), words.Plain(l.GetLabel()), note)
 }
 
 func showLabelChange(w io.Writer, c *assayv1.LabelChange) {
-	fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\n", c.GetLabelsVersion(), when(c.GetTime()), plain(c.GetSource()), c.GetAction(), count(c.GetAdded()), count(c.GetRemoved()))
+	fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\n", c.GetLabelsVersion(), words.When(c.GetTime()), words.Plain(c.GetSource()), c.GetAction(), words.Count(c.GetAdded()), words.Count(c.GetRemoved()))
 }

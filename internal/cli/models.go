@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -55,7 +56,7 @@ func (a *app) listModels(list *assayv1.ListModelsResponse, err error) error {
 	}
 	return table(a, list.GetModels(), "MODEL\tKIND\tTASK\tDATA\tF1\tMACRO F1\tTRAINED", func(w io.Writer, m *assayv1.Model) {
 		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", modelName(m), m.GetKind(), m.GetTask(), m.GetData().GetSource(),
-			figure(m.GetMetrics().IllicitF1), figure(m.GetMetrics().MacroF1), when(m.GetCreated()))
+			figure(m.GetMetrics().IllicitF1), figure(m.GetMetrics().MacroF1), words.When(m.GetCreated()))
 	})
 }
 

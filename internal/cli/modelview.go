@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/evaluate"
 )
@@ -43,10 +44,10 @@ func (a *app) showModel(w io.Writer, m *assayv1.Model) {
 	default:
 		fmt.Fprintf(w, "Data\t%s up to height %d, with labels %s\n", data.GetNetwork(), data.GetHeight(), data.GetLabelsVersion())
 	}
-	fmt.Fprintf(w, "Trained\t%s, on %s with %s\n", when(m.GetCreated()), counted(data.GetTrainRows(), "labelled row"), counted(len(m.GetFeatures()), "feature"))
-	fmt.Fprintf(w, "Tested\t%s, %s\n", counted(data.GetTestRows(), "row"), m.GetTested())
+	fmt.Fprintf(w, "Trained\t%s, on %s with %s\n", words.When(m.GetCreated()), words.Counted(data.GetTrainRows(), "labelled row"), words.Counted(len(m.GetFeatures()), "feature"))
+	fmt.Fprintf(w, "Tested\t%s, %s\n", words.Counted(data.GetTestRows(), "row"), m.GetTested())
 	for _, t := range m.GetTrials() {
-		fmt.Fprintf(w, "Tried\t%s: F1 %.3f\n", plain(strings.TrimPrefix(fmt.Sprint(t.GetSettings()), "map")), t.GetF1())
+		fmt.Fprintf(w, "Tried\t%s: F1 %.3f\n", words.Plain(strings.TrimPrefix(fmt.Sprint(t.GetSettings()), "map")), t.GetF1())
 	}
 	for i, input := range m.GetImportance()[:min(len(m.GetImportance()), shownInputs)] {
 		fmt.Fprintf(w, "%s\t%4.1f%%  %s\n", map[int]string{0: "Relies on"}[i], 100*input.GetShare(), input.GetName())
@@ -62,7 +63,7 @@ func (a *app) showModel(w io.Writer, m *assayv1.Model) {
 	showAnswers(w, m)
 	showConfusion(w, e)
 	for _, note := range m.GetNotes() {
-		fmt.Fprintf(w, "Note: %s\n", plain(note))
+		fmt.Fprintf(w, "Note: %s\n", words.Plain(note))
 	}
 	if m.GetScoring() != nil {
 		a.showScoring(w, m)
@@ -76,7 +77,7 @@ func showAnswers(w io.Writer, m *assayv1.Model) {
 	}
 	fmt.Fprintf(w, "Those figures take the likeliest class. %d of the %d classes have test rows.\n", a.GetClassesTested(), len(m.GetClasses()))
 	fmt.Fprintf(w, "Below a confidence of %.2g it answers \"unknown\": for %s of the test rows, and %s of unlabelled addresses.\n",
-		a.GetMinConfidence(), percent(a.GetUnknownShare()), percent(a.GetUnlabelledUnknownShare()))
+		a.GetMinConfidence(), words.Percent(a.GetUnknownShare()), words.Percent(a.GetUnlabelledUnknownShare()))
 	fmt.Fprintf(w, "Its other answers have an accuracy of %s. The confidence is off by %.3f on average.\n", figure(a.Accuracy), a.GetCalibrationError())
 }
 
@@ -99,12 +100,12 @@ func showConfusion(w io.Writer, e *assayv1.Evaluation) {
 		return
 	}
 	for _, class := range e.GetClasses() {
-		fmt.Fprint(w, "\tpredicted ", plain(class.GetName()))
+		fmt.Fprint(w, "\tpredicted ", words.Plain(class.GetName()))
 	}
 	for i, row := range e.GetConfusion() {
-		fmt.Fprint(w, "\nlabelled ", plain(e.GetClasses()[i].GetName()))
+		fmt.Fprint(w, "\nlabelled ", words.Plain(e.GetClasses()[i].GetName()))
 		for _, n := range row.GetPredicted() {
-			fmt.Fprint(w, "\t", count(n))
+			fmt.Fprint(w, "\t", words.Count(n))
 		}
 	}
 	fmt.Fprint(w, "\n\n")
@@ -112,16 +113,16 @@ func showConfusion(w io.Writer, e *assayv1.Evaluation) {
 
 func (a *app) showScoring(w io.Writer, m *assayv1.Model) {
 	s := m.GetScoring()
-	fmt.Fprintf(w, "Model %s flags %s of %s (%s) up to height %d. The top %s are findings:\n  %s\n", modelName(m), count(s.GetFlagged()),
-		counted(s.GetTransactions(), "transaction"), percent(float64(s.GetFlagged())/float64(s.GetTransactions())), s.GetHeight(), count(s.GetKept()),
+	fmt.Fprintf(w, "Model %s flags %s of %s (%s) up to height %d. The top %s are findings:\n  %s\n", modelName(m), words.Count(s.GetFlagged()),
+		words.Counted(s.GetTransactions(), "transaction"), words.Percent(float64(s.GetFlagged())/float64(s.GetTransactions())), s.GetHeight(), words.Count(s.GetKept()),
 		a.command("findings --kind score --model "+modelName(m)))
 }
 
 func showComparison(w io.Writer, c *assayv1.Comparison) {
 	t := c.GetMcnemar()
-	fmt.Fprintf(w, "Both were tested on %s.\n", counted(c.GetRows(), "row"))
+	fmt.Fprintf(w, "Both were tested on %s.\n", words.Counted(c.GetRows(), "row"))
 	showMetrics(w, []string{c.GetA(), c.GetB()}, c.GetMetricsA(), c.GetMetricsB())
-	fmt.Fprintf(w, "\nOnly %s is right on %s, and only %s on %s. McNemar's test gives p = %.3g:\n", c.GetA(), count(t.GetOnlyARight()), c.GetB(), count(t.GetOnlyBRight()), t.GetPValue())
+	fmt.Fprintf(w, "\nOnly %s is right on %s, and only %s on %s. McNemar's test gives p = %.3g:\n", c.GetA(), words.Count(t.GetOnlyARight()), c.GetB(), words.Count(t.GetOnlyBRight()), t.GetPValue())
 	switch {
 	case t.GetPValue() >= 0.05:
 		fmt.Fprintln(w, "the difference could be chance.")

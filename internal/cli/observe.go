@@ -17,6 +17,7 @@ import (
 	"github.com/assay-btc/assay/internal/relays/listen"
 	"github.com/assay-btc/assay/internal/relays/logfile"
 	"github.com/assay-btc/assay/internal/rpc"
+	"github.com/assay-btc/assay/internal/words"
 )
 
 // saveTimeout bounds one save, which an interrupt does not cut short.
@@ -100,7 +101,7 @@ func (a *app) listen(ctx context.Context, l *listen.Listener, peers []string, ev
 	say := func(format string, args ...any) {
 		mu.Lock()
 		defer mu.Unlock()
-		fmt.Fprintln(a.stderr, plain(fmt.Sprintf(format, args...)))
+		fmt.Fprintln(a.stderr, words.Plain(fmt.Sprintf(format, args...)))
 	}
 	if len(peers) < relays.Default.MinPeers {
 		say("A lone peer is always first, so these records can give no hint.")
@@ -123,7 +124,7 @@ func (a *app) listen(ctx context.Context, l *listen.Listener, peers []string, ev
 		}
 		saved, dropped, err := l.Flush(save)
 		if total += int64(saved); dropped > 0 {
-			say("Lost %s: too many were waiting to be saved.", counted(dropped, "record"))
+			say("Lost %s: too many were waiting to be saved.", words.Counted(dropped, "record"))
 		}
 		if err != nil && last {
 			return fmt.Errorf("the last records were not saved: %w", err)
@@ -131,6 +132,6 @@ func (a *app) listen(ctx context.Context, l *listen.Listener, peers []string, ev
 			say("The records wait in memory, as they cannot be saved now: %s", rpc.Message(err))
 		}
 	}
-	say("Recorded %s.", counted(total, "transaction"))
+	say("Recorded %s.", words.Counted(total, "transaction"))
 	return nil
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/relays"
 	"github.com/assay-btc/assay/internal/relays/logfile"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/gateway"
 )
@@ -113,7 +114,7 @@ func (a *app) observeImport() *cobra.Command {
 				}
 			}
 			return printer(a, func(w io.Writer, r *assayv1.ImportRelaysResponse) {
-				fmt.Fprintf(w, "Imported\t%s\nKnown already\t%s\nExpired\t%s\nSkipped\t%s\n", count(r.GetImported()), count(r.GetKnown()), count(r.GetExpired()), count(r.GetSkipped()))
+				fmt.Fprintf(w, "Imported\t%s\nKnown already\t%s\nExpired\t%s\nSkipped\t%s\n", words.Count(r.GetImported()), words.Count(r.GetKnown()), words.Count(r.GetExpired()), words.Count(r.GetSkipped()))
 			})(sum)
 		}),
 	}
@@ -126,7 +127,7 @@ func (a *app) importLog(c call, path, listener string, keep lifetime, sum *assay
 	skipped := 0
 	records, err := logfile.Read(path, cmp.Or(listener, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), time.Now(), func(line int, why error) {
 		if skipped++; skipped <= reportedRows {
-			fmt.Fprintf(a.stderr, "Skipped %s, line %d: %v\n", plain(path), line, why)
+			fmt.Fprintf(a.stderr, "Skipped %s, line %d: %v\n", words.Plain(path), line, why)
 		}
 	})
 	if sum.Skipped += int64(skipped); err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -22,13 +23,13 @@ func (a *app) observeList() *cobra.Command {
 			if len(c.args) > 0 {
 				return table(a, answer.GetRecords(), "TXID\tLISTENER\tFIRST PEER\tSEEN", func(w io.Writer, r *assayv1.Relay) {
 					seen := time.UnixMilli(r.GetSeenMs()).UTC().Format("2006-01-02 15:04:05.000 UTC")
-					fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", r.GetTxid(), plain(r.GetListener()), plain(r.GetPeer()), seen)
+					fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", r.GetTxid(), words.Plain(r.GetListener()), words.Plain(r.GetPeer()), seen)
 				})
 			}
 			return table(a, answer.GetListeners(), "LISTENER\tRECORDS\tFROM\tTO\tKEPT UNTIL", func(w io.Writer, l *assayv1.RelayListener) {
-				fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", plain(l.GetListener()), count(l.GetRecords()), when(l.GetFirstSeen()), when(l.GetLastSeen()), when(l.GetExpires()))
+				fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", words.Plain(l.GetListener()), words.Count(l.GetRecords()), words.When(l.GetFirstSeen()), words.When(l.GetLastSeen()), words.When(l.GetExpires()))
 				for _, p := range l.GetPeers() {
-					fmt.Fprintf(w, "  %s\t%s\t\t\t\n", plain(p.GetPeer()), count(p.GetRecords()))
+					fmt.Fprintf(w, "  %s\t%s\t\t\t\n", words.Plain(p.GetPeer()), words.Count(p.GetRecords()))
 				}
 			})
 		}),
@@ -49,7 +50,7 @@ func (a *app) observeRemove() *cobra.Command {
 				return asUsage(err)
 			}
 			return printer(a, func(w io.Writer, r *assayv1.RemoveRelaysResponse) {
-				fmt.Fprintf(w, "Removed\t%s\n", count(r.GetRemoved()))
+				fmt.Fprintf(w, "Removed\t%s\n", words.Count(r.GetRemoved()))
 			})(answer)
 		}),
 	}

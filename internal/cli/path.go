@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/gateway"
 )
@@ -50,12 +51,12 @@ func arrivals(answer *assayv1.FindPathsResponse) string {
 	if answer.GetArrivals() == 0 {
 		return "No route was found. One may still lie beyond a service, a CoinJoin, a mixer or a limit."
 	}
-	return fmt.Sprintf("%s arrived in %s; routes listed: %d.", btc(answer.GetValueSat()), counted(answer.GetArrivals(), "output"), len(answer.GetRoutes()))
+	return fmt.Sprintf("%s arrived in %s; routes listed: %d.", words.BTC(answer.GetValueSat()), words.Counted(answer.GetArrivals(), "output"), len(answer.GetRoutes()))
 }
 
 func showRoute(w io.Writer, r *assayv1.Route) {
-	fmt.Fprintf(w, "\n%s to %s\n", btc(r.GetValueSat()), r.GetAddress())
+	fmt.Fprintf(w, "\n%s to %s\n", words.BTC(r.GetValueSat()), r.GetAddress())
 	for _, s := range r.GetSteps() {
-		fmt.Fprintf(w, "  block %d\t%s\t%s\tfrom %s\n", s.GetHeight(), s.GetTxid(), btc(s.GetValueSat()), or(s.From, "(no address)"))
+		fmt.Fprintf(w, "  block %d\t%s\t%s\tfrom %s\n", s.GetHeight(), s.GetTxid(), words.BTC(s.GetValueSat()), or(s.From, "(no address)"))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/addresses"
 )
@@ -97,7 +98,7 @@ func (a *app) printPredictions(c call, req *assayv1.PredictRequest) (failed erro
 		if p.Likeliest != nil && p.GetClass() == assayv1.Unknown {
 			fmt.Fprintf(w, "%s  %.4f  unknown: too unsure to predict\n", p.GetId(), p.GetScore())
 		} else {
-			fmt.Fprintf(w, "%s  %.4f  predicted %s\n", p.GetId(), p.GetScore(), plain(p.GetClass()))
+			fmt.Fprintf(w, "%s  %.4f  predicted %s\n", p.GetId(), p.GetScore(), words.Plain(p.GetClass()))
 		}
 	})
 	for rest, more := c.args, true; more; more = len(rest) > 0 || req.GetPage() != "" {

@@ -3,18 +3,14 @@ package cli
 import (
 	"fmt"
 	"io"
-	"strings"
 	"text/tabwriter"
-	"time"
-	"unicode"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/assay-btc/assay/internal/render"
+	"github.com/assay-btc/assay/internal/words"
 )
 
 // printer returns a function that prints one message in the chosen format.
@@ -96,39 +92,6 @@ func each[M proto.Message](a *app, args []string, get func(string) (M, error), h
 
 func (a *app) forPeople() bool { return !a.json && !a.csv }
 
-// plain keeps users' text from steering the terminal or the columns.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
-func plainLines(text string) string {
-	lines := strings.Split(text, "\n")
-	for i := range lines {
-		lines[i] = plain(lines[i])
-	}
-	return strings.Join(lines, "\n")
-}
-
-func btc(sat int64) string {
-	sign := ""
-	if sat < 0 {
-		sign, sat = "-", -sat
-	}
-	return fmt.Sprintf("%s%s.%08d BTC", sign, humanize.Comma(sat/1e8), sat%1e8)
-}
-
-func maybeBTC(sat *int64) string {
-	if sat == nil {
-		return "unknown"
-	}
-	return btc(*sat)
-}
-
 func or(text *string, otherwise string) string {
 	if text == nil {
 		return otherwise
@@ -136,33 +99,13 @@ func or(text *string, otherwise string) string {
 	return *text
 }
 
-func count(n int64) string { return humanize.Comma(n) }
-
-// counted gives a number with its noun: "1 entity", "2,500 entities".
-func counted[N int | int32 | int64](n N, noun string) string { return english.Plural(int(n), noun, "") }
-
-func when(unix int64) string { return time.Unix(unix, 0).UTC().Format("2006-01-02 15:04 UTC") }
-
-func percent(share float64) string { return humanize.FtoaWithDigits(100*share, 4) + "%" }
-
-// shellWord quotes a text for a command that the user may paste.
-func shellWord(text string) string {
-	unsafe := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-:", r)
-	}
-	if text != "" && !strings.ContainsFunc(text, unsafe) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(plain(text), "'", `'\''`) + "'"
-}
-
 // command spells out an assay command on the same store as this one.
 func (a *app) command(args string) string {
 	if a.server != "" {
-		return "assay --server " + shellWord(a.server) + " " + args
+		return "assay --server " + words.ShellWord(a.server) + " " + args
 	}
 	if a.data != "" {
-		return "assay --data " + shellWord(a.data) + " " + args
+		return "assay --data " + words.ShellWord(a.data) + " " + args
 	}
 	return "assay " + args
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/assay-btc/assay/internal/datadir"
 	"github.com/assay-btc/assay/internal/roles"
 	"github.com/assay-btc/assay/internal/rpc"
+	"github.com/assay-btc/assay/internal/words"
 )
 
 // The exit codes.
@@ -142,7 +143,7 @@ func (a *app) complain(err error) {
 	if errors.Is(err, datadir.ErrEmpty) {
 		message += "; run `assay scan SOURCE`, or try `assay demo`"
 	}
-	fmt.Fprintln(a.stderr, "assay:", plainLines(withoutLogins(message)))
+	fmt.Fprintln(a.stderr, "assay:", words.PlainLines(withoutLogins(message)))
 }
 
 // asUsage makes a request that the gateway refused for its arguments a usage error.

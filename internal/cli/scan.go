@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/gateway"
 	"github.com/assay-btc/assay/services/parser/source/node"
@@ -86,9 +87,9 @@ func (a *app) runScan(c call, req *assayv1.ScanRequest) error {
 		return err
 	}
 	if job.GetBlocksRemoved() > 0 {
-		fmt.Fprintf(a.stderr, "The chain has forked: rolled back %s.\n", counted(job.GetBlocksRemoved(), "block"))
+		fmt.Fprintf(a.stderr, "The chain has forked: rolled back %s.\n", words.Counted(job.GetBlocksRemoved(), "block"))
 	}
-	fmt.Fprintf(a.stderr, "Added %s in %.1f s.\n", counted(job.GetBlocksAdded(), "block"), time.Since(start).Seconds())
+	fmt.Fprintf(a.stderr, "Added %s in %.1f s.\n", words.Counted(job.GetBlocksAdded(), "block"), time.Since(start).Seconds())
 	if err := printer(a, showStatus)(s); err != nil || !a.forPeople() {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/progress"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/screen"
 	"github.com/assay-btc/assay/services/gateway"
@@ -86,7 +87,7 @@ func (a *app) screenAll(c call, req *assayv1.ScreenRequest, subjects []string) e
 		return err
 	}
 	display.Note(fmt.Sprintf("Screened %s: %s flagged, %s inconclusive, %s clear.",
-		count(int64(len(subjects))), count(verdicts[screen.Flagged]), count(verdicts[screen.Inconclusive]), count(verdicts[screen.Clear])))
+		words.Count(int64(len(subjects))), words.Count(verdicts[screen.Flagged]), words.Count(verdicts[screen.Inconclusive]), words.Count(verdicts[screen.Clear])))
 	return nil
 }
 
@@ -95,13 +96,13 @@ func showScreening(w io.Writer, s *assayv1.Screening) {
 	if s.Risk != nil {
 		risk = fmt.Sprint(s.GetRisk(), " of 100")
 	}
-	fmt.Fprintf(w, "%s\n  Verdict: %s; risk %s\n", plain(s.GetSubject()), s.GetVerdict(), risk)
+	fmt.Fprintf(w, "%s\n  Verdict: %s; risk %s\n", words.Plain(s.GetSubject()), s.GetVerdict(), risk)
 	for _, reason := range s.GetReasons() {
-		fmt.Fprintf(w, "  - %s\n", plain(reason))
+		fmt.Fprintf(w, "  - %s\n", words.Plain(reason))
 	}
 	for _, e := range s.GetExposure() {
 		fmt.Fprintf(w, "  %s\t%s\thop %d\t%s%s\t%s\t%s\n",
-			e.GetDirection(), e.GetCategory(), e.GetHops(), btc(e.GetValueSat()), worth(e.ValueFiat), percent(e.GetShare()), plain(e.GetLabel()))
+			e.GetDirection(), e.GetCategory(), e.GetHops(), words.BTC(e.GetValueSat()), worth(e.ValueFiat), words.Percent(e.GetShare()), words.Plain(e.GetLabel()))
 	}
 	fmt.Fprintln(w)
 }

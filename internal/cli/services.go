@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -20,12 +21,12 @@ func showProfile(w io.Writer, e *assayv1.ServiceEvidence) {
 	if f.GetPartialHistory() {
 		atMost = "at most "
 	}
-	row("aggregation", a != nil, "%s from %s of %s", btc(a.GetSweptSat()), counted(a.GetInputs(), "input"), counted(a.GetSweepers(), "sweeper"))
-	row("peeling", p != nil, "%s in %s, the longest of %s", counted(p.GetPayouts(), "payout"), counted(p.GetChains(), "chain"), counted(p.GetLongestChain(), "step"))
-	row("splitting", s != nil, "%s, into up to %d outputs", counted(s.GetTransactions(), "transaction"), s.GetMostOutputs())
-	row("equal amounts", q != nil, "%.0f%% of payouts; %d are of %s", 100*q.GetShare(), q.GetCommonestPayouts(), btc(q.GetCommonestSat()))
+	row("aggregation", a != nil, "%s from %s of %s", words.BTC(a.GetSweptSat()), words.Counted(a.GetInputs(), "input"), words.Counted(a.GetSweepers(), "sweeper"))
+	row("peeling", p != nil, "%s in %s, the longest of %s", words.Counted(p.GetPayouts(), "payout"), words.Counted(p.GetChains(), "chain"), words.Counted(p.GetLongestChain(), "step"))
+	row("splitting", s != nil, "%s, into up to %d outputs", words.Counted(s.GetTransactions(), "transaction"), s.GetMostOutputs())
+	row("equal amounts", q != nil, "%.0f%% of payouts; %d are of %s", 100*q.GetShare(), q.GetCommonestPayouts(), words.BTC(q.GetCommonestSat()))
 	row("fresh addresses", f != nil, "%s%.0f%% of its own, and %.0f%% of recipients'", atMost, 100*f.GetServiceShare(), 100*f.GetRecipientShare())
 	row("delays", d != nil, "%.0f to %.0f minutes, half of them from %.0f to %.0f", d.GetMinMinutes(), d.GetMaxMinutes(), d.GetLowerQuartileMinutes(), d.GetUpperQuartileMinutes())
-	row("liquidity", l != nil, "%s at its peak; %s paid out", btc(l.GetPeakSat()), btc(l.GetPaidSat()))
-	row("anonymity set", n != nil, "%s from %s; %s", counted(n.GetDeposits(), "deposit"), counted(n.GetDepositors(), "address"), counted(n.GetRecipients(), "recipient"))
+	row("liquidity", l != nil, "%s at its peak; %s paid out", words.BTC(l.GetPeakSat()), words.BTC(l.GetPaidSat()))
+	row("anonymity set", n != nil, "%s from %s; %s", words.Counted(n.GetDeposits(), "deposit"), words.Counted(n.GetDepositors(), "address"), words.Counted(n.GetRecipients(), "recipient"))
 }

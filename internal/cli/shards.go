@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/gateway"
 )
@@ -86,7 +87,7 @@ func (a *app) showShards(list *assayv1.ShardsResponse) error {
 	for _, s := range list.GetShards() {
 		for _, problem := range s.GetProblems() {
 			if a.forPeople() {
-				fmt.Fprintf(a.out, "Shard %d: %s\n", s.GetShard(), plain(problem))
+				fmt.Fprintf(a.out, "Shard %d: %s\n", s.GetShard(), words.Plain(problem))
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/assay-btc/assay/internal/progress"
 	"github.com/assay-btc/assay/internal/render"
 	"github.com/assay-btc/assay/internal/simulate"
+	"github.com/assay-btc/assay/internal/words"
 )
 
 func (a *app) simulate() *cobra.Command {
@@ -20,7 +21,7 @@ func (a *app) simulate() *cobra.Command {
 		Example: "  assay simulate --out chain --transactions 100000 --seed 7",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if o.Transactions < simulate.MinTransactions || o.Transactions > simulate.MaxTransactions {
-				return usageError{fmt.Errorf("--transactions must be from %s to %s", count(simulate.MinTransactions), count(simulate.MaxTransactions))}
+				return usageError{fmt.Errorf("--transactions must be from %s to %s", words.Count(simulate.MinTransactions), words.Count(simulate.MaxTransactions))}
 			}
 			s, err := a.runSimulation(cmd.Context(), o)
 			if err != nil {
@@ -33,7 +34,7 @@ func (a *app) simulate() *cobra.Command {
 				return render.StructCSV(a.out, s)
 			}
 			fmt.Fprintf(a.out, "Simulated %s transactions in %s blocks (%s).\n\nNext:\n  %s\n",
-				count(s.Transactions), count(s.Blocks), humanize.Bytes(uint64(s.Bytes)), a.command("scan "+shellWord(o.Dir)))
+				words.Count(s.Transactions), words.Count(s.Blocks), humanize.Bytes(uint64(s.Bytes)), a.command("scan "+words.ShellWord(o.Dir)))
 			return nil
 		},
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -35,19 +36,19 @@ func showStatus(w io.Writer, s *assayv1.Status) {
 		if n == 0 {
 			return ""
 		}
-		return fmt.Sprintf(" (%s %s)", count(n), what)
+		return fmt.Sprintf(" (%s %s)", words.Count(n), what)
 	}
 	fmt.Fprintf(w, "Network\t%s\n", s.GetNetwork())
-	fmt.Fprintf(w, "Blocks\t%s, from %d to %d%s\n", count(s.GetBlocks()), s.GetFrom(), s.GetHeight(), remark(s.GetMissingBlocks(), "missing between them"))
-	fmt.Fprintf(w, "Tip\t%s, %s\n", s.GetTip(), when(s.GetTipTime()))
-	fmt.Fprintf(w, "Transactions\t%s\n", count(s.GetTransactions()))
-	fmt.Fprintf(w, "Inputs\t%s%s\n", count(s.GetInputs()), remark(s.GetUnresolvedInputs(), "of unknown value, from outside these blocks"))
-	fmt.Fprintf(w, "Outputs\t%s\n", count(s.GetOutputs()))
-	fmt.Fprintf(w, "Fees\t%s%s\n", btc(s.GetFeesSat()), remark(s.GetUnknownFees(), "more unknown"))
-	fmt.Fprintf(w, "Addresses\t%s, in %s\n", count(s.GetAddresses()), counted(s.GetEntities(), "entity"))
-	fmt.Fprintf(w, "CoinJoins\t%s\n", count(s.GetCoinjoins()))
+	fmt.Fprintf(w, "Blocks\t%s, from %d to %d%s\n", words.Count(s.GetBlocks()), s.GetFrom(), s.GetHeight(), remark(s.GetMissingBlocks(), "missing between them"))
+	fmt.Fprintf(w, "Tip\t%s, %s\n", s.GetTip(), words.When(s.GetTipTime()))
+	fmt.Fprintf(w, "Transactions\t%s\n", words.Count(s.GetTransactions()))
+	fmt.Fprintf(w, "Inputs\t%s%s\n", words.Count(s.GetInputs()), remark(s.GetUnresolvedInputs(), "of unknown value, from outside these blocks"))
+	fmt.Fprintf(w, "Outputs\t%s\n", words.Count(s.GetOutputs()))
+	fmt.Fprintf(w, "Fees\t%s%s\n", words.BTC(s.GetFeesSat()), remark(s.GetUnknownFees(), "more unknown"))
+	fmt.Fprintf(w, "Addresses\t%s, in %s\n", words.Count(s.GetAddresses()), words.Counted(s.GetEntities(), "entity"))
+	fmt.Fprintf(w, "CoinJoins\t%s\n", words.Count(s.GetCoinjoins()))
 	for _, f := range s.GetMixerPayouts() {
-		fmt.Fprintf(w, "Mixer payouts\t%s by the %s rule (%s of transactions)\n", count(f.GetTransactions()), f.GetRule(), percent(f.GetShare()))
+		fmt.Fprintf(w, "Mixer payouts\t%s by the %s rule (%s of transactions)\n", words.Count(f.GetTransactions()), f.GetRule(), words.Percent(f.GetShare()))
 	}
 	fmt.Fprintf(w, "Digest\t%s\n", s.GetDigest())
 }

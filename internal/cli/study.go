@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer"
 	"github.com/assay-btc/assay/services/trainer/study"
@@ -35,7 +36,7 @@ func (a *app) study() *cobra.Command {
 					return err
 				}
 				return table(a, list.GetStudies(), "STUDY\tKIND\tMADE", func(w io.Writer, s *assayv1.Study) {
-					fmt.Fprintf(w, "%s\t%s\t%s\n", s.GetId(), s.GetRequest().GetKind(), when(s.GetCreated()))
+					fmt.Fprintf(w, "%s\t%s\t%s\n", s.GetId(), s.GetRequest().GetKind(), words.When(s.GetCreated()))
 				})
 			}),
 		},
@@ -109,7 +110,7 @@ func (a *app) printStudy(c call, id, out string) error {
 		return err
 	}
 	for _, note := range s.GetNotes() {
-		fmt.Fprintln(a.stderr, "Note:", plain(note))
+		fmt.Fprintln(a.stderr, "Note:", words.Plain(note))
 	}
 	if out == "" {
 		fmt.Fprintf(a.stderr, "For its tables and figures: %s\n", a.command("study show "+s.GetId()+" --out DIR"))
@@ -123,7 +124,7 @@ func (a *app) printStudy(c call, id, out string) error {
 		err = dropOlderParts(s, out)
 	}
 	if err == nil {
-		fmt.Fprintf(a.stderr, "Wrote %s in %s.\n", counted(len(s.GetFiles()), "file"), plain(out))
+		fmt.Fprintf(a.stderr, "Wrote %s in %s.\n", words.Counted(len(s.GetFiles()), "file"), words.Plain(out))
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -31,5 +32,5 @@ func (a *app) studyFeatures() *cobra.Command {
 }
 
 func showFeatureStudy(w io.Writer, s *assayv1.FeatureStudy) {
-	fmt.Fprintf(w, "%s of %s, with %s each.\n", counted(s.GetRows(), "row"), s.GetOf(), counted(len(s.GetColumns()), "feature"))
+	fmt.Fprintf(w, "%s of %s, with %s each.\n", words.Counted(s.GetRows(), "row"), s.GetOf(), words.Counted(len(s.GetColumns()), "feature"))
 }

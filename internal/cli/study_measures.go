@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/study/measures"
 )
@@ -31,20 +32,20 @@ func (a *app) studyMeasures() *cobra.Command {
 }
 
 func showMeasureStudy(out io.Writer, s *assayv1.MeasureStudy) {
-	fmt.Fprintf(out, "The %s of blocks %d to %d\n", plain(s.GetOf()), s.GetFrom(), s.GetTo())
+	fmt.Fprintf(out, "The %s of blocks %d to %d\n", words.Plain(s.GetOf()), s.GetFrom(), s.GetTo())
 	w := columns(out)
-	fmt.Fprintf(w, "  nodes\t%s", count(s.GetNodes()))
+	fmt.Fprintf(w, "  nodes\t%s", words.Count(s.GetNodes()))
 	if s.GetJunctions() > 0 {
-		fmt.Fprintf(w, ", and %s for large transactions", counted(s.GetJunctions(), "junction"))
+		fmt.Fprintf(w, ", and %s for large transactions", words.Counted(s.GetJunctions(), "junction"))
 	}
-	fmt.Fprintf(w, "\n  edges\t%s\n", count(s.GetEdges()))
-	fmt.Fprintf(w, "  components\t%s, the largest of %s\n", count(s.GetComponents()), counted(s.GetLargestComponent(), "node"))
-	fmt.Fprintf(w, "  top core\t%d, of %s\n", s.GetTopCore(), counted(s.GetTopCoreNodes(), "node"))
-	fmt.Fprintf(w, "  triangles\t%s\n  colours\t%s\n", count(s.GetTriangles()), count(s.GetColours()))
-	fmt.Fprintf(w, "  communities\t%s, the largest of %s; modularity %.3f\n", count(s.GetCommunities()), counted(s.GetLargestCommunity(), "node"), s.GetModularity())
+	fmt.Fprintf(w, "\n  edges\t%s\n", words.Count(s.GetEdges()))
+	fmt.Fprintf(w, "  components\t%s, the largest of %s\n", words.Count(s.GetComponents()), words.Counted(s.GetLargestComponent(), "node"))
+	fmt.Fprintf(w, "  top core\t%d, of %s\n", s.GetTopCore(), words.Counted(s.GetTopCoreNodes(), "node"))
+	fmt.Fprintf(w, "  triangles\t%s\n  colours\t%s\n", words.Count(s.GetTriangles()), words.Count(s.GetColours()))
+	fmt.Fprintf(w, "  communities\t%s, the largest of %s; modularity %.3f\n", words.Count(s.GetCommunities()), words.Counted(s.GetLargestCommunity(), "node"), s.GetModularity())
 	reach := func(name string, r *assayv1.MeasuredReach) {
 		if r != nil {
-			fmt.Fprintf(w, "  %s\t%s, within %s\n", name, counted(r.GetNodes(), "node"), counted(r.GetFarthest(), "step"))
+			fmt.Fprintf(w, "  %s\t%s, within %s\n", name, words.Counted(r.GetNodes(), "node"), words.Counted(r.GetFarthest(), "step"))
 		}
 	}
 	reach("from the starts", s.GetDistance())
@@ -53,7 +54,7 @@ func showMeasureStudy(out io.Writer, s *assayv1.MeasureStudy) {
 		fmt.Fprint(w, "\nNODE\tPAGERANK\tIN\tOUT\tCORE\tTRIANGLES\tCOMMUNITY\n")
 	}
 	for _, n := range s.GetTop() {
-		fmt.Fprintf(w, "%s\t%.3g\t%s\t%s\t%d\t%s\t%d\n", plain(n.GetId()), n.GetPagerank(), count(n.GetInDegree()), count(n.GetOutDegree()), n.GetCore(), count(n.GetTriangles()), n.GetCommunity())
+		fmt.Fprintf(w, "%s\t%.3g\t%s\t%s\t%d\t%s\t%d\n", words.Plain(n.GetId()), n.GetPagerank(), words.Count(n.GetInDegree()), words.Count(n.GetOutDegree()), n.GetCore(), words.Count(n.GetTriangles()), n.GetCommunity())
 	}
 	w.Flush()
 }

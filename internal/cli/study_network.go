@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -36,9 +37,9 @@ func (a *app) studyNetwork() *cobra.Command {
 
 func showNetworkStudy(w io.Writer, s *assayv1.NetworkStudy) {
 	fmt.Fprintf(w, "Blocks %s to %s: %s, %s\n\nTAINT\tSEEDED\tUNSPENT\tIN FEES\tTRANSACTIONS\n",
-		count(s.GetFrom()), count(s.GetTo()), counted(s.GetTransactions(), "transaction"), counted(s.GetEdges(), "edge"))
+		words.Count(s.GetFrom()), words.Count(s.GetTo()), words.Counted(s.GetTransactions(), "transaction"), words.Counted(s.GetEdges(), "edge"))
 	for _, t := range s.GetTaints() {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", t.GetName(), btc(t.GetSeededSat()), btc(t.GetUnspentSat()), btc(t.GetFeesSat()), count(t.GetTransactions()))
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", t.GetName(), words.BTC(t.GetSeededSat()), words.BTC(t.GetUnspentSat()), words.BTC(t.GetFeesSat()), words.Count(t.GetTransactions()))
 	}
 	fmt.Fprint(w, "\nPERIOD\tNETWORK\tNODES\tDENSITY\tDIAMETER\tCLUSTERING\tCORRELATION\tGINI: IN\tOUT\tAMOUNT")
 	for _, t := range s.GetTaints() {
@@ -46,7 +47,7 @@ func showNetworkStudy(w io.Writer, s *assayv1.NetworkStudy) {
 	}
 	for _, p := range s.GetPeriods() {
 		for _, m := range p.GetNetworks() {
-			fmt.Fprintf(w, "\n%s\t%s\t%s", p.GetPeriod(), m.GetName(), count(int64(m.GetNodes()+0.5)))
+			fmt.Fprintf(w, "\n%s\t%s\t%s", p.GetPeriod(), m.GetName(), words.Count(int64(m.GetNodes()+0.5)))
 			taints := []*float64{m.GiniTaintP, m.GiniTaintZ}
 			if len(s.GetTaints()) == 1 {
 				taints = []*float64{m.GiniTaintSeeds}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -21,14 +22,14 @@ func (a *app) studyOutliers() *cobra.Command {
 }
 
 func showOutlierStudy(w io.Writer, s *assayv1.OutlierStudy) {
-	fmt.Fprintf(w, "Payments between entities in blocks %d to %d: %s\n", s.GetFrom(), s.GetTo(), count(s.GetPayments()))
-	fmt.Fprintf(w, "Left out: %s, and %s with an unknown input\n", counted(s.GetCoinjoins(), "CoinJoin"), counted(s.GetUnknownSenders(), "transaction"))
+	fmt.Fprintf(w, "Payments between entities in blocks %d to %d: %s\n", s.GetFrom(), s.GetTo(), words.Count(s.GetPayments()))
+	fmt.Fprintf(w, "Left out: %s, and %s with an unknown input\n", words.Counted(s.GetCoinjoins(), "CoinJoin"), words.Counted(s.GetUnknownSenders(), "transaction"))
 	if s.GetSampled() == 0 {
 		fmt.Fprintln(w, "That is too few payments to tell which are odd.")
 		return
 	}
 	fmt.Fprintf(w, "Clustered: %s of them, in %s that hold %.0f%% of the variance of %d columns\n\n",
-		count(s.GetSampled()), counted(s.GetComponents(), "component"), 100*s.GetVariance(), len(s.GetColumns()))
+		words.Count(s.GetSampled()), words.Counted(s.GetComponents(), "component"), 100*s.GetVariance(), len(s.GetColumns()))
 	rows := columns(w)
 	fmt.Fprintln(rows, "METHOD\tK\tCENTRES\tMEAN DISTANCE\tROC AUC")
 	for _, q := range s.GetQuality() {
@@ -55,7 +56,7 @@ func showOutlierStudy(w io.Writer, s *assayv1.OutlierStudy) {
 
 func showOutlier(w io.Writer, o *assayv1.Outlier) {
 	const nameless = "a script with no address"
-	fmt.Fprintf(w, "  %s from %s to %s, at distance %.1f\n", btc(o.GetAmountSat()), or(o.Sender, nameless), or(o.Recipient, nameless), o.GetDistance())
+	fmt.Fprintf(w, "  %s from %s to %s, at distance %.1f\n", words.BTC(o.GetAmountSat()), or(o.Sender, nameless), or(o.Recipient, nameless), o.GetDistance())
 	for _, c := range o.GetOddColumns() {
 		fmt.Fprintf(w, "  %3.0f%%  %s\n", 100*c.GetShare(), c.GetReason())
 	}

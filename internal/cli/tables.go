@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assay-btc/assay/internal/prices"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -48,7 +49,7 @@ func readPrices(path string) (points []*assayv1.Price, err error) {
 	}
 	series, err := prices.Parse(data)
 	if err == nil && len(series) > maxPrices {
-		err = fmt.Errorf("it has over %s prices; use hourly or daily ones", count(maxPrices))
+		err = fmt.Errorf("it has over %s prices; use hourly or daily ones", words.Count(maxPrices))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/gateway"
 )
@@ -78,15 +79,15 @@ func cautions(s *assayv1.TraceSummary) []string {
 	if !s.GetCutShort() {
 		return s.GetNotes()
 	}
-	return append([]string{fmt.Sprintf("The trace was cut short, and %s is still open.", btc(s.GetOpenSat()))}, s.GetNotes()...)
+	return append([]string{fmt.Sprintf("The trace was cut short, and %s is still open.", words.BTC(s.GetOpenSat()))}, s.GetNotes()...)
 }
 
 func showTraceSummary(w io.Writer, s *assayv1.TraceSummary) {
-	fmt.Fprintf(w, "Traced\t%s %s by %s, through %s, up to block %d\n", btc(s.GetStartSat()), s.GetDirection(), s.GetPolicy(), counted(s.GetTransactions(), "transaction"), s.GetBasis().GetHeight())
+	fmt.Fprintf(w, "Traced\t%s %s by %s, through %s, up to block %d\n", words.BTC(s.GetStartSat()), s.GetDirection(), s.GetPolicy(), words.Counted(s.GetTransactions(), "transaction"), s.GetBasis().GetHeight())
 	for _, r := range s.GetReasons() {
-		fmt.Fprintf(w, "  %s\t%s in %s\n", r.GetReason(), btc(r.GetTaintSat()), counted(r.GetOutputs(), "output"))
+		fmt.Fprintf(w, "  %s\t%s in %s\n", r.GetReason(), words.BTC(r.GetTaintSat()), words.Counted(r.GetOutputs(), "output"))
 	}
-	fmt.Fprintf(w, "  fees\t%s\n", btc(s.GetFeesSat()))
+	fmt.Fprintf(w, "  fees\t%s\n", words.BTC(s.GetFeesSat()))
 	for _, line := range cautions(s) {
 		fmt.Fprintf(w, "Caution\t%s\n", line)
 	}
@@ -95,12 +96,12 @@ func showTraceSummary(w io.Writer, s *assayv1.TraceSummary) {
 func showEnd(w io.Writer, e *assayv1.TraceEnd) {
 	reason := e.GetReason()
 	if labels := e.GetLabels(); len(labels) > 0 {
-		reason += ": " + plain(labels[0].GetLabel())
+		reason += ": " + words.Plain(labels[0].GetLabel())
 	} else if e.StoppedAt != nil {
 		reason += " at " + e.GetStoppedAt()
 	}
-	fmt.Fprintf(w, "%s:%d\t%s\t%s%s\t%d\t%s\n", e.GetTxid(), e.GetVout(), or(e.Address, "(none known)"), btc(e.GetTaintSat()), worth(e.TaintFiat), e.GetHops(), reason)
+	fmt.Fprintf(w, "%s:%d\t%s\t%s%s\t%d\t%s\n", e.GetTxid(), e.GetVout(), or(e.Address, "(none known)"), words.BTC(e.GetTaintSat()), worth(e.TaintFiat), e.GetHops(), reason)
 	for _, c := range e.GetCandidates() {
-		fmt.Fprintf(w, "  %s:%d\t%s\t%s\t\tfits beyond the mixer; not tainted\n", c.GetTxid(), c.GetVout(), or(c.Address, "(none)"), btc(c.GetValueSat()))
+		fmt.Fprintf(w, "  %s:%d\t%s\t%s\t\tfits beyond the mixer; not tainted\n", c.GetTxid(), c.GetVout(), or(c.Address, "(none)"), words.BTC(c.GetValueSat()))
 	}
 }

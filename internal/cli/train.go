@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/addresses"
 	"github.com/assay-btc/assay/services/trainer/experiment"
@@ -67,7 +68,7 @@ func (a *app) train() *cobra.Command {
 			return err
 		}
 		for _, note := range job.GetNotes() {
-			fmt.Fprintln(a.stderr, plain(note))
+			fmt.Fprintln(a.stderr, words.Plain(note))
 		}
 		return a.printModel(c, job.GetModel(), plots)
 	})

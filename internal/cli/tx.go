@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -23,7 +24,7 @@ func (a *app) tx() *cobra.Command {
 }
 
 func showTx(w io.Writer, tx *assayv1.Transaction) {
-	fmt.Fprintf(w, "Transaction\t%s\nBlock\t%d, %s\nFee\t%s\n", tx.GetTxid(), tx.GetHeight(), when(tx.GetTime()), maybeBTC(tx.FeeSat))
+	fmt.Fprintf(w, "Transaction\t%s\nBlock\t%d, %s\nFee\t%s\n", tx.GetTxid(), tx.GetHeight(), words.When(tx.GetTime()), words.MaybeBTC(tx.FeeSat))
 	showLabels(w, tx.GetLabels())
 	fmt.Fprintf(w, "Shape\t%s%s\n", tx.GetShape(), parties(tx.MultiParty))
 	if tx.Coinjoin != nil {
@@ -40,7 +41,7 @@ func showTx(w io.Writer, tx *assayv1.Transaction) {
 		fmt.Fprintln(w, "  none: a coinbase")
 	}
 	for i, in := range tx.GetInputs() {
-		fmt.Fprintf(w, "  %d\t%s\t%s\tfrom %s:%d\n", i, or(in.Address, "("+or(in.Type, "unknown")+")"), maybeBTC(in.ValueSat), in.GetTxid(), in.GetVout())
+		fmt.Fprintf(w, "  %d\t%s\t%s\tfrom %s:%d\n", i, or(in.Address, "("+or(in.Type, "unknown")+")"), words.MaybeBTC(in.ValueSat), in.GetTxid(), in.GetVout())
 	}
 	fmt.Fprintln(w, "\nOutputs")
 	for i, out := range tx.GetOutputs() {
@@ -48,6 +49,6 @@ func showTx(w io.Writer, tx *assayv1.Transaction) {
 		if out.SpentBy != nil {
 			fate = "spent by " + out.GetSpentBy()
 		}
-		fmt.Fprintf(w, "  %d\t%s\t%s\t%s\n", i, or(out.Address, "("+out.GetType()+")"), btc(out.GetValueSat()), fate)
+		fmt.Fprintf(w, "  %d\t%s\t%s\t%s\n", i, or(out.Address, "("+out.GetType()+")"), words.BTC(out.GetValueSat()), fate)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -109,7 +110,7 @@ func parseBTC(text string) (int64, error) {
 func watched(m *assayv1.Watch) string {
 	var parts []string
 	if n := m.GetAddressCount(); n > 0 {
-		who := counted(n, "address")
+		who := words.Counted(n, "address")
 		if n == 1 {
 			who = m.GetAddresses()[0]
 		}
@@ -125,11 +126,11 @@ func watched(m *assayv1.Watch) string {
 		parts = append(parts, "mixers' payouts")
 	}
 	if m.GetMinSat() > 0 {
-		parts = append(parts, btc(m.GetMinSat())+" or more")
+		parts = append(parts, words.BTC(m.GetMinSat())+" or more")
 	}
 	return strings.Join(parts, ", ")
 }
 
 func showWatch(w io.Writer, m *assayv1.Watch) {
-	fmt.Fprintf(w, "%s\t%d\t%s\t%s\n", m.GetId(), m.GetFrom(), watched(m), plain(m.GetName()))
+	fmt.Fprintf(w, "%s\t%d\t%s\t%s\n", m.GetId(), m.GetFrom(), watched(m), words.Plain(m.GetName()))
 }

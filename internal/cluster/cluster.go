@@ -27,6 +27,7 @@ import (
 	"github.com/assay-btc/assay/internal/telemetry"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/gateway"
+	"github.com/assay-btc/assay/services/gateway/web"
 	"github.com/assay-btc/assay/services/parser/source"
 	"github.com/assay-btc/assay/services/shard"
 	"github.com/assay-btc/assay/services/shard/store"
@@ -71,6 +72,7 @@ type Config struct {
 
 	// These are the gateway's.
 	Paths     gateway.Paths
+	Site      web.Site
 	RateLimit int
 	Audit     io.Writer
 }
@@ -129,9 +131,10 @@ func (p *process) start(ctx context.Context, listener net.Listener) error {
 	}
 	if p.role == Gateway {
 		config.Audit = rpc.NewAudit(p.Audit)
+		p.Site.Secret = p.ClusterToken // so that any gateway knows a session
 		p.closers.Then(relaystore.Expire(ctx, b.Catalog, b.Log))
 		g := &gateway.Server{Catalog: b.Catalog, Shards: b.Shards, Paths: p.Paths, Jobs: &workflows.Jobs{Catalog: b.Catalog, Temporal: b.Temporal}}
-		stop, err := b.ServeGateway(ctx, g, config, listener)
+		stop, err := b.ServeGateway(ctx, g, config, p.Site, listener)
 		if err == nil {
 			p.closers.Add(stop)
 		}

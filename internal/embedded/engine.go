@@ -14,6 +14,7 @@ import (
 	"github.com/assay-btc/assay/internal/roles"
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/services/gateway"
+	"github.com/assay-btc/assay/services/gateway/web"
 	"github.com/assay-btc/assay/workflows"
 )
 
@@ -67,10 +68,10 @@ func (n *Node) startEngine(ctx context.Context, mode Mode, server *grpc.Server, 
 
 // Publish serves the public API on a port too, until the node closes. The node
 // must be in Serve mode.
-func (n *Node) Publish(ctx context.Context, listener net.Listener, config rpc.Config, paths gateway.Paths) error {
+func (n *Node) Publish(ctx context.Context, listener net.Listener, config rpc.Config, site web.Site, paths gateway.Paths) error {
 	config.Audit = n.audit
 	public := &gateway.Server{Catalog: n.backends.Catalog, Shards: n.backends.Shards, Jobs: n.gateway.Jobs, Paths: paths}
-	stop, err := n.backends.ServeGateway(ctx, public, config, listener)
+	stop, err := n.backends.ServeGateway(ctx, public, config, site, listener)
 	if err == nil {
 		n.closers.Add(stop)
 	}

@@ -1,5 +1,6 @@
 // Package port serves a process's one port: gRPC, and over HTTP/1.1 its health,
-// its metrics and whatever routes the role adds. Every route needs a token.
+// its metrics and whatever routes the role adds. Every route needs a token,
+// but the web app asks for its own.
 package port
 
 import (
@@ -38,6 +39,8 @@ type Port struct {
 	Metrics []prometheus.Collector
 	// API, if set, serves /v1/. It passes each request on to GRPC, which checks its role.
 	API http.Handler
+	// Web, if set, serves every other path, and signs people in itself.
+	Web http.Handler
 }
 
 // AddHealth registers gRPC's health service, before the server starts.
@@ -105,6 +108,10 @@ func (p *Port) routes() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
+		if _, route := guarded.Handler(r); route == "" && p.Web != nil {
+			p.Web.ServeHTTP(w, r)
+			return
+		}
 		if _, err := p.Tokens.Authenticate(r.Header.Get("Authorization")); err != nil { // before any body is read
 			rpc.Stranger(p.Log, p.Audit, r.RemoteAddr, r.Method+" "+r.URL.Path)
 			w.Header().Set("WWW-Authenticate", "Bearer")

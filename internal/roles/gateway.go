@@ -10,10 +10,11 @@ import (
 	"github.com/assay-btc/assay/internal/rpc"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/gateway"
+	"github.com/assay-btc/assay/services/gateway/web"
 )
 
-// ServeGateway serves the public API on a listener, as gRPC and as REST.
-func (b *Backends) ServeGateway(ctx context.Context, g *gateway.Server, config rpc.Config, listener net.Listener) (stop func() error, err error) {
+// ServeGateway serves the public API on a listener, as gRPC and as REST, and the web app.
+func (b *Backends) ServeGateway(ctx context.Context, g *gateway.Server, config rpc.Config, site web.Site, listener net.Listener) (stop func() error, err error) {
 	p := &port.Port{
 		GRPC: rpc.NewServer(config), Tokens: config.Tokens, Log: b.Log, Audit: config.Audit, Metrics: []prometheus.Collector{g.Metrics(b.Queue)},
 		// Look-ups go on while Temporal is away, so only the catalog counts.
@@ -26,6 +27,10 @@ func (b *Backends) ServeGateway(ctx context.Context, g *gateway.Server, config r
 		return nil, err
 	}
 	if p.API, err = gateway.REST(ctx, conn); err != nil {
+		return nil, err
+	}
+	p.Web, err = web.New(web.Config{Site: site, API: conn, REST: p.API, Tokens: config.Tokens, Log: b.Log, Audit: config.Audit})
+	if err != nil {
 		return nil, err
 	}
 	stopPort := p.Serve(listener)

@@ -38,6 +38,19 @@ func (f TLSFiles) certificate() (func() *tls.Certificate, error) {
 	return func() *tls.Certificate { _ = load(); return last.Load() }, nil
 }
 
+// Names lists the hosts that the certificate is for.
+func (f TLSFiles) Names() ([]string, error) {
+	current, err := f.certificate()
+	if err != nil {
+		return nil, err
+	}
+	leaf := current().Leaf
+	for _, ip := range leaf.IPAddresses {
+		leaf.DNSNames = append(leaf.DNSNames, ip.String())
+	}
+	return leaf.DNSNames, nil
+}
+
 // Client trusts the CA, or else the system's, and presents the certificate if there is one.
 func (f TLSFiles) Client() (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}

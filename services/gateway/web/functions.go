@@ -1,0 +1,100 @@
+package web
+
+import (
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"maps"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/assay-btc/assay/internal/chart"
+	"github.com/assay-btc/assay/internal/words"
+)
+
+// functions are what templates may call. Those that take a number take any
+// kind of integer, or a pointer to one, for which nil is unknown.
+var functions = template.FuncMap{
+	"btc":    known(words.BTC),
+	"amount": known(words.ShortBTC),
+	"count":  known(words.Count),
+	"when":   known(words.When),
+	"bytes":  known(func(n int64) string { return humanize.Bytes(uint64(max(n, 0))) }),
+	"counted": func(n any, noun string) string {
+		return known(func(n int64) string { return words.Counted(n, noun) })(n)
+	},
+	"percent": func(share float64) string { return humanize.FtoaWithDigits(100*share, digitsOf(share)) + "%" },
+	"short":   words.Short,
+	// plain goes round users' text, which could else reorder the line that it is in.
+	"plain":    words.PlainLines,
+	"spaced":   strings.NewReplacer("_", " ").Replace,
+	"sentence": sentence,
+	"segment":  url.PathEscape,
+	"list":     func(items ...any) []any { return items },
+	"figure":   figure,
+	"svg":      svgURL,
+	"settings": flatten,
+}
+
+func known(spell func(int64) string) func(any) string {
+	return func(n any) string {
+		v := reflect.Indirect(reflect.ValueOf(n))
+		if !v.IsValid() {
+			return "unknown"
+		}
+		return spell(v.Convert(reflect.TypeFor[int64]()).Int())
+	}
+}
+
+// digitsOf keeps a small share from reading as none.
+func digitsOf(share float64) int {
+	if share < 0.001 {
+		return 6
+	}
+	return 1
+}
+
+// sentence makes one of an error's text.
+func sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	first, n := utf8.DecodeRuneInString(text)
+	return words.PlainLines(string(unicode.ToUpper(first)) + strings.TrimSuffix(text[n:], ".") + ".")
+}
+
+// svgURL is the source of an img, in which an SVG file can run no script.
+func svgURL(svg []byte) template.URL {
+	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))
+}
+
+func figure(f chart.Figure) (template.URL, error) {
+	svg, err := f.Render("svg")
+	return svgURL(svg), err
+}
+
+type setting struct{ Name, Value string }
+
+// flatten lists settings by their dotted names.
+func flatten(s *structpb.Struct) (all []setting) {
+	for _, name := range slices.Sorted(maps.Keys(s.GetFields())) {
+		switch value := s.GetFields()[name]; kind := value.GetKind().(type) {
+		case *structpb.Value_StructValue:
+			for _, inner := range flatten(kind.StructValue) {
+				all = append(all, setting{name + "." + inner.Name, inner.Value})
+			}
+		case *structpb.Value_NumberValue:
+			all = append(all, setting{name, humanize.FtoaWithDigits(kind.NumberValue, 8)})
+		default:
+			all = append(all, setting{name, fmt.Sprint(value.AsInterface())})
+		}
+	}
+	return all
+}
