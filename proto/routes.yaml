@@ -52,7 +52,7 @@ http:
     - {selector: assay.v1.GatewayService.GetStudyFile, get: "/v1/studies/{id}/files/{name}"}
     - {selector: assay.v1.GatewayService.RemoveStudy, post: "/v1/studies/{id}/remove"}
     - {selector: assay.v1.GatewayService.Search, get: /v1/search}
-    - {selector: assay.v1.GatewayService.GetBalances, get: "/v1/addresses/{address}/balances"}
+    - {selector: assay.v1.GatewayService.GetActivity, get: "/v1/addresses/{address}/activity"}
     - {selector: assay.v1.GatewayService.DrawTrace, post: /v1/drawings, body: "*"}
     - {selector: assay.v1.GatewayService.SaveCase, post: /v1/cases, body: "*"}
     - {selector: assay.v1.GatewayService.ListCases, get: /v1/cases}

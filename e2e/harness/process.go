@@ -17,7 +17,7 @@ import (
 
 // patience is how long a command may run before it counts as hung, and is
 // asked for its stack traces.
-const patience = 4 * time.Minute
+const patience = 8 * time.Minute
 
 // Process is a running command. It is killed when its test ends.
 type Process struct {

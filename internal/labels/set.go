@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/btcsuite/btcd/chaincfg/v2"
-	"github.com/btcsuite/btcd/chainhash/v2"
 
 	"github.com/assay-btc/assay/internal/schema"
 )
@@ -85,8 +84,7 @@ func (s *Set) Addresses() iter.Seq2[[]byte, Label] {
 func (s *Set) Transactions() iter.Seq2[schema.Hash, Label] {
 	return func(yield func(schema.Hash, Label) bool) {
 		for t := range s.lists.inScope(scopeTx) {
-			id := chainhash.Hash([]byte(t.Subject[1:]))
-			if slices.Reverse(id[:]); !yield(schema.HashOf(&id), t.Label) {
+			if !yield(t.Subject.txid(), t.Label) {
 				return
 			}
 		}

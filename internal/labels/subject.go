@@ -3,10 +3,13 @@ package labels
 import (
 	"encoding/hex"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/btcsuite/btcd/chaincfg/v2"
+	"github.com/btcsuite/btcd/chainhash/v2"
 
+	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/script"
 )
 
@@ -91,4 +94,11 @@ func (s Subject) String() string {
 	}
 	address, _ := script.Address([]byte(s[1:]), scopeParams[s[0]]) // it was parsed from an address
 	return address
+}
+
+// txid is that of a transaction's subject.
+func (s Subject) txid() schema.Hash {
+	id := chainhash.Hash([]byte(s[1:]))
+	slices.Reverse(id[:])
+	return schema.HashOf(&id)
 }

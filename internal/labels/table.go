@@ -89,15 +89,21 @@ func (t *Table) subject(i int) Subject {
 	return Subject(row[:len(row)-4])
 }
 
-func (t *Table) tag(i int) Tag {
+func (t *Table) labelOf(i int) int {
 	row := t.rows.at(i)
-	l := sequence(t.labels.at(number(row[len(row)-4:])))
+	return number(row[len(row)-4:])
+}
+
+func (t *Table) label(n int) Label {
+	l := sequence(t.labels.at(n))
 	flags := l.at(5)
-	return Tag{Subject(row[:len(row)-4]), Label{
+	return Label{
 		Label: l.at(0), Source: l.at(1), Category: Category(l.at(2)), Origin: l.at(3), Actor: l.at(4),
 		Confidence: int(flags[0]), WholeEntity: flags[1] == 1,
-	}}
+	}
 }
+
+func (t *Table) tag(i int) Tag { return Tag{t.subject(i), t.label(t.labelOf(i))} }
 
 // between gives the tags whose subjects are at least from and below to.
 func (t *Table) between(from, to Subject) iter.Seq[Tag] {

@@ -42,10 +42,36 @@ func (s *Server) GetBlock(ctx context.Context, req *assayv1.GetBlockRequest) (*a
 		if answer.Pool, err = q.pool(ctx, blob[schema.HeaderSize:]); err != nil {
 			return nil, err
 		}
-		return answer, graph.Scan(ctx, q.View, schema.Details, []graph.Range{graph.Heights(at.Height(), at.Height())}, func(_ int, d *schema.Detail, _ []byte) {
+		var asked []schema.Pos
+		err = graph.Scan(ctx, q.View, schema.Details, []graph.Range{graph.Heights(at.Height(), at.Height())}, func(_ int, d *schema.Detail, _ []byte) {
+			if len(answer.Txids) >= int(req.GetFirst()) && len(asked) < int(req.GetSummaries()) {
+				asked, answer.Summaries = append(asked, d.Pos), append(answer.Summaries, &assayv1.TransactionSummary{Txid: d.ID.String()})
+			}
 			answer.Txids = append(answer.Txids, d.ID.String())
 		})
+		if err != nil {
+			return nil, err
+		}
+		return answer, q.sumUp(ctx, asked, answer.Summaries)
 	})
+}
+
+func (q *query) sumUp(ctx context.Context, positions []schema.Pos, summaries []*assayv1.TransactionSummary) error {
+	txs, err := q.Transactions(ctx, positions)
+	if err != nil {
+		return err
+	}
+	for i, s := range summaries {
+		tx := &txs[i]
+		s.Inputs, s.Outputs = int64(len(tx.In)), int64(len(tx.Out))
+		for o := range tx.Out {
+			s.OutputSat += tx.Out[o].Value
+		}
+		if fee, known := tx.Fee(); known {
+			s.FeeSat = &fee
+		}
+	}
+	return graph.Scan(ctx, q.View, schema.CoinJoins, graph.Points(positions), func(i int, _ *schema.CoinJoin, _ []byte) { summaries[i].Coinjoin = true })
 }
 
 // findBlock gives a position at which there may be no block.

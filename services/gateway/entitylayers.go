@@ -23,7 +23,7 @@ type grouping struct {
 	entity.Grouping
 	leads  entity.Leads
 	labels memo.Cache[string, map[schema.Pos]*borneLabels]
-	totals memo.Cache[schema.Pos, *entity.Totals]
+	totals memo.Cache[entity.Entity, *entity.Totals]
 }
 
 type layering struct {

@@ -23,41 +23,50 @@ var (
 )
 
 func (e *entityQuery) addTotals(ctx context.Context) (err error) {
-	within := func(limit entity.Limit) (*entity.Totals, error) {
-		h, err := e.entity.History(ctx, limit)
-		if err != nil {
-			return nil, err
-		}
-		return h.Totals(ctx, assayv1.MaxNeighbours)
-	}
 	var t *entity.Totals
 	switch {
 	case e.req.Totals == nil:
-		if t, err = within(cheapTotals); errors.Is(err, entity.ErrTooLarge) {
+		if t, err = totalsWithin(ctx, e.entity, cheapTotals); errors.Is(err, entity.ErrTooLarge) {
 			return nil
 		}
 	case e.req.GetTotals():
-		t, err = e.grouping.totals.Get(ctx, e.entity.ID, func() (*entity.Totals, error) { return within(askedTotals) })
-		if errors.Is(err, entity.ErrTooLarge) {
-			return status.Errorf(codes.OutOfRange, "totals take an entity of at most %s addresses and %s transactions",
-				humanize.Comma(int64(askedTotals.Addresses)), humanize.Comma(int64(askedTotals.Transactions)))
-		}
+		t, err = e.wholeTotals(ctx)
 	default:
 		return nil
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		e.answer.Totals, err = e.nameTotals(ctx, t)
 	}
-	totals := &assayv1.EntityTotals{ReceivedSat: t.Received, SentSat: t.Sent, BalanceSat: t.Balance(), Transactions: t.Transactions}
+	return err
+}
+
+func totalsWithin(ctx context.Context, e *entity.Entity, limit entity.Limit) (*entity.Totals, error) {
+	h, err := e.History(ctx, limit)
+	if err != nil {
+		return nil, err
+	}
+	return h.Totals(ctx, assayv1.MaxNeighbours)
+}
+
+func (e *entityQuery) wholeTotals(ctx context.Context) (*entity.Totals, error) {
+	t, err := e.grouping.totals.Get(ctx, *e.entity, func() (*entity.Totals, error) { return totalsWithin(ctx, e.entity, askedTotals) })
+	if errors.Is(err, entity.ErrTooLarge) {
+		return nil, status.Errorf(codes.OutOfRange, "totals take an entity of at most %s addresses and %s transactions",
+			humanize.Comma(int64(askedTotals.Addresses)), humanize.Comma(int64(askedTotals.Transactions)))
+	}
+	return t, err
+}
+
+func (e *entityQuery) nameTotals(ctx context.Context, t *entity.Totals) (totals *assayv1.EntityTotals, err error) {
+	totals = &assayv1.EntityTotals{ReceivedSat: t.Received, SentSat: t.Sent, BalanceSat: t.Balance(), Transactions: t.Transactions}
 	if totals.FirstSeen, totals.LastSeen, err = e.sightings(ctx, t); err != nil {
-		return err
+		return nil, err
 	}
 	if totals.Payers, err = e.neighbours(ctx, t.Payers, t.Received); err != nil {
-		return err
+		return nil, err
 	}
 	totals.Payees, err = e.neighbours(ctx, t.Payees, t.Sent)
-	e.answer.Totals = totals
-	return err
+	return totals, err
 }
 
 func (q *query) sightings(ctx context.Context, t *entity.Totals) (first, last *assayv1.Sighting, err error) {

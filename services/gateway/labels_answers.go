@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/script"
@@ -32,12 +33,7 @@ func (q *query) addLabels(ctx context.Context, answer *assayv1.Address, entity s
 		if err != nil {
 			return err
 		}
-		for _, l := range shared {
-			own := l
-			if own.Via = ""; !slices.Contains(found, own) {
-				found = append(found, l)
-			}
-		}
+		found = withShared(found, shared)
 	}
 	answer.Labels, answer.LabelsConflict, answer.LabelsVersion = labelMessages(found), labels.Conflict(found), new(set.Version())
 	return nil
@@ -77,4 +73,44 @@ func (q *query) txLabels(ctx context.Context, id schema.Hash) ([]*assayv1.Label,
 		return nil, err
 	}
 	return labelMessages(set.OfTx(id)), nil
+}
+
+// addressLabels gives those of a transaction's addresses.
+func (q *query) addressLabels(ctx context.Context, tx *schema.Transaction) (all []*assayv1.AddressLabels, err error) {
+	placed, err := q.placedLabels(ctx)
+	if err != nil || len(placed.ByAddress) == 0 {
+		return nil, err
+	}
+	addresses := append(graph.Column(tx.In, func(in *schema.Input) schema.Pos { return in.Address }),
+		graph.Column(tx.Out, func(out *schema.Output) schema.Pos { return out.Address })...)
+	slices.Sort(addresses)
+	addresses = slices.Compact(addresses)
+	entities, err := q.Entities(ctx, addresses)
+	if err != nil {
+		return nil, err
+	}
+	var labelled []schema.Pos
+	for i, address := range addresses {
+		if found := withShared(slices.Clone(placed.ByAddress[address]), placed.ByEntity[entities[i]]); len(found) > 0 {
+			labels.Sort(found)
+			labelled, all = append(labelled, address), append(all, &assayv1.AddressLabels{Labels: labelMessages(found[:min(len(found), maxNeighbourLabels)])})
+		}
+	}
+	names, err := q.names(ctx, labelled)
+	for i, name := range names {
+		all[i].Address = name
+	}
+	return all, err
+}
+
+// withShared adds an entity's labels to those of one of its addresses, but for the ones that it bears itself.
+func withShared(own, shared []labels.Label) []labels.Label {
+	all := own
+	for _, l := range shared {
+		direct := l
+		if direct.Via = ""; !slices.Contains(own, direct) {
+			all = append(all, l)
+		}
+	}
+	return all
 }

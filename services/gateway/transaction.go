@@ -19,11 +19,11 @@ func (s *Server) GetTransaction(ctx context.Context, req *assayv1.GetTransaction
 		if err != nil {
 			return nil, err
 		}
-		return q.transaction(ctx, at)
+		return q.transaction(ctx, at, req.GetAddressLabels())
 	})
 }
 
-func (q *query) transaction(ctx context.Context, at schema.Pos) (*assayv1.Transaction, error) {
+func (q *query) transaction(ctx context.Context, at schema.Pos, addressLabels bool) (*assayv1.Transaction, error) {
 	one := []schema.Pos{at}
 	txs, err := q.Transactions(ctx, one)
 	if err != nil {
@@ -53,6 +53,11 @@ func (q *query) transaction(ctx context.Context, at schema.Pos) (*assayv1.Transa
 	}
 	if answer.Labels, err = q.txLabels(ctx, d.ID); err != nil {
 		return nil, err
+	}
+	if addressLabels {
+		if answer.AddressLabels, err = q.addressLabels(ctx, tx); err != nil {
+			return nil, err
+		}
 	}
 	if answer.ChainFeatures, err = q.chainFeatures(ctx, txs); err != nil {
 		return nil, err

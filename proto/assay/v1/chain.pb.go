@@ -361,7 +361,10 @@ func (x *Flagged) GetShare() float64 {
 type GetBlockRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A height or a block hash.
-	Block         string `protobuf:"bytes,1,opt,name=block,proto3" json:"block,omitempty"`
+	Block string `protobuf:"bytes,1,opt,name=block,proto3" json:"block,omitempty"`
+	// Also sums up this many of its transactions, at most 10,000, from the one numbered first.
+	Summaries     int32 `protobuf:"varint,2,opt,name=summaries,proto3" json:"summaries,omitempty"`
+	First         int32 `protobuf:"varint,3,opt,name=first,proto3" json:"first,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -403,6 +406,20 @@ func (x *GetBlockRequest) GetBlock() string {
 	return ""
 }
 
+func (x *GetBlockRequest) GetSummaries() int32 {
+	if x != nil {
+		return x.Summaries
+	}
+	return 0
+}
+
+func (x *GetBlockRequest) GetFirst() int32 {
+	if x != nil {
+		return x.First
+	}
+	return 0
+}
+
 type Block struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Height int64                  `protobuf:"varint,1,opt,name=height,proto3" json:"height,omitempty"`
@@ -420,7 +437,8 @@ type Block struct {
 	CoinbaseScript string   `protobuf:"bytes,11,opt,name=coinbase_script,json=coinbaseScript,proto3" json:"coinbase_script,omitempty"`
 	Txids          []string `protobuf:"bytes,12,rep,name=txids,proto3" json:"txids,omitempty"`
 	// The pool whose tag is in the coinbase script, if the labels have one. Any miner can write any tag.
-	Pool          *Label `protobuf:"bytes,13,opt,name=pool,proto3" json:"pool,omitempty"`
+	Pool          *Label                `protobuf:"bytes,13,opt,name=pool,proto3" json:"pool,omitempty"`
+	Summaries     []*TransactionSummary `protobuf:"bytes,14,rep,name=summaries,proto3" json:"summaries,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -546,16 +564,110 @@ func (x *Block) GetPool() *Label {
 	return nil
 }
 
+func (x *Block) GetSummaries() []*TransactionSummary {
+	if x != nil {
+		return x.Summaries
+	}
+	return nil
+}
+
+type TransactionSummary struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Txid      string                 `protobuf:"bytes,1,opt,name=txid,proto3" json:"txid,omitempty"`
+	Inputs    int64                  `protobuf:"varint,2,opt,name=inputs,proto3" json:"inputs,omitempty"`
+	Outputs   int64                  `protobuf:"varint,3,opt,name=outputs,proto3" json:"outputs,omitempty"`
+	OutputSat int64                  `protobuf:"varint,4,opt,name=output_sat,json=outputSat,proto3" json:"output_sat,omitempty"`
+	// Null if an input's value is unknown.
+	FeeSat        *int64 `protobuf:"varint,5,opt,name=fee_sat,json=feeSat,proto3,oneof" json:"fee_sat,omitempty"`
+	Coinjoin      bool   `protobuf:"varint,6,opt,name=coinjoin,proto3" json:"coinjoin,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TransactionSummary) Reset() {
+	*x = TransactionSummary{}
+	mi := &file_assay_v1_chain_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TransactionSummary) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TransactionSummary) ProtoMessage() {}
+
+func (x *TransactionSummary) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_chain_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TransactionSummary.ProtoReflect.Descriptor instead.
+func (*TransactionSummary) Descriptor() ([]byte, []int) {
+	return file_assay_v1_chain_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *TransactionSummary) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *TransactionSummary) GetInputs() int64 {
+	if x != nil {
+		return x.Inputs
+	}
+	return 0
+}
+
+func (x *TransactionSummary) GetOutputs() int64 {
+	if x != nil {
+		return x.Outputs
+	}
+	return 0
+}
+
+func (x *TransactionSummary) GetOutputSat() int64 {
+	if x != nil {
+		return x.OutputSat
+	}
+	return 0
+}
+
+func (x *TransactionSummary) GetFeeSat() int64 {
+	if x != nil && x.FeeSat != nil {
+		return *x.FeeSat
+	}
+	return 0
+}
+
+func (x *TransactionSummary) GetCoinjoin() bool {
+	if x != nil {
+		return x.Coinjoin
+	}
+	return false
+}
+
 type GetTransactionRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Txid          string                 `protobuf:"bytes,1,opt,name=txid,proto3" json:"txid,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Txid  string                 `protobuf:"bytes,1,opt,name=txid,proto3" json:"txid,omitempty"`
+	// Also gives the labels of its inputs' and outputs' addresses, with those that come through their entities.
+	AddressLabels bool `protobuf:"varint,2,opt,name=address_labels,json=addressLabels,proto3" json:"address_labels,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GetTransactionRequest) Reset() {
 	*x = GetTransactionRequest{}
-	mi := &file_assay_v1_chain_proto_msgTypes[5]
+	mi := &file_assay_v1_chain_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -567,7 +679,7 @@ func (x *GetTransactionRequest) String() string {
 func (*GetTransactionRequest) ProtoMessage() {}
 
 func (x *GetTransactionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_chain_proto_msgTypes[5]
+	mi := &file_assay_v1_chain_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -580,7 +692,7 @@ func (x *GetTransactionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTransactionRequest.ProtoReflect.Descriptor instead.
 func (*GetTransactionRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_chain_proto_rawDescGZIP(), []int{5}
+	return file_assay_v1_chain_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GetTransactionRequest) GetTxid() string {
@@ -588,6 +700,13 @@ func (x *GetTransactionRequest) GetTxid() string {
 		return x.Txid
 	}
 	return ""
+}
+
+func (x *GetTransactionRequest) GetAddressLabels() bool {
+	if x != nil {
+		return x.AddressLabels
+	}
+	return false
 }
 
 type Transaction struct {
@@ -614,14 +733,16 @@ type Transaction struct {
 	// Its form, such as peel-step or sweep, under the default settings.
 	Shape string `protobuf:"bytes,14,opt,name=shape,proto3" json:"shape,omitempty"`
 	// Whether it shows that its inputs may have several owners. Null if it has no signatures to tell by.
-	MultiParty    *bool `protobuf:"varint,15,opt,name=multi_party,json=multiParty,proto3,oneof" json:"multi_party,omitempty"`
+	MultiParty *bool `protobuf:"varint,15,opt,name=multi_party,json=multiParty,proto3,oneof" json:"multi_party,omitempty"`
+	// If they were asked for: each address that has labels, once.
+	AddressLabels []*AddressLabels `protobuf:"bytes,16,rep,name=address_labels,json=addressLabels,proto3" json:"address_labels,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Transaction) Reset() {
 	*x = Transaction{}
-	mi := &file_assay_v1_chain_proto_msgTypes[6]
+	mi := &file_assay_v1_chain_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -633,7 +754,7 @@ func (x *Transaction) String() string {
 func (*Transaction) ProtoMessage() {}
 
 func (x *Transaction) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_chain_proto_msgTypes[6]
+	mi := &file_assay_v1_chain_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -646,7 +767,7 @@ func (x *Transaction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Transaction.ProtoReflect.Descriptor instead.
 func (*Transaction) Descriptor() ([]byte, []int) {
-	return file_assay_v1_chain_proto_rawDescGZIP(), []int{6}
+	return file_assay_v1_chain_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Transaction) GetTxid() string {
@@ -761,6 +882,66 @@ func (x *Transaction) GetMultiParty() bool {
 	return false
 }
 
+func (x *Transaction) GetAddressLabels() []*AddressLabels {
+	if x != nil {
+		return x.AddressLabels
+	}
+	return nil
+}
+
+type AddressLabels struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Address string                 `protobuf:"bytes,1,opt,name=address,proto3" json:"address,omitempty"`
+	// At most 5, the illicit ones first.
+	Labels        []*Label `protobuf:"bytes,2,rep,name=labels,proto3" json:"labels,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AddressLabels) Reset() {
+	*x = AddressLabels{}
+	mi := &file_assay_v1_chain_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AddressLabels) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AddressLabels) ProtoMessage() {}
+
+func (x *AddressLabels) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_chain_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AddressLabels.ProtoReflect.Descriptor instead.
+func (*AddressLabels) Descriptor() ([]byte, []int) {
+	return file_assay_v1_chain_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *AddressLabels) GetAddress() string {
+	if x != nil {
+		return x.Address
+	}
+	return ""
+}
+
+func (x *AddressLabels) GetLabels() []*Label {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
 type Input struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Txid          string                 `protobuf:"bytes,1,opt,name=txid,proto3" json:"txid,omitempty"`
@@ -776,7 +957,7 @@ type Input struct {
 
 func (x *Input) Reset() {
 	*x = Input{}
-	mi := &file_assay_v1_chain_proto_msgTypes[7]
+	mi := &file_assay_v1_chain_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -788,7 +969,7 @@ func (x *Input) String() string {
 func (*Input) ProtoMessage() {}
 
 func (x *Input) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_chain_proto_msgTypes[7]
+	mi := &file_assay_v1_chain_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -801,7 +982,7 @@ func (x *Input) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Input.ProtoReflect.Descriptor instead.
 func (*Input) Descriptor() ([]byte, []int) {
-	return file_assay_v1_chain_proto_rawDescGZIP(), []int{7}
+	return file_assay_v1_chain_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Input) GetTxid() string {
@@ -868,7 +1049,7 @@ type Output struct {
 
 func (x *Output) Reset() {
 	*x = Output{}
-	mi := &file_assay_v1_chain_proto_msgTypes[8]
+	mi := &file_assay_v1_chain_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -880,7 +1061,7 @@ func (x *Output) String() string {
 func (*Output) ProtoMessage() {}
 
 func (x *Output) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_chain_proto_msgTypes[8]
+	mi := &file_assay_v1_chain_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -893,7 +1074,7 @@ func (x *Output) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Output.ProtoReflect.Descriptor instead.
 func (*Output) Descriptor() ([]byte, []int) {
-	return file_assay_v1_chain_proto_rawDescGZIP(), []int{8}
+	return file_assay_v1_chain_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Output) GetAddress() string {
@@ -944,7 +1125,7 @@ type GetAddressRequest struct {
 
 func (x *GetAddressRequest) Reset() {
 	*x = GetAddressRequest{}
-	mi := &file_assay_v1_chain_proto_msgTypes[9]
+	mi := &file_assay_v1_chain_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -956,7 +1137,7 @@ func (x *GetAddressRequest) String() string {
 func (*GetAddressRequest) ProtoMessage() {}
 
 func (x *GetAddressRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_chain_proto_msgTypes[9]
+	mi := &file_assay_v1_chain_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -969,7 +1150,7 @@ func (x *GetAddressRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetAddressRequest.ProtoReflect.Descriptor instead.
 func (*GetAddressRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_chain_proto_rawDescGZIP(), []int{9}
+	return file_assay_v1_chain_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *GetAddressRequest) GetAddress() string {
@@ -1026,7 +1207,7 @@ type Address struct {
 
 func (x *Address) Reset() {
 	*x = Address{}
-	mi := &file_assay_v1_chain_proto_msgTypes[10]
+	mi := &file_assay_v1_chain_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1038,7 +1219,7 @@ func (x *Address) String() string {
 func (*Address) ProtoMessage() {}
 
 func (x *Address) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_chain_proto_msgTypes[10]
+	mi := &file_assay_v1_chain_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1051,7 +1232,7 @@ func (x *Address) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Address.ProtoReflect.Descriptor instead.
 func (*Address) Descriptor() ([]byte, []int) {
-	return file_assay_v1_chain_proto_rawDescGZIP(), []int{10}
+	return file_assay_v1_chain_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Address) GetAddress() string {
@@ -1180,7 +1361,7 @@ type Movement struct {
 
 func (x *Movement) Reset() {
 	*x = Movement{}
-	mi := &file_assay_v1_chain_proto_msgTypes[11]
+	mi := &file_assay_v1_chain_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1192,7 +1373,7 @@ func (x *Movement) String() string {
 func (*Movement) ProtoMessage() {}
 
 func (x *Movement) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_chain_proto_msgTypes[11]
+	mi := &file_assay_v1_chain_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1205,7 +1386,7 @@ func (x *Movement) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Movement.ProtoReflect.Descriptor instead.
 func (*Movement) Descriptor() ([]byte, []int) {
-	return file_assay_v1_chain_proto_rawDescGZIP(), []int{11}
+	return file_assay_v1_chain_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Movement) GetTxid() string {
@@ -1285,9 +1466,11 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	"\aFlagged\x12\x12\n" +
 	"\x04rule\x18\x01 \x01(\tR\x04rule\x12\"\n" +
 	"\ftransactions\x18\x02 \x01(\x03R\ftransactions\x12\x14\n" +
-	"\x05share\x18\x03 \x01(\x01R\x05share\"'\n" +
+	"\x05share\x18\x03 \x01(\x01R\x05share\"[\n" +
 	"\x0fGetBlockRequest\x12\x14\n" +
-	"\x05block\x18\x01 \x01(\tR\x05block\"\xd8\x02\n" +
+	"\x05block\x18\x01 \x01(\tR\x05block\x12\x1c\n" +
+	"\tsummaries\x18\x02 \x01(\x05R\tsummaries\x12\x14\n" +
+	"\x05first\x18\x03 \x01(\x05R\x05first\"\x94\x03\n" +
 	"\x05Block\x12\x16\n" +
 	"\x06height\x18\x01 \x01(\x03R\x06height\x12\x12\n" +
 	"\x04hash\x18\x02 \x01(\tR\x04hash\x12\x12\n" +
@@ -1303,9 +1486,21 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	" \x01(\x03R\x06weight\x12'\n" +
 	"\x0fcoinbase_script\x18\v \x01(\tR\x0ecoinbaseScript\x12\x14\n" +
 	"\x05txids\x18\f \x03(\tR\x05txids\x12#\n" +
-	"\x04pool\x18\r \x01(\v2\x0f.assay.v1.LabelR\x04pool\"+\n" +
+	"\x04pool\x18\r \x01(\v2\x0f.assay.v1.LabelR\x04pool\x12:\n" +
+	"\tsummaries\x18\x0e \x03(\v2\x1c.assay.v1.TransactionSummaryR\tsummaries\"\xbf\x01\n" +
+	"\x12TransactionSummary\x12\x12\n" +
+	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x16\n" +
+	"\x06inputs\x18\x02 \x01(\x03R\x06inputs\x12\x18\n" +
+	"\aoutputs\x18\x03 \x01(\x03R\aoutputs\x12\x1d\n" +
+	"\n" +
+	"output_sat\x18\x04 \x01(\x03R\toutputSat\x12\x1c\n" +
+	"\afee_sat\x18\x05 \x01(\x03H\x00R\x06feeSat\x88\x01\x01\x12\x1a\n" +
+	"\bcoinjoin\x18\x06 \x01(\bR\bcoinjoinB\n" +
+	"\n" +
+	"\b_fee_sat\"R\n" +
 	"\x15GetTransactionRequest\x12\x12\n" +
-	"\x04txid\x18\x01 \x01(\tR\x04txid\"\xae\x04\n" +
+	"\x04txid\x18\x01 \x01(\tR\x04txid\x12%\n" +
+	"\x0eaddress_labels\x18\x02 \x01(\bR\raddressLabels\"\xee\x04\n" +
 	"\vTransaction\x12\x12\n" +
 	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x16\n" +
 	"\x06height\x18\x02 \x01(\x03R\x06height\x12\x12\n" +
@@ -1324,11 +1519,15 @@ const file_assay_v1_chain_proto_rawDesc = "" +
 	"\x06labels\x18\x14 \x03(\v2\x0f.assay.v1.LabelR\x06labels\x12\x14\n" +
 	"\x05shape\x18\x0e \x01(\tR\x05shape\x12$\n" +
 	"\vmulti_party\x18\x0f \x01(\bH\x02R\n" +
-	"multiParty\x88\x01\x01B\n" +
+	"multiParty\x88\x01\x01\x12>\n" +
+	"\x0eaddress_labels\x18\x10 \x03(\v2\x17.assay.v1.AddressLabelsR\raddressLabelsB\n" +
 	"\n" +
 	"\b_fee_satB\v\n" +
 	"\t_coinjoinB\x0e\n" +
-	"\f_multi_party\"\xe2\x01\n" +
+	"\f_multi_party\"R\n" +
+	"\rAddressLabels\x12\x18\n" +
+	"\aaddress\x18\x01 \x01(\tR\aaddress\x12'\n" +
+	"\x06labels\x18\x02 \x03(\v2\x0f.assay.v1.LabelR\x06labels\"\xe2\x01\n" +
 	"\x05Input\x12\x12\n" +
 	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x12\n" +
 	"\x04vout\x18\x02 \x01(\rR\x04vout\x12\x1d\n" +
@@ -1400,43 +1599,48 @@ func file_assay_v1_chain_proto_rawDescGZIP() []byte {
 	return file_assay_v1_chain_proto_rawDescData
 }
 
-var file_assay_v1_chain_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_assay_v1_chain_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_assay_v1_chain_proto_goTypes = []any{
 	(*GetStatusRequest)(nil),      // 0: assay.v1.GetStatusRequest
 	(*Status)(nil),                // 1: assay.v1.Status
 	(*Flagged)(nil),               // 2: assay.v1.Flagged
 	(*GetBlockRequest)(nil),       // 3: assay.v1.GetBlockRequest
 	(*Block)(nil),                 // 4: assay.v1.Block
-	(*GetTransactionRequest)(nil), // 5: assay.v1.GetTransactionRequest
-	(*Transaction)(nil),           // 6: assay.v1.Transaction
-	(*Input)(nil),                 // 7: assay.v1.Input
-	(*Output)(nil),                // 8: assay.v1.Output
-	(*GetAddressRequest)(nil),     // 9: assay.v1.GetAddressRequest
-	(*Address)(nil),               // 10: assay.v1.Address
-	(*Movement)(nil),              // 11: assay.v1.Movement
-	(*structpb.Struct)(nil),       // 12: google.protobuf.Struct
-	(*Job)(nil),                   // 13: assay.v1.Job
-	(*Label)(nil),                 // 14: assay.v1.Label
-	(*ChainFeatures)(nil),         // 15: assay.v1.ChainFeatures
-	(*Lead)(nil),                  // 16: assay.v1.Lead
+	(*TransactionSummary)(nil),    // 5: assay.v1.TransactionSummary
+	(*GetTransactionRequest)(nil), // 6: assay.v1.GetTransactionRequest
+	(*Transaction)(nil),           // 7: assay.v1.Transaction
+	(*AddressLabels)(nil),         // 8: assay.v1.AddressLabels
+	(*Input)(nil),                 // 9: assay.v1.Input
+	(*Output)(nil),                // 10: assay.v1.Output
+	(*GetAddressRequest)(nil),     // 11: assay.v1.GetAddressRequest
+	(*Address)(nil),               // 12: assay.v1.Address
+	(*Movement)(nil),              // 13: assay.v1.Movement
+	(*structpb.Struct)(nil),       // 14: google.protobuf.Struct
+	(*Job)(nil),                   // 15: assay.v1.Job
+	(*Label)(nil),                 // 16: assay.v1.Label
+	(*ChainFeatures)(nil),         // 17: assay.v1.ChainFeatures
+	(*Lead)(nil),                  // 18: assay.v1.Lead
 }
 var file_assay_v1_chain_proto_depIdxs = []int32{
 	2,  // 0: assay.v1.Status.mixer_payouts:type_name -> assay.v1.Flagged
-	12, // 1: assay.v1.Status.settings:type_name -> google.protobuf.Struct
-	13, // 2: assay.v1.Status.job:type_name -> assay.v1.Job
-	14, // 3: assay.v1.Block.pool:type_name -> assay.v1.Label
-	7,  // 4: assay.v1.Transaction.inputs:type_name -> assay.v1.Input
-	8,  // 5: assay.v1.Transaction.outputs:type_name -> assay.v1.Output
-	15, // 6: assay.v1.Transaction.chain_features:type_name -> assay.v1.ChainFeatures
-	14, // 7: assay.v1.Transaction.labels:type_name -> assay.v1.Label
-	16, // 8: assay.v1.Address.leads:type_name -> assay.v1.Lead
-	14, // 9: assay.v1.Address.labels:type_name -> assay.v1.Label
-	11, // 10: assay.v1.Address.history:type_name -> assay.v1.Movement
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	14, // 1: assay.v1.Status.settings:type_name -> google.protobuf.Struct
+	15, // 2: assay.v1.Status.job:type_name -> assay.v1.Job
+	16, // 3: assay.v1.Block.pool:type_name -> assay.v1.Label
+	5,  // 4: assay.v1.Block.summaries:type_name -> assay.v1.TransactionSummary
+	9,  // 5: assay.v1.Transaction.inputs:type_name -> assay.v1.Input
+	10, // 6: assay.v1.Transaction.outputs:type_name -> assay.v1.Output
+	17, // 7: assay.v1.Transaction.chain_features:type_name -> assay.v1.ChainFeatures
+	16, // 8: assay.v1.Transaction.labels:type_name -> assay.v1.Label
+	8,  // 9: assay.v1.Transaction.address_labels:type_name -> assay.v1.AddressLabels
+	16, // 10: assay.v1.AddressLabels.labels:type_name -> assay.v1.Label
+	18, // 11: assay.v1.Address.leads:type_name -> assay.v1.Lead
+	16, // 12: assay.v1.Address.labels:type_name -> assay.v1.Label
+	13, // 13: assay.v1.Address.history:type_name -> assay.v1.Movement
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_chain_proto_init() }
@@ -1449,18 +1653,19 @@ func file_assay_v1_chain_proto_init() {
 	file_assay_v1_jobs_proto_init()
 	file_assay_v1_labels_proto_init()
 	file_assay_v1_chain_proto_msgTypes[1].OneofWrappers = []any{}
-	file_assay_v1_chain_proto_msgTypes[6].OneofWrappers = []any{}
+	file_assay_v1_chain_proto_msgTypes[5].OneofWrappers = []any{}
 	file_assay_v1_chain_proto_msgTypes[7].OneofWrappers = []any{}
-	file_assay_v1_chain_proto_msgTypes[8].OneofWrappers = []any{}
 	file_assay_v1_chain_proto_msgTypes[9].OneofWrappers = []any{}
 	file_assay_v1_chain_proto_msgTypes[10].OneofWrappers = []any{}
+	file_assay_v1_chain_proto_msgTypes[11].OneofWrappers = []any{}
+	file_assay_v1_chain_proto_msgTypes[12].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_chain_proto_rawDesc), len(file_assay_v1_chain_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

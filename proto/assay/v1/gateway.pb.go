@@ -24,7 +24,7 @@ var File_assay_v1_gateway_proto protoreflect.FileDescriptor
 
 const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\n" +
-	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x17assay/v1/balances.proto\x1a\x15assay/v1/canvas.proto\x1a\x14assay/v1/cases.proto\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x1bassay/v1/explanations.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/models.proto\x1a\x19assay/v1/operations.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/search.proto\x1a\x15assay/v1/shards.proto\x1a\x16assay/v1/studies.proto\x1a\x14assay/v1/trace.proto\x1a\x17assay/v1/verdicts.proto\x1a\x16assay/v1/watches.proto2\xa4\x1d\n" +
+	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x17assay/v1/activity.proto\x1a\x15assay/v1/canvas.proto\x1a\x14assay/v1/cases.proto\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x1bassay/v1/explanations.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/models.proto\x1a\x19assay/v1/operations.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/search.proto\x1a\x15assay/v1/shards.proto\x1a\x16assay/v1/studies.proto\x1a\x14assay/v1/trace.proto\x1a\x17assay/v1/verdicts.proto\x1a\x16assay/v1/watches.proto2\xa4\x1d\n" +
 	"\x0eGatewayService\x129\n" +
 	"\tGetStatus\x12\x1a.assay.v1.GetStatusRequest\x1a\x10.assay.v1.Status\x126\n" +
 	"\bGetBlock\x12\x19.assay.v1.GetBlockRequest\x1a\x0f.assay.v1.Block\x12H\n" +
@@ -71,7 +71,7 @@ const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\fGetStudyFile\x12\x1a.assay.v1.StudyFileRequest\x1a\x13.assay.v1.FilePiece\x123\n" +
 	"\vRemoveStudy\x12\x13.assay.v1.StudyName\x1a\x0f.assay.v1.Study\x12;\n" +
 	"\x06Search\x12\x17.assay.v1.SearchRequest\x1a\x18.assay.v1.SearchResponse\x12?\n" +
-	"\vGetBalances\x12\x1c.assay.v1.GetBalancesRequest\x1a\x12.assay.v1.Balances\x12:\n" +
+	"\vGetActivity\x12\x1c.assay.v1.GetActivityRequest\x1a\x12.assay.v1.Activity\x12:\n" +
 	"\tDrawTrace\x12\x1a.assay.v1.DrawTraceRequest\x1a\x11.assay.v1.Drawing\x125\n" +
 	"\bSaveCase\x12\x19.assay.v1.SaveCaseRequest\x1a\x0e.assay.v1.Case\x12D\n" +
 	"\tListCases\x12\x1a.assay.v1.ListCasesRequest\x1a\x1b.assay.v1.ListCasesResponse\x120\n" +
@@ -134,7 +134,7 @@ var file_assay_v1_gateway_proto_goTypes = []any{
 	(*StudyName)(nil),                // 34: assay.v1.StudyName
 	(*StudyFileRequest)(nil),         // 35: assay.v1.StudyFileRequest
 	(*SearchRequest)(nil),            // 36: assay.v1.SearchRequest
-	(*GetBalancesRequest)(nil),       // 37: assay.v1.GetBalancesRequest
+	(*GetActivityRequest)(nil),       // 37: assay.v1.GetActivityRequest
 	(*DrawTraceRequest)(nil),         // 38: assay.v1.DrawTraceRequest
 	(*SaveCaseRequest)(nil),          // 39: assay.v1.SaveCaseRequest
 	(*ListCasesRequest)(nil),         // 40: assay.v1.ListCasesRequest
@@ -184,7 +184,7 @@ var file_assay_v1_gateway_proto_goTypes = []any{
 	(*Study)(nil),                    // 84: assay.v1.Study
 	(*FilePiece)(nil),                // 85: assay.v1.FilePiece
 	(*SearchResponse)(nil),           // 86: assay.v1.SearchResponse
-	(*Balances)(nil),                 // 87: assay.v1.Balances
+	(*Activity)(nil),                 // 87: assay.v1.Activity
 	(*Drawing)(nil),                  // 88: assay.v1.Drawing
 	(*Case)(nil),                     // 89: assay.v1.Case
 	(*ListCasesResponse)(nil),        // 90: assay.v1.ListCasesResponse
@@ -233,7 +233,7 @@ var file_assay_v1_gateway_proto_depIdxs = []int32{
 	35, // 36: assay.v1.GatewayService.GetStudyFile:input_type -> assay.v1.StudyFileRequest
 	34, // 37: assay.v1.GatewayService.RemoveStudy:input_type -> assay.v1.StudyName
 	36, // 38: assay.v1.GatewayService.Search:input_type -> assay.v1.SearchRequest
-	37, // 39: assay.v1.GatewayService.GetBalances:input_type -> assay.v1.GetBalancesRequest
+	37, // 39: assay.v1.GatewayService.GetActivity:input_type -> assay.v1.GetActivityRequest
 	38, // 40: assay.v1.GatewayService.DrawTrace:input_type -> assay.v1.DrawTraceRequest
 	39, // 41: assay.v1.GatewayService.SaveCase:input_type -> assay.v1.SaveCaseRequest
 	40, // 42: assay.v1.GatewayService.ListCases:input_type -> assay.v1.ListCasesRequest
@@ -291,7 +291,7 @@ var file_assay_v1_gateway_proto_depIdxs = []int32{
 	85, // 94: assay.v1.GatewayService.GetStudyFile:output_type -> assay.v1.FilePiece
 	84, // 95: assay.v1.GatewayService.RemoveStudy:output_type -> assay.v1.Study
 	86, // 96: assay.v1.GatewayService.Search:output_type -> assay.v1.SearchResponse
-	87, // 97: assay.v1.GatewayService.GetBalances:output_type -> assay.v1.Balances
+	87, // 97: assay.v1.GatewayService.GetActivity:output_type -> assay.v1.Activity
 	88, // 98: assay.v1.GatewayService.DrawTrace:output_type -> assay.v1.Drawing
 	89, // 99: assay.v1.GatewayService.SaveCase:output_type -> assay.v1.Case
 	90, // 100: assay.v1.GatewayService.ListCases:output_type -> assay.v1.ListCasesResponse
@@ -322,7 +322,7 @@ func file_assay_v1_gateway_proto_init() {
 	if File_assay_v1_gateway_proto != nil {
 		return
 	}
-	file_assay_v1_balances_proto_init()
+	file_assay_v1_activity_proto_init()
 	file_assay_v1_canvas_proto_init()
 	file_assay_v1_cases_proto_init()
 	file_assay_v1_chain_proto_init()

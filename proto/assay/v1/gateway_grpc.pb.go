@@ -58,7 +58,7 @@ const (
 	GatewayService_GetStudyFile_FullMethodName     = "/assay.v1.GatewayService/GetStudyFile"
 	GatewayService_RemoveStudy_FullMethodName      = "/assay.v1.GatewayService/RemoveStudy"
 	GatewayService_Search_FullMethodName           = "/assay.v1.GatewayService/Search"
-	GatewayService_GetBalances_FullMethodName      = "/assay.v1.GatewayService/GetBalances"
+	GatewayService_GetActivity_FullMethodName      = "/assay.v1.GatewayService/GetActivity"
 	GatewayService_DrawTrace_FullMethodName        = "/assay.v1.GatewayService/DrawTrace"
 	GatewayService_SaveCase_FullMethodName         = "/assay.v1.GatewayService/SaveCase"
 	GatewayService_ListCases_FullMethodName        = "/assay.v1.GatewayService/ListCases"
@@ -163,8 +163,8 @@ type GatewayServiceClient interface {
 	RemoveStudy(ctx context.Context, in *StudyName, opts ...grpc.CallOption) (*Study, error)
 	// What a txid, address, height, hash or label names.
 	Search(ctx context.Context, in *SearchRequest, opts ...grpc.CallOption) (*SearchResponse, error)
-	// The balance of an address, or of its entity, over time.
-	GetBalances(ctx context.Context, in *GetBalancesRequest, opts ...grpc.CallOption) (*Balances, error)
+	// The balance over time and the counterparties of an address, or of its entity.
+	GetActivity(ctx context.Context, in *GetActivityRequest, opts ...grpc.CallOption) (*Activity, error)
 	// The nodes and edges of a trace, as far as it has been expanded.
 	DrawTrace(ctx context.Context, in *DrawTraceRequest, opts ...grpc.CallOption) (*Drawing, error)
 	// Stores a drawing with its notes.
@@ -601,10 +601,10 @@ func (c *gatewayServiceClient) Search(ctx context.Context, in *SearchRequest, op
 	return out, nil
 }
 
-func (c *gatewayServiceClient) GetBalances(ctx context.Context, in *GetBalancesRequest, opts ...grpc.CallOption) (*Balances, error) {
+func (c *gatewayServiceClient) GetActivity(ctx context.Context, in *GetActivityRequest, opts ...grpc.CallOption) (*Activity, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(Balances)
-	err := c.cc.Invoke(ctx, GatewayService_GetBalances_FullMethodName, in, out, cOpts...)
+	out := new(Activity)
+	err := c.cc.Invoke(ctx, GatewayService_GetActivity_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -875,8 +875,8 @@ type GatewayServiceServer interface {
 	RemoveStudy(context.Context, *StudyName) (*Study, error)
 	// What a txid, address, height, hash or label names.
 	Search(context.Context, *SearchRequest) (*SearchResponse, error)
-	// The balance of an address, or of its entity, over time.
-	GetBalances(context.Context, *GetBalancesRequest) (*Balances, error)
+	// The balance over time and the counterparties of an address, or of its entity.
+	GetActivity(context.Context, *GetActivityRequest) (*Activity, error)
 	// The nodes and edges of a trace, as far as it has been expanded.
 	DrawTrace(context.Context, *DrawTraceRequest) (*Drawing, error)
 	// Stores a drawing with its notes.
@@ -1040,8 +1040,8 @@ func (UnimplementedGatewayServiceServer) RemoveStudy(context.Context, *StudyName
 func (UnimplementedGatewayServiceServer) Search(context.Context, *SearchRequest) (*SearchResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Search not implemented")
 }
-func (UnimplementedGatewayServiceServer) GetBalances(context.Context, *GetBalancesRequest) (*Balances, error) {
-	return nil, status.Error(codes.Unimplemented, "method GetBalances not implemented")
+func (UnimplementedGatewayServiceServer) GetActivity(context.Context, *GetActivityRequest) (*Activity, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetActivity not implemented")
 }
 func (UnimplementedGatewayServiceServer) DrawTrace(context.Context, *DrawTraceRequest) (*Drawing, error) {
 	return nil, status.Error(codes.Unimplemented, "method DrawTrace not implemented")
@@ -1820,20 +1820,20 @@ func _GatewayService_Search_Handler(srv interface{}, ctx context.Context, dec fu
 	return interceptor(ctx, in, info, handler)
 }
 
-func _GatewayService_GetBalances_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
-	in := new(GetBalancesRequest)
+func _GatewayService_GetActivity_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetActivityRequest)
 	if err := dec(in); err != nil {
 		return nil, err
 	}
 	if interceptor == nil {
-		return srv.(GatewayServiceServer).GetBalances(ctx, in)
+		return srv.(GatewayServiceServer).GetActivity(ctx, in)
 	}
 	info := &grpc.UnaryServerInfo{
 		Server:     srv,
-		FullMethod: GatewayService_GetBalances_FullMethodName,
+		FullMethod: GatewayService_GetActivity_FullMethodName,
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
-		return srv.(GatewayServiceServer).GetBalances(ctx, req.(*GetBalancesRequest))
+		return srv.(GatewayServiceServer).GetActivity(ctx, req.(*GetActivityRequest))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -2326,8 +2326,8 @@ var GatewayService_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _GatewayService_Search_Handler,
 		},
 		{
-			MethodName: "GetBalances",
-			Handler:    _GatewayService_GetBalances_Handler,
+			MethodName: "GetActivity",
+			Handler:    _GatewayService_GetActivity_Handler,
 		},
 		{
 			MethodName: "DrawTrace",

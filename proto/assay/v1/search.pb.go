@@ -22,7 +22,9 @@ const (
 )
 
 type SearchRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// At most 500 bytes.
+	Text          string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,8 +59,21 @@ func (*SearchRequest) Descriptor() ([]byte, []int) {
 	return file_assay_v1_search_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *SearchRequest) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
 type SearchResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What the text names exactly, and then up to 50 subjects whose label or actor contains it, in any letter case.
+	Results []*SearchResult `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"`
+	// Whether further labels matched.
+	More bool `protobuf:"varint,2,opt,name=more,proto3" json:"more,omitempty"`
+	// Why a text that looks like a name has no result of its own.
+	Note          *string `protobuf:"bytes,3,opt,name=note,proto3,oneof" json:"note,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -93,13 +108,127 @@ func (*SearchResponse) Descriptor() ([]byte, []int) {
 	return file_assay_v1_search_proto_rawDescGZIP(), []int{1}
 }
 
+func (x *SearchResponse) GetResults() []*SearchResult {
+	if x != nil {
+		return x.Results
+	}
+	return nil
+}
+
+func (x *SearchResponse) GetMore() bool {
+	if x != nil {
+		return x.More
+	}
+	return false
+}
+
+func (x *SearchResponse) GetNote() string {
+	if x != nil && x.Note != nil {
+		return *x.Note
+	}
+	return ""
+}
+
+type SearchResult struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// block, transaction or address.
+	Kind string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	// A height, a txid or an address.
+	Id string `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`
+	// Whether it is in the graph.
+	Seen bool `protobuf:"varint,3,opt,name=seen,proto3" json:"seen,omitempty"`
+	// The label that matched.
+	Label *Label `protobuf:"bytes,4,opt,name=label,proto3" json:"label,omitempty"`
+	// For a transaction named as TXID:VOUT.
+	Vout          *uint32 `protobuf:"varint,5,opt,name=vout,proto3,oneof" json:"vout,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SearchResult) Reset() {
+	*x = SearchResult{}
+	mi := &file_assay_v1_search_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SearchResult) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SearchResult) ProtoMessage() {}
+
+func (x *SearchResult) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_search_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SearchResult.ProtoReflect.Descriptor instead.
+func (*SearchResult) Descriptor() ([]byte, []int) {
+	return file_assay_v1_search_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *SearchResult) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *SearchResult) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *SearchResult) GetSeen() bool {
+	if x != nil {
+		return x.Seen
+	}
+	return false
+}
+
+func (x *SearchResult) GetLabel() *Label {
+	if x != nil {
+		return x.Label
+	}
+	return nil
+}
+
+func (x *SearchResult) GetVout() uint32 {
+	if x != nil && x.Vout != nil {
+		return *x.Vout
+	}
+	return 0
+}
+
 var File_assay_v1_search_proto protoreflect.FileDescriptor
 
 const file_assay_v1_search_proto_rawDesc = "" +
 	"\n" +
-	"\x15assay/v1/search.proto\x12\bassay.v1\"\x0f\n" +
-	"\rSearchRequest\"\x10\n" +
-	"\x0eSearchResponseB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x15assay/v1/search.proto\x12\bassay.v1\x1a\x15assay/v1/labels.proto\"#\n" +
+	"\rSearchRequest\x12\x12\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\"x\n" +
+	"\x0eSearchResponse\x120\n" +
+	"\aresults\x18\x01 \x03(\v2\x16.assay.v1.SearchResultR\aresults\x12\x12\n" +
+	"\x04more\x18\x02 \x01(\bR\x04more\x12\x17\n" +
+	"\x04note\x18\x03 \x01(\tH\x00R\x04note\x88\x01\x01B\a\n" +
+	"\x05_note\"\x8f\x01\n" +
+	"\fSearchResult\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x0e\n" +
+	"\x02id\x18\x02 \x01(\tR\x02id\x12\x12\n" +
+	"\x04seen\x18\x03 \x01(\bR\x04seen\x12%\n" +
+	"\x05label\x18\x04 \x01(\v2\x0f.assay.v1.LabelR\x05label\x12\x17\n" +
+	"\x04vout\x18\x05 \x01(\rH\x00R\x04vout\x88\x01\x01B\a\n" +
+	"\x05_voutB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_search_proto_rawDescOnce sync.Once
@@ -113,17 +242,21 @@ func file_assay_v1_search_proto_rawDescGZIP() []byte {
 	return file_assay_v1_search_proto_rawDescData
 }
 
-var file_assay_v1_search_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_assay_v1_search_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_assay_v1_search_proto_goTypes = []any{
 	(*SearchRequest)(nil),  // 0: assay.v1.SearchRequest
 	(*SearchResponse)(nil), // 1: assay.v1.SearchResponse
+	(*SearchResult)(nil),   // 2: assay.v1.SearchResult
+	(*Label)(nil),          // 3: assay.v1.Label
 }
 var file_assay_v1_search_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	2, // 0: assay.v1.SearchResponse.results:type_name -> assay.v1.SearchResult
+	3, // 1: assay.v1.SearchResult.label:type_name -> assay.v1.Label
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_search_proto_init() }
@@ -131,13 +264,16 @@ func file_assay_v1_search_proto_init() {
 	if File_assay_v1_search_proto != nil {
 		return
 	}
+	file_assay_v1_labels_proto_init()
+	file_assay_v1_search_proto_msgTypes[1].OneofWrappers = []any{}
+	file_assay_v1_search_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_search_proto_rawDesc), len(file_assay_v1_search_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -38,6 +38,9 @@ var functions = template.FuncMap{
 	"sentence": sentence,
 	"segment":  url.PathEscape,
 	"list":     func(items ...any) []any { return items },
+	"add":      func(a, b any) int64 { return integer(a) + integer(b) },
+	"subtract": func(a, b any) int64 { return integer(a) - integer(b) },
+	"first":    func(n int, list any) any { v := reflect.ValueOf(list); return v.Slice(0, min(n, v.Len())).Interface() },
 	"figure":   figure,
 	"svg":      svgURL,
 	"settings": flatten,
@@ -45,12 +48,15 @@ var functions = template.FuncMap{
 
 func known(spell func(int64) string) func(any) string {
 	return func(n any) string {
-		v := reflect.Indirect(reflect.ValueOf(n))
-		if !v.IsValid() {
+		if !reflect.Indirect(reflect.ValueOf(n)).IsValid() {
 			return "unknown"
 		}
-		return spell(v.Convert(reflect.TypeFor[int64]()).Int())
+		return spell(integer(n))
 	}
+}
+
+func integer(n any) int64 {
+	return reflect.Indirect(reflect.ValueOf(n)).Convert(reflect.TypeFor[int64]()).Int()
 }
 
 // digitsOf keeps a small share from reading as none.

@@ -43,6 +43,8 @@ type Entity struct {
 	Grouping
 	ID   schema.Pos
 	Size int64
+	// alone, if not 0, is its one address, and its ID is then that of no entity.
+	alone schema.Pos
 }
 
 // Of finds an address's entity.
@@ -52,5 +54,5 @@ func (g Grouping) Of(ctx context.Context, address schema.Pos) (*Entity, error) {
 		return nil, err
 	}
 	sizes, err := g.Sizes(ctx, ids)
-	return &Entity{g, ids[0], sizes[0]}, err
+	return &Entity{Grouping: g, ID: ids[0], Size: sizes[0]}, err
 }

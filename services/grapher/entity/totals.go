@@ -18,6 +18,8 @@ type Totals struct {
 	Transactions   int64
 	First, Last    schema.Pos
 	Payers, Payees Side
+	// Balances is after evenly spaced transactions, the first and the last among them.
+	Balances []graph.Balance
 }
 
 // Side is the neighbours in one direction.
@@ -38,6 +40,7 @@ type Neighbour struct {
 func (h *History) Totals(ctx context.Context, top int) (*Totals, error) {
 	t := &Totals{Transactions: int64(len(h.Txs)), First: h.Txs[0], Last: h.Txs[len(h.Txs)-1]}
 	f := &flows{History: h, payers: neighbours{}, payees: neighbours{}}
+	done := 0
 	for some := range slices.Chunk(h.Txs, txBatch) {
 		txs, err := h.View.Transactions(ctx, some)
 		if err != nil {
@@ -52,7 +55,10 @@ func (h *History) Totals(ctx context.Context, top int) (*Totals, error) {
 			own := h.amounts(&txs[i])
 			gain := own.Received - own.Sent
 			t.Add(schema.Amounts{Received: max(gain, 0), Sent: max(-gain, 0), Earlier: own.Earlier})
-			if gain != 0 && !joined[i] { // nobody can tell who paid whom in a CoinJoin
+			if graph.Charted(done, len(h.Txs)) {
+				t.Balances = append(t.Balances, graph.Balance{Tx: some[i], Sat: t.Balance()})
+			}
+			if done++; gain != 0 && !joined[i] { // nobody can tell who paid whom in a CoinJoin
 				moves = append(moves, move{&txs[i], gain})
 			}
 		}
