@@ -11,7 +11,7 @@ import (
 )
 
 // recentActivity is what can be read while a page loads.
-var recentActivity = entity.Limit{Addresses: 2000, Transactions: 1000, Coins: 20_000}
+var recentActivity = entity.Limit{Addresses: 2000, Transactions: 4000, Coins: 40_000}
 
 // GetActivity implements the RPC.
 func (s *Server) GetActivity(ctx context.Context, req *assayv1.GetActivityRequest) (*assayv1.Activity, error) {

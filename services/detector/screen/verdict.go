@@ -140,7 +140,11 @@ func (r *Result) describe(e *Exposure) string {
 	if e.Hops > 1 {
 		way = fmt.Sprintf("over %d hops", e.Hops)
 	}
-	text := fmt.Sprintf("It %s %s sat (%s%% of all that it %s) %s %s %s", verb, humanize.Comma(e.Value), humanize.FtoaWithDigits(100*r.Share(e), 2), verb, way, preposition, e.Category)
+	share := humanize.FtoaWithDigits(100*r.Share(e), 2)
+	if share == "0" && e.Value > 0 {
+		share = "under 0.01"
+	}
+	text := fmt.Sprintf("It %s %s sat (%s%% of all that it %s) %s %s %s", verb, humanize.Comma(e.Value), share, verb, way, preposition, e.Category)
 	if e.Label != nil && e.Counterparty != nil {
 		text += fmt.Sprintf(": %s, %s", *e.Counterparty, cite(e.Label))
 	}

@@ -13,28 +13,35 @@ import (
 // flowRows is the most boxes on each side of a transaction.
 const flowRows = 8
 
-// coin is an input or an output, whose value is nil if it is unknown.
+// coin is an input or an output.
 type coin struct {
 	address, kind string
-	value         *int64
+	value         int64
 }
 
 // flowPicture draws a transaction between its inputs and its outputs, with their labels if it has AddressLabels.
 func flowPicture(tx *assayv1.Transaction) *picture.Picture {
 	var in, out []coin
-	var paid int64
+	var paid, unknown int64
 	for _, input := range tx.GetInputs() {
-		in = append(in, coin{input.GetAddress(), cmp.Or(input.GetType(), "unknown payer"), input.ValueSat})
+		if input.ValueSat == nil {
+			unknown++
+		} else {
+			in = append(in, coin{input.GetAddress(), input.GetType(), input.GetValueSat()})
+		}
 	}
 	for _, output := range tx.GetOutputs() {
-		out, paid = append(out, coin{output.GetAddress(), output.GetType(), &output.ValueSat}), paid+output.GetValueSat()
+		out, paid = append(out, coin{output.GetAddress(), output.GetType(), output.GetValueSat()}), paid+output.GetValueSat()
 	}
 	if tx.GetCoinbase() {
-		in = []coin{{kind: "mining reward and fees", value: &paid}}
+		in = []coin{{kind: "mining reward and fees", value: paid}}
 	}
 	middle := &picture.Box{Name: words.Short(tx.GetTxid()), Detail: words.ShortBTC(paid), Tip: tx.GetTxid(), Class: "focus", Path: "/tx/" + tx.GetTxid()}
 	labels := labelsByAddress(tx)
 	payers, inward := coinBoxes(in, labels, "input")
+	if unknown > 0 {
+		payers, inward = append(payers, &picture.Box{Name: words.Counted(unknown, "earlier input"), Detail: "unknown value", Class: "folded"}), append(inward, 0)
+	}
 	payees, outward := coinBoxes(out, labels, "output")
 	var flows []picture.Flow
 	for i, box := range payers {
@@ -48,37 +55,33 @@ func flowPicture(tx *assayv1.Transaction) *picture.Picture {
 
 // coinBoxes keeps the coins' order. Of too many it keeps the illicit and the largest, and folds the rest.
 func coinBoxes(coins []coin, labels map[string][]*assayv1.Label, noun string) (boxes []*picture.Box, values []int64) {
-	valueOf := func(c coin) int64 { return *cmp.Or(c.value, new(int64)) }
 	var rest []coin
 	if len(coins) > flowRows {
-		rank := func(c coin) int {
-			return slices.Index([]string{"service", "mixer", "illicit"}, labelClass(labels[c.address])) / 2
+		weight := func(c coin) int64 {
+			if labelClass(labels[c.address]) == "illicit" {
+				return c.value + 1<<60
+			}
+			return c.value
 		}
-		slices.SortStableFunc(coins, func(a, b coin) int { return cmp.Or(rank(b)-rank(a), cmp.Compare(valueOf(b), valueOf(a))) })
+		slices.SortStableFunc(coins, func(a, b coin) int { return cmp.Compare(weight(b), weight(a)) })
 		coins, rest = coins[:flowRows-1], coins[flowRows-1:]
 	}
 	for _, c := range coins {
-		box := &picture.Box{Name: c.kind, Detail: "unknown value"}
+		box := &picture.Box{Name: c.kind}
 		if c.address != "" {
 			box = addressBox(c.address, labels[c.address])
 		}
-		if c.value != nil {
-			box.Detail = words.ShortBTC(*c.value)
-		}
-		boxes, values = append(boxes, box), append(values, valueOf(c))
+		box.Detail = words.ShortBTC(c.value)
+		boxes, values = append(boxes, box), append(values, c.value)
 	}
 	if rest == nil {
 		return boxes, values
 	}
 	var sum int64
 	for _, c := range rest {
-		sum += valueOf(c)
+		sum += c.value
 	}
-	folded := &picture.Box{Name: words.Counted(len(rest), "more "+noun), Detail: words.ShortBTC(sum), Class: "folded"}
-	if slices.ContainsFunc(rest, func(c coin) bool { return c.value == nil }) {
-		folded.Detail = "unknown value"
-	}
-	return append(boxes, folded), append(values, sum)
+	return append(boxes, &picture.Box{Name: words.Counted(len(rest), "more "+noun), Detail: words.ShortBTC(sum), Class: "folded"}), append(values, sum)
 }
 
 // addressBox is named after the address's first label, if it has one.

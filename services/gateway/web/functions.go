@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/url"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -30,12 +31,14 @@ var functions = template.FuncMap{
 	"counted": func(n any, noun string) string {
 		return known(func(n int64) string { return words.Counted(n, noun) })(n)
 	},
-	"percent": func(share float64) string { return humanize.FtoaWithDigits(100*share, digitsOf(share)) + "%" },
+	"percent": percent,
 	"short":   words.Short,
 	// plain goes round users' text, which could else reorder the line that it is in.
 	"plain":    words.PlainLines,
 	"spaced":   strings.NewReplacer("_", " ").Replace,
 	"sentence": sentence,
+	"shell":    words.ShellWord,
+	"pieces":   pieces,
 	"segment":  url.PathEscape,
 	"list":     func(items ...any) []any { return items },
 	"add":      func(a, b any) int64 { return integer(a) + integer(b) },
@@ -59,12 +62,12 @@ func integer(n any) int64 {
 	return reflect.Indirect(reflect.ValueOf(n)).Convert(reflect.TypeFor[int64]()).Int()
 }
 
-// digitsOf keeps a small share from reading as none.
-func digitsOf(share float64) int {
-	if share < 0.001 {
-		return 6
+// percent keeps a small share from reading as none.
+func percent(share float64) string {
+	if share > 0 && share < 0.0005 {
+		return "<0.1%"
 	}
-	return 1
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", 100*share), ".0") + "%"
 }
 
 // sentence makes one of an error's text.
@@ -103,4 +106,22 @@ func flatten(s *structpb.Struct) (all []setting) {
 		}
 	}
 	return all
+}
+
+// piece is some text, and the txid or address that follows it, if one does.
+type piece struct{ Text, Txid, Address string }
+
+var nameInText = regexp.MustCompile(`\b(?:([0-9a-f]{64})|((?:bc|tb|bcrt)1[0-9a-z]{38,}|[123mn][1-9A-HJ-NP-Za-km-z]{25,34}))\b`)
+
+// pieces cuts a sentence of the API's at the names in it, so that they can be links.
+func pieces(text string) (all []piece) {
+	from := 0
+	for _, at := range nameInText.FindAllStringSubmatchIndex(text, -1) {
+		p := piece{Text: text[from:at[0]], Address: text[at[0]:at[1]]}
+		if at[2] >= 0 {
+			p.Txid, p.Address = p.Address, ""
+		}
+		all, from = append(all, p), at[1]
+	}
+	return append(all, piece{Text: text[from:]})
 }

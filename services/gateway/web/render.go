@@ -11,9 +11,11 @@ import (
 )
 
 // templates are parsed on first use, which most commands never make.
-var templates = sync.OnceValue(func() *template.Template {
+var templates = sync.OnceValue(parseTemplates)
+
+func parseTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(functions).ParseFS(files, "templates/*.html"))
-})
+}
 
 type area struct{ Name, Path string }
 
