@@ -10,6 +10,8 @@ import (
 	"embed"
 	"log/slog"
 	"net/http"
+	"net/url"
+	"unicode/utf8"
 
 	"google.golang.org/grpc"
 
@@ -80,6 +82,10 @@ func (a *app) handle(pattern string, serve func(http.ResponseWriter, *request) e
 		r := a.signedIn(raw)
 		if r == nil {
 			a.askToSignIn(w, raw)
+			return
+		}
+		if unescaped, _ := url.QueryUnescape(raw.URL.RequestURI()); !utf8.ValidString(unescaped) {
+			a.fail(w, r, invalid("the URL is not valid text"))
 			return
 		}
 		r.api = assayv1.NewGatewayServiceClient(a.API)
