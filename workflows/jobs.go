@@ -20,6 +20,8 @@ import (
 type Jobs struct {
 	Catalog  *catalog.Catalog
 	Temporal client.Client
+	// Namespace is the client's.
+	Namespace string
 
 	submitting sync.Mutex
 }

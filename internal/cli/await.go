@@ -15,6 +15,7 @@ import (
 	"github.com/assay-btc/assay/internal/datadir"
 	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/progress"
+	"github.com/assay-btc/assay/internal/summary"
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
@@ -112,7 +113,7 @@ func (a *app) track(c call, job *assayv1.Job, seen func(*assayv1.Job, *progress.
 				return nil, err
 			}
 		}
-		if s := currentStage(job); s != nil && (job.Height == nil || s.GetTasks() > 1) {
+		if s := summary.Stage(job); s != nil && (job.Height == nil || s.GetTasks() > 1) {
 			display.Update(s.GetName(), s.GetDone(), s.GetTotal(), s.GetUnit())
 		}
 		switch latest, err := c.GetJob(c.ctx, &assayv1.GetJobRequest{Id: id, WaitMs: trackEveryMs}); {
@@ -143,22 +144,4 @@ func outcome(job *assayv1.Job) error {
 		}
 		return fmt.Errorf("job %s was %s; run the same command to go on from there", job.GetId(), job.GetState())
 	}
-}
-
-// currentStage is the first stage with work left, or nil.
-func currentStage(job *assayv1.Job) *assayv1.Stage {
-	for _, s := range job.GetStages() {
-		if s.GetTasksDone() < s.GetTasks() {
-			return s
-		}
-	}
-	return nil
-}
-
-func atStage(job *assayv1.Job) string {
-	s := currentStage(job)
-	if s == nil {
-		return ""
-	}
-	return fmt.Sprintf(" at %s, with %d of %s done", s.GetName(), s.GetTasksDone(), words.Counted(s.GetTasks(), "task"))
 }

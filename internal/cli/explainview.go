@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/assay-btc/assay/internal/summary"
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/explainer/explain"
@@ -27,11 +28,11 @@ func showExplanation(w io.Writer, why *assayv1.Explanation) {
 	showValues(w, f.GetBase(), f.GetValues(), func(v *assayv1.FeatureValue) string {
 		return words.Plain(v.GetName()) + "\t" + explain.Number(v.FeatureValue)
 	})
-	showQuality(w, f.GetMethod(), f.GetSamplingError(), f.FidelityPlus, f.FidelityMinus)
+	fmt.Fprintln(w, summary.Quality(f.GetMethod(), f.GetSamplingError(), f.FidelityPlus, f.FidelityMinus))
 	if len(e.GetValues()) > 0 {
 		fmt.Fprintln(w, "\nADDS\tEDGE FROM\tTO")
 		showValues(w, e.GetBase(), e.GetValues(), func(v *assayv1.EdgeValue) string { return words.Plain(v.GetFrom()) + "\t" + words.Plain(v.GetTo()) })
-		showQuality(w, e.GetMethod(), e.GetSamplingError(), e.FidelityPlus, e.FidelityMinus)
+		fmt.Fprintln(w, summary.Quality(e.GetMethod(), e.GetSamplingError(), e.FidelityPlus, e.FidelityMinus))
 	}
 }
 
@@ -48,11 +49,6 @@ func showValues[V interface{ GetValue() float64 }](w io.Writer, base float64, va
 	if len(values) > shownValues {
 		fmt.Fprintf(w, "%+.4f\t%s\t\n", rest, words.Counted(len(values)-shownValues, "other"))
 	}
-}
-
-func showQuality(w io.Writer, method string, samplingError float64, plus, minus *float64) {
-	fmt.Fprintf(w, "Method: %s; standard error at most %.2g. Without the top 10 the score moves by %s, and without the weakest 30%% by %s.\n",
-		method, samplingError, figure(plus), figure(minus))
 }
 
 func showSummary(w io.Writer, s *assayv1.ModelExplanation) {

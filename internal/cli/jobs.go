@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/summary"
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
@@ -31,7 +32,7 @@ func (a *app) jobs() *cobra.Command {
 					return err
 				}
 				return table(a, list.GetJobs(), "JOB\tSUBMITTED\tSTATE", func(w io.Writer, j *assayv1.Job) {
-					fmt.Fprintf(w, "%s\t%s\t%s%s\n", j.GetId(), words.When(j.GetSubmitted()), j.GetState(), atStage(j))
+					fmt.Fprintf(w, "%s\t%s\t%s%s\n", j.GetId(), words.When(j.GetSubmitted()), j.GetState(), summary.AtStage(j))
 				})
 			}),
 		},
@@ -39,6 +40,19 @@ func (a *app) jobs() *cobra.Command {
 			Use: "show ID...", Short: "Show jobs' stages and failed tasks", Example: "  assay jobs show scan-3f9a1c0b7e52", Args: cobra.MinimumNArgs(1),
 			RunE: a.calling(embedded.Read, func(c call) error {
 				return each(a, c.args, func(id string) (*assayv1.Job, error) { return c.GetJob(c.ctx, &assayv1.GetJobRequest{Id: id}) }, a.showJob)
+			}),
+		},
+		&cobra.Command{
+			Use: "backlog", Short: "Show the work that waits for each role", Example: "  assay jobs backlog", Args: cobra.NoArgs,
+			RunE: a.calling(embedded.Read, func(c call) error {
+				o, err := c.GetOperations(c.ctx, &assayv1.GetOperationsRequest{})
+				if err != nil {
+					return err
+				}
+				if len(o.GetBacklogs()) == 0 {
+					fmt.Fprintln(a.stderr, "No process is running jobs on this data folder.")
+				}
+				return table(a, o.GetBacklogs(), "ROLE\tTASKS\tWORKERS", showBacklog)
 			}),
 		},
 		&cobra.Command{
@@ -54,6 +68,17 @@ func (a *app) jobs() *cobra.Command {
 				return a.finish(c, job, err)
 			}),
 		}))
+}
+
+func showBacklog(w io.Writer, b *assayv1.Backlog) {
+	switch {
+	case b.Tasks == nil:
+		fmt.Fprintf(w, "%s\t-\t%s did not answer\n", b.GetRole(), b.GetQueue())
+	case b.Workers == nil:
+		fmt.Fprintf(w, "%s\t%d\t-\n", b.GetRole(), b.GetTasks())
+	default:
+		fmt.Fprintf(w, "%s\t%d\t%d\n", b.GetRole(), b.GetTasks(), b.GetWorkers())
+	}
 }
 
 func (a *app) showJob(w io.Writer, j *assayv1.Job) {

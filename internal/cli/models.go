@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/summary"
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
@@ -55,8 +56,8 @@ func (a *app) listModels(list *assayv1.ListModelsResponse, err error) error {
 		return err
 	}
 	return table(a, list.GetModels(), "MODEL\tKIND\tTASK\tDATA\tF1\tMACRO F1\tTRAINED", func(w io.Writer, m *assayv1.Model) {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", modelName(m), m.GetKind(), m.GetTask(), m.GetData().GetSource(),
-			figure(m.GetMetrics().IllicitF1), figure(m.GetMetrics().MacroF1), words.When(m.GetCreated()))
+		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", summary.ModelName(m), m.GetKind(), m.GetTask(), m.GetData().GetSource(),
+			summary.Figure(m.GetMetrics().IllicitF1), summary.Figure(m.GetMetrics().MacroF1), words.When(m.GetCreated()))
 	})
 }
 
@@ -65,7 +66,7 @@ func exportWeights(c call, path string) error {
 	var file []byte
 	for size := int64(1); err == nil && int64(len(file)) < size; {
 		var piece *assayv1.Weights
-		piece, err = c.GetWeights(c.ctx, &assayv1.GetWeightsRequest{Model: modelName(m), Offset: int64(len(file))})
+		piece, err = c.GetWeights(c.ctx, &assayv1.GetWeightsRequest{Model: summary.ModelName(m), Offset: int64(len(file))})
 		file, size = append(file, piece.GetData()...), piece.GetSize()
 	}
 	if err != nil {

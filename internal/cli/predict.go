@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/summary"
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/addresses"
@@ -84,7 +85,7 @@ func (a *app) pinModel(c call, name string, files *assayv1.Files, ids []string) 
 	if slices.Contains(m.GetRequest().GetFeatures(), addresses.Graph) {
 		fmt.Fprintln(a.stderr, "This model reads measures of the whole graph. Unless a server has them already, that takes a while.")
 	}
-	return modelName(m), files, err
+	return summary.ModelName(m), files, err
 }
 
 const txidLength = 64

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/summary"
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
@@ -26,7 +27,7 @@ func (a *app) status() *cobra.Command {
 
 func showStatus(w io.Writer, s *assayv1.Status) {
 	if job := s.GetJob(); job != nil {
-		fmt.Fprintf(w, "Job\t%s is %s%s\n", job.GetId(), job.GetState(), atStage(job))
+		fmt.Fprintf(w, "Job\t%s is %s%s\n", job.GetId(), job.GetState(), summary.AtStage(job))
 	}
 	if s.Height == nil {
 		fmt.Fprintln(w, "Graph\tnone until that job ends")

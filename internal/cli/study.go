@@ -9,8 +9,10 @@ import (
 	"regexp"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/summary"
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer"
@@ -96,15 +98,15 @@ func (a *app) printStudy(c call, id, out string) error {
 	}
 	switch r := s.GetResult().(type) {
 	case *assayv1.Study_Features:
-		err = printer(a, showFeatureStudy)(r.Features)
+		err = printResult(a, s, r.Features)
 	case *assayv1.Study_Measures:
-		err = printer(a, showMeasureStudy)(r.Measures)
+		err = printResult(a, s, r.Measures)
 	case *assayv1.Study_Network:
-		err = printer(a, showNetworkStudy)(r.Network)
+		err = printResult(a, s, r.Network)
 	case *assayv1.Study_Nonces:
-		err = printer(a, showNonceStudy)(r.Nonces)
+		err = printResult(a, s, r.Nonces)
 	case *assayv1.Study_Outliers:
-		err = printer(a, showOutlierStudy)(r.Outliers)
+		err = printResult(a, s, r.Outliers)
 	}
 	if err = errors.Join(err, a.out.Flush()); err != nil {
 		return err
@@ -127,6 +129,13 @@ func (a *app) printStudy(c call, id, out string) error {
 		fmt.Fprintf(a.stderr, "Wrote %s in %s.\n", words.Counted(len(s.GetFiles()), "file"), words.Plain(out))
 	}
 	return err
+}
+
+func printResult[M proto.Message](a *app, s *assayv1.Study, result M) error {
+	return printer(a, func(w io.Writer, _ M) {
+		showParts(w, summary.Study(s)...)
+		showOutliers(w, s.GetOutliers())
+	})(result)
 }
 
 // download leaves the whole file, or none.

@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -29,8 +26,4 @@ func (a *app) studyFeatures() *cobra.Command {
 		}
 		return nil
 	})
-}
-
-func showFeatureStudy(w io.Writer, s *assayv1.FeatureStudy) {
-	fmt.Fprintf(w, "%s of %s, with %s each.\n", words.Counted(s.GetRows(), "row"), s.GetOf(), words.Counted(len(s.GetColumns()), "feature"))
 }

@@ -2,11 +2,9 @@ package cli
 
 import (
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -33,35 +31,4 @@ func (a *app) studyNetwork() *cobra.Command {
 		}
 		return nil
 	})
-}
-
-func showNetworkStudy(w io.Writer, s *assayv1.NetworkStudy) {
-	fmt.Fprintf(w, "Blocks %s to %s: %s, %s\n\nTAINT\tSEEDED\tUNSPENT\tIN FEES\tTRANSACTIONS\n",
-		words.Count(s.GetFrom()), words.Count(s.GetTo()), words.Counted(s.GetTransactions(), "transaction"), words.Counted(s.GetEdges(), "edge"))
-	for _, t := range s.GetTaints() {
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\n", t.GetName(), words.BTC(t.GetSeededSat()), words.BTC(t.GetUnspentSat()), words.BTC(t.GetFeesSat()), words.Count(t.GetTransactions()))
-	}
-	fmt.Fprint(w, "\nPERIOD\tNETWORK\tNODES\tDENSITY\tDIAMETER\tCLUSTERING\tCORRELATION\tGINI: IN\tOUT\tAMOUNT")
-	for _, t := range s.GetTaints() {
-		fmt.Fprint(w, "\t", t.GetName())
-	}
-	for _, p := range s.GetPeriods() {
-		for _, m := range p.GetNetworks() {
-			fmt.Fprintf(w, "\n%s\t%s\t%s", p.GetPeriod(), m.GetName(), words.Count(int64(m.GetNodes()+0.5)))
-			taints := []*float64{m.GiniTaintP, m.GiniTaintZ}
-			if len(s.GetTaints()) == 1 {
-				taints = []*float64{m.GiniTaintSeeds}
-			}
-			for _, value := range append([]*float64{m.Density, m.Diameter, m.Clustering, m.DegreeCorrelation, m.GiniInDegree, m.GiniOutDegree, m.GiniAmount}, taints...) {
-				if value == nil {
-					fmt.Fprint(w, "\t-")
-				} else {
-					fmt.Fprintf(w, "\t%.4g", *value)
-				}
-			}
-		}
-	}
-	if fmt.Fprintln(w); s.Warning != nil {
-		fmt.Fprintf(w, "\n%s\n", s.GetWarning())
-	}
 }

@@ -21,32 +21,10 @@ func (a *app) studyOutliers() *cobra.Command {
 	}, new(assayv1.StudyRequest), nil)
 }
 
-func showOutlierStudy(w io.Writer, s *assayv1.OutlierStudy) {
-	fmt.Fprintf(w, "Payments between entities in blocks %d to %d: %s\n", s.GetFrom(), s.GetTo(), words.Count(s.GetPayments()))
-	fmt.Fprintf(w, "Left out: %s, and %s with an unknown input\n", words.Counted(s.GetCoinjoins(), "CoinJoin"), words.Counted(s.GetUnknownSenders(), "transaction"))
-	if s.GetSampled() == 0 {
-		fmt.Fprintln(w, "That is too few payments to tell which are odd.")
-		return
-	}
-	fmt.Fprintf(w, "Clustered: %s of them, in %s that hold %.0f%% of the variance of %d columns\n\n",
-		words.Count(s.GetSampled()), words.Counted(s.GetComponents(), "component"), 100*s.GetVariance(), len(s.GetColumns()))
-	rows := columns(w)
-	fmt.Fprintln(rows, "METHOD\tK\tCENTRES\tMEAN DISTANCE\tROC AUC")
-	for _, q := range s.GetQuality() {
-		auc := "-"
-		if q.RocAuc != nil {
-			auc = fmt.Sprintf("%.3f", q.GetRocAuc())
-		}
-		if q.GetK() == s.GetK() {
-			fmt.Fprintf(rows, "%s\t%d\t%d\t%.2f\t%s\n", q.GetMethod(), q.GetK(), q.GetCentres(), q.GetMeanDistance(), auc)
-		}
-	}
-	rows.Flush()
+func showOutliers(w io.Writer, s *assayv1.OutlierStudy) {
 	if len(s.GetOutliers()) == 0 {
-		fmt.Fprintln(w, "\nNo payment stands out.")
 		return
 	}
-	fmt.Fprintf(w, "\nFarthest from a centre of %s, where the mean is %.1f:\n", s.GetMethod(), s.GetMeanDistance())
 	for _, o := range s.GetOutliers()[:min(outliersShown, len(s.GetOutliers()))] {
 		fmt.Fprintf(w, "%s  block %d\n", o.GetTxid(), o.GetHeight())
 		showOutlier(w, o)

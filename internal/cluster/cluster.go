@@ -133,7 +133,8 @@ func (p *process) start(ctx context.Context, listener net.Listener) error {
 		config.Audit = rpc.NewAudit(p.Audit)
 		p.Site.Secret = p.ClusterToken // so that any gateway knows a session
 		p.closers.Then(relaystore.Expire(ctx, b.Catalog, b.Log))
-		g := &gateway.Server{Catalog: b.Catalog, Shards: b.Shards, Paths: p.Paths, Jobs: &workflows.Jobs{Catalog: b.Catalog, Temporal: b.Temporal}}
+		jobs := &workflows.Jobs{Catalog: b.Catalog, Temporal: b.Temporal, Namespace: cmp.Or(p.TemporalNamespace, client.DefaultNamespace)}
+		g := &gateway.Server{Catalog: b.Catalog, Shards: b.Shards, Paths: p.Paths, Jobs: jobs, Queue: b.Queue}
 		stop, err := b.ServeGateway(ctx, g, config, p.Site, listener)
 		if err == nil {
 			p.closers.Add(stop)

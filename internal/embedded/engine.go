@@ -33,7 +33,7 @@ func (n *Node) startEngine(ctx context.Context, mode Mode, server *grpc.Server, 
 	}
 	n.closers.Add(temporal.Close)
 	b.Temporal = temporal.Client()
-	if n.gateway.Jobs = (&workflows.Jobs{Catalog: b.Catalog, Temporal: b.Temporal}); mode >= Host {
+	if n.gateway.Jobs = (&workflows.Jobs{Catalog: b.Catalog, Temporal: b.Temporal, Namespace: temporald.Namespace}); mode >= Host {
 		n.gateway.OnlyFor = ""
 	}
 	if mode != Serve {
@@ -44,6 +44,7 @@ func (n *Node) startEngine(ctx context.Context, mode Mode, server *grpc.Server, 
 	if b.Queue, err = queue.Open(ctx, n.js, 1, taskDeadline); err != nil {
 		return err
 	}
+	n.gateway.Queue = b.Queue
 	for _, role := range queue.Roles {
 		n.closers.Then(b.StartPool(role, roles.Pace{Slots: runtime.GOMAXPROCS(0), Tries: 3, Backoff: 200 * time.Millisecond}))
 	}
@@ -70,7 +71,7 @@ func (n *Node) startEngine(ctx context.Context, mode Mode, server *grpc.Server, 
 // must be in Serve mode.
 func (n *Node) Publish(ctx context.Context, listener net.Listener, config rpc.Config, site web.Site, paths gateway.Paths) error {
 	config.Audit = n.audit
-	public := &gateway.Server{Catalog: n.backends.Catalog, Shards: n.backends.Shards, Jobs: n.gateway.Jobs, Paths: paths}
+	public := &gateway.Server{Catalog: n.backends.Catalog, Shards: n.backends.Shards, Jobs: n.gateway.Jobs, Queue: n.backends.Queue, Paths: paths}
 	stop, err := n.backends.ServeGateway(ctx, public, config, site, listener)
 	if err == nil {
 		n.closers.Add(stop)

@@ -60,6 +60,17 @@ func Stranger(log *slog.Logger, audit *Audit, peer, method string) {
 	}
 }
 
+var errUnaudited = status.Error(codes.Internal, "the audit log cannot be written, so the answer is withheld")
+
+// Visit records a known caller's request that is no call of the API. The audit log may be nil.
+func (a *Audit) Visit(caller Caller, peer, method string, code codes.Code) error {
+	line := auditLine{Time: time.Now().UTC(), Caller: caller.Name, Role: caller.Role.String(), Peer: peer, Method: fmt.Sprintf("%.300s", method), Code: code.String()}
+	if a != nil && a.write(line) != nil {
+		return errUnaudited
+	}
+	return nil
+}
+
 func (c *Config) audit(ctx context.Context, req any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
 	if c.Audit == nil || !isPublic(info.FullMethod) {
 		return handle(ctx, req)
@@ -83,7 +94,7 @@ func (c *Config) audit(ctx context.Context, req any, info *grpc.UnaryServerInfo,
 	line.Code = status.Code(err).String()
 	// A command on the data folder could as well edit the log, and must work on a full disk.
 	if problem := c.Audit.write(line); problem != nil && !caller.Local {
-		return nil, status.Error(codes.Internal, "the audit log cannot be written, so the answer is withheld")
+		return nil, errUnaudited
 	}
 	return answer, err
 }

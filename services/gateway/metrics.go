@@ -11,10 +11,10 @@ import (
 )
 
 // Metrics describes the whole system. What cannot be read is left out.
-func (s *Server) Metrics(tasks *queue.Queue) telemetry.Gauges {
+func (s *Server) Metrics() telemetry.Gauges {
 	return func(ctx context.Context, report telemetry.Report) {
 		for _, role := range queue.Roles {
-			if backlog, err := tasks.Backlog(ctx, role); err == nil {
+			if backlog, err := s.Queue.Backlog(ctx, role); err == nil {
 				report("assay_queue_backlog", "Tasks that are queued or running.", float64(backlog), "role", string(role))
 			}
 		}

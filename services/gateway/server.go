@@ -17,6 +17,7 @@ import (
 	"github.com/assay-btc/assay/internal/labels/store"
 	"github.com/assay-btc/assay/internal/memo"
 	"github.com/assay-btc/assay/internal/network"
+	"github.com/assay-btc/assay/internal/queue"
 	relaystore "github.com/assay-btc/assay/internal/relays/store"
 	"github.com/assay-btc/assay/internal/settings"
 	"github.com/assay-btc/assay/internal/shards"
@@ -34,8 +35,9 @@ type Server struct {
 	Catalog *catalog.Catalog
 	Shards  shards.Pool
 	Paths   Paths
-	// Jobs is nil in a process that only answers queries.
-	Jobs *workflows.Jobs
+	// Jobs and Queue are nil in a process that only answers queries.
+	Jobs  *workflows.Jobs
+	Queue *queue.Queue
 	// OnlyFor, if not empty, is the one caller whose jobs this process runs.
 	OnlyFor string
 

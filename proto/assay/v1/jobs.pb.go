@@ -40,6 +40,7 @@ type ScanRequest struct {
 	Settings map[string]string `protobuf:"bytes,8,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Marks a trial, such as the demo. It cannot change a graph of another
 	// source, and a scan of another source replaces it without a rescan.
+	// A later scan of the trial's own source is a trial too.
 	Disposable bool `protobuf:"varint,9,opt,name=disposable,proto3" json:"disposable,omitempty"`
 	// Goes on adding the source's new blocks until the job is cancelled. It ends
 	// an earlier job that follows.

@@ -22,7 +22,9 @@ const (
 )
 
 type GetOperationsRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Leaves out the backlogs, which take up to 3 seconds while a queue is away.
+	SourcesOnly   bool `protobuf:"varint,1,opt,name=sources_only,json=sourcesOnly,proto3" json:"sources_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,8 +59,19 @@ func (*GetOperationsRequest) Descriptor() ([]byte, []int) {
 	return file_assay_v1_operations_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *GetOperationsRequest) GetSourcesOnly() bool {
+	if x != nil {
+		return x.SourcesOnly
+	}
+	return false
+}
+
 type Operations struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty on a data folder that no process is running jobs on.
+	Backlogs []*Backlog `protobuf:"bytes,1,rep,name=backlogs,proto3" json:"backlogs,omitempty"`
+	// The names that a scan may give as its source. Only an operator gets them.
+	Sources       []string `protobuf:"bytes,2,rep,name=sources,proto3" json:"sources,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -93,14 +106,111 @@ func (*Operations) Descriptor() ([]byte, []int) {
 	return file_assay_v1_operations_proto_rawDescGZIP(), []int{1}
 }
 
+func (x *Operations) GetBacklogs() []*Backlog {
+	if x != nil {
+		return x.Backlogs
+	}
+	return nil
+}
+
+func (x *Operations) GetSources() []string {
+	if x != nil {
+		return x.Sources
+	}
+	return nil
+}
+
+// The work that waits for one role.
+type Backlog struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Role  string                 `protobuf:"bytes,1,opt,name=role,proto3" json:"role,omitempty"`
+	// Those that are queued and, for parsers and graphers, those that are running. Null if the queue did not answer.
+	Tasks *int64 `protobuf:"varint,2,opt,name=tasks,proto3,oneof" json:"tasks,omitempty"`
+	// The processes that asked for work in the last five minutes. Null for parsers and graphers.
+	Workers *int32 `protobuf:"varint,3,opt,name=workers,proto3,oneof" json:"workers,omitempty"`
+	// Which holds it: NATS or Temporal.
+	Queue         string `protobuf:"bytes,4,opt,name=queue,proto3" json:"queue,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Backlog) Reset() {
+	*x = Backlog{}
+	mi := &file_assay_v1_operations_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Backlog) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Backlog) ProtoMessage() {}
+
+func (x *Backlog) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_operations_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Backlog.ProtoReflect.Descriptor instead.
+func (*Backlog) Descriptor() ([]byte, []int) {
+	return file_assay_v1_operations_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Backlog) GetRole() string {
+	if x != nil {
+		return x.Role
+	}
+	return ""
+}
+
+func (x *Backlog) GetTasks() int64 {
+	if x != nil && x.Tasks != nil {
+		return *x.Tasks
+	}
+	return 0
+}
+
+func (x *Backlog) GetWorkers() int32 {
+	if x != nil && x.Workers != nil {
+		return *x.Workers
+	}
+	return 0
+}
+
+func (x *Backlog) GetQueue() string {
+	if x != nil {
+		return x.Queue
+	}
+	return ""
+}
+
 var File_assay_v1_operations_proto protoreflect.FileDescriptor
 
 const file_assay_v1_operations_proto_rawDesc = "" +
 	"\n" +
-	"\x19assay/v1/operations.proto\x12\bassay.v1\"\x16\n" +
-	"\x14GetOperationsRequest\"\f\n" +
+	"\x19assay/v1/operations.proto\x12\bassay.v1\"9\n" +
+	"\x14GetOperationsRequest\x12!\n" +
+	"\fsources_only\x18\x01 \x01(\bR\vsourcesOnly\"U\n" +
 	"\n" +
-	"OperationsB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"Operations\x12-\n" +
+	"\bbacklogs\x18\x01 \x03(\v2\x11.assay.v1.BacklogR\bbacklogs\x12\x18\n" +
+	"\asources\x18\x02 \x03(\tR\asources\"\x83\x01\n" +
+	"\aBacklog\x12\x12\n" +
+	"\x04role\x18\x01 \x01(\tR\x04role\x12\x19\n" +
+	"\x05tasks\x18\x02 \x01(\x03H\x00R\x05tasks\x88\x01\x01\x12\x1d\n" +
+	"\aworkers\x18\x03 \x01(\x05H\x01R\aworkers\x88\x01\x01\x12\x14\n" +
+	"\x05queue\x18\x04 \x01(\tR\x05queueB\b\n" +
+	"\x06_tasksB\n" +
+	"\n" +
+	"\b_workersB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_operations_proto_rawDescOnce sync.Once
@@ -114,17 +224,19 @@ func file_assay_v1_operations_proto_rawDescGZIP() []byte {
 	return file_assay_v1_operations_proto_rawDescData
 }
 
-var file_assay_v1_operations_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_assay_v1_operations_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_assay_v1_operations_proto_goTypes = []any{
 	(*GetOperationsRequest)(nil), // 0: assay.v1.GetOperationsRequest
 	(*Operations)(nil),           // 1: assay.v1.Operations
+	(*Backlog)(nil),              // 2: assay.v1.Backlog
 }
 var file_assay_v1_operations_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	2, // 0: assay.v1.Operations.backlogs:type_name -> assay.v1.Backlog
+	1, // [1:1] is the sub-list for method output_type
+	1, // [1:1] is the sub-list for method input_type
+	1, // [1:1] is the sub-list for extension type_name
+	1, // [1:1] is the sub-list for extension extendee
+	0, // [0:1] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_operations_proto_init() }
@@ -132,13 +244,14 @@ func file_assay_v1_operations_proto_init() {
 	if File_assay_v1_operations_proto != nil {
 		return
 	}
+	file_assay_v1_operations_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_operations_proto_rawDesc), len(file_assay_v1_operations_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

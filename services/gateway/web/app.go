@@ -37,11 +37,13 @@ type Site struct {
 type Config struct {
 	Site
 	// API has no token of its own, and REST is the handler of /v1/.
-	API    grpc.ClientConnInterface
-	REST   http.Handler
-	Tokens rpc.Tokens
-	Log    *slog.Logger
-	Audit  *rpc.Audit
+	API  grpc.ClientConnInterface
+	REST http.Handler
+	// Temporal, if set, is the handler of /temporal/.
+	Temporal http.Handler
+	Tokens   rpc.Tokens
+	Log      *slog.Logger
+	Audit    *rpc.Audit
 }
 
 type app struct {

@@ -17,6 +17,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/assay-btc/assay/internal/chart"
+	"github.com/assay-btc/assay/internal/summary"
 	"github.com/assay-btc/assay/internal/words"
 )
 
@@ -32,6 +33,7 @@ var functions = template.FuncMap{
 		return known(func(n int64) string { return words.Counted(n, noun) })(n)
 	},
 	"percent": percent,
+	"measure": summary.Figure,
 	"short":   words.Short,
 	// plain goes round users' text, which could else reorder the line that it is in.
 	"plain":    words.PlainLines,

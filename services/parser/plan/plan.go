@@ -64,6 +64,8 @@ func Make(ctx context.Context, req Request, v *graph.View, pending *build.Build,
 			return nil, fmt.Errorf("this store has a graph of %s; %w", v.Source.Path, ErrOccupied)
 		}
 		req.Rescan = req.Rescan || v.Source.Disposable
+	} else if v.Source.Disposable {
+		req.Disposable = true // else the demo's graph would lose its labels, and pass for a real one
 	}
 	generation, err := req.generation(v.Manifest)
 	if err != nil {
