@@ -71,7 +71,7 @@ func (v visitor) page(path string) answer {
 	v.TB.Helper()
 	a := v.get(path)
 	require.Equal(v.TB, http.StatusOK, a.Status, "%s: %s", path, a.says())
-	for _, panel := range a.Find("[data-panel]").EachIter() {
+	for _, panel := range a.Find(`[data-panel^="/"]`).EachIter() {
 		html, err := v.page(panel.AttrOr("data-panel", "")).Find("body").Html()
 		require.NoError(v.TB, err)
 		panel.SetHtml(html)

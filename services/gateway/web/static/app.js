@@ -73,7 +73,7 @@ function say(panel, className, textContent) {
 /** @param {ParentNode} within */
 function loadAll(within) {
   for (const panel of within.querySelectorAll("[data-panel]")) {
-    if (panel instanceof HTMLElement) void load(panel);
+    if (panel instanceof HTMLElement && panel.dataset.panel) void load(panel); // one with no URL waits for a button
   }
 }
 
