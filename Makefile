@@ -5,8 +5,10 @@ export CGO_ENABLED := 0
 MODULES = $(shell go list -m -f '{{.Dir}}')
 PACKAGES = $(addsuffix /...,$(shell go list -m))
 KERNELS = ../services/trainer/nn/kernel/generated_amd64
+STATIC = services/gateway/web/static
+NODE_MODULES = tools/scripts/node_modules
 
-.PHONY: build test generate lint vet
+.PHONY: build test generate lint vet scripts
 
 build:
 	go build -o bin/assay ./cmd/assay
@@ -27,6 +29,16 @@ lint: bin/buf bin/golangci-lint
 
 vet:
 	go vet $(PACKAGES)
+
+# Checks the web app's scripts, and that the library beside them is the locked package's.
+scripts: $(NODE_MODULES)/.package-lock.json
+	cmp $(NODE_MODULES)/cytoscape/dist/cytoscape.esm.min.mjs $(STATIC)/vendor/cytoscape.js
+	cmp $(NODE_MODULES)/cytoscape/LICENSE $(STATIC)/vendor/cytoscape.LICENSE
+	$(NODE_MODULES)/.bin/tsc --project tools/scripts
+	$(NODE_MODULES)/.bin/eslint --config tools/scripts/eslint.config.js --max-warnings 0 $(STATIC)
+
+$(NODE_MODULES)/.package-lock.json: tools/scripts/package-lock.json
+	cd tools/scripts && npm ci --ignore-scripts --no-audit --no-fund
 
 # The tools have a module of their own, outside go.work, because they need newer
 # libraries than the Temporal server compiles with.

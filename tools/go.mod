@@ -13,6 +13,8 @@ tool (
 
 require github.com/mmcloughlin/avo v0.6.0
 
+ignore ./scripts
+
 require (
 	4d63.com/gocheckcompilerdirectives v1.4.0 // indirect
 	4d63.com/gochecknoglobals v0.2.2 // indirect

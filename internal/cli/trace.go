@@ -65,6 +65,7 @@ func addTrace(flags *pflag.FlagSet, req *assayv1.TraceRequest) func(start string
 	req.Limits = addLimits(flags)
 	priceFile := addPrices(flags)
 	flags.BoolVar(&req.Backward, "backward", false, "follow the funds to where they came from")
+	flags.StringSliceVar(&req.Via, "via", nil, "cross only the transactions with these `txids`")
 	return func(start string) (err error) {
 		req.Start = start
 		if _, _, err := gateway.CheckLimits(req.GetLimits()); err != nil || req.Validate() != nil {

@@ -36,6 +36,9 @@ func (e *exporter) trace(ctx context.Context) (*exportedTrace, error) {
 		if err != nil {
 			return nil, err
 		}
+		if options.Gate, err = e.via(ctx, req.GetVia()); err != nil {
+			return nil, err
+		}
 		if t.Traced, err = export.Trace(ctx, t.ground, starts, options); err != nil {
 			return nil, err
 		}

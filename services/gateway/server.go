@@ -11,6 +11,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/assay-btc/assay/internal/cases"
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/labels"
@@ -45,6 +46,7 @@ type Server struct {
 	exporting  atomic.Pointer[exportedGraph]
 	models     atomic.Pointer[trainer.Server]
 	studyStore memo.Cache[struct{}, *study.Store]
+	caseStore  memo.Cache[struct{}, *cases.Store]
 	labelStore memo.Cache[struct{}, *store.Store]
 	reconciler atomic.Pointer[watch.Reconciler]
 	relayIndex relaystore.Index

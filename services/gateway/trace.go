@@ -58,6 +58,9 @@ func (s *Server) Trace(ctx context.Context, req *assayv1.TraceRequest) (*assayv1
 		if err != nil {
 			return nil, err
 		}
+		if options.Gate, err = q.via(ctx, req.GetVia()); err != nil {
+			return nil, err
+		}
 		result, err := g.Trace(ctx, starts, options)
 		if err != nil {
 			return nil, err

@@ -55,3 +55,27 @@ func received(ctx context.Context, g *trace.Ground, addresses []schema.Pos, peri
 	}
 	return g.Received(ctx, addresses, txs)
 }
+
+// via gives the gate that lets a trace through some transactions alone, or nil if none is named.
+func (q *query) via(ctx context.Context, txids []string) (gate func(*schema.Transaction, []trace.Coin) trace.Reason, err error) {
+	if len(txids) == 0 {
+		return nil, nil
+	}
+	ids := make([]schema.Hash, len(txids))
+	for i, txid := range txids {
+		if ids[i], err = parseHash(txid, "a txid"); err != nil {
+			return nil, err
+		}
+	}
+	found, err := q.FindTxs(ctx, ids)
+	if i := slices.Index(found, graph.None); i >= 0 && err == nil {
+		return nil, q.notFound("transaction " + ids[i].String())
+	}
+	slices.Sort(found)
+	return func(tx *schema.Transaction, _ []trace.Coin) trace.Reason {
+		if _, named := slices.BinarySearch(found, tx.Pos); named {
+			return 0
+		}
+		return trace.NotFollowed
+	}, err
+}

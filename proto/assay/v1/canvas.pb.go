@@ -22,7 +22,21 @@ const (
 )
 
 type DrawTraceRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// TXID:VOUT, a txid or an address, as in a trace.
+	Start    string `protobuf:"bytes,1,opt,name=start,proto3" json:"start,omitempty"`
+	Backward bool   `protobuf:"varint,2,opt,name=backward,proto3" json:"backward,omitempty"`
+	// Here hops is how far the start is followed before any step, and max_outputs is
+	// how many outputs the start, or one step, may add: 300 if 0, and at most 10,000.
+	Limits *TraceLimits `protobuf:"bytes,3,opt,name=limits,proto3" json:"limits,omitempty"`
+	// At most 300, in the order in which they were taken.
+	Steps []*DrawStep `protobuf:"bytes,4,rep,name=steps,proto3" json:"steps,omitempty"`
+	// Folds nothing.
+	Unfolded bool `protobuf:"varint,5,opt,name=unfolded,proto3" json:"unfolded,omitempty"`
+	// Nodes to leave out of folds.
+	Keep []string `protobuf:"bytes,6,rep,name=keep,proto3" json:"keep,omitempty"`
+	// Also gives each strand's flows and command.
+	Flows         bool `protobuf:"varint,7,opt,name=flows,proto3" json:"flows,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,15 +71,134 @@ func (*DrawTraceRequest) Descriptor() ([]byte, []int) {
 	return file_assay_v1_canvas_proto_rawDescGZIP(), []int{0}
 }
 
+func (x *DrawTraceRequest) GetStart() string {
+	if x != nil {
+		return x.Start
+	}
+	return ""
+}
+
+func (x *DrawTraceRequest) GetBackward() bool {
+	if x != nil {
+		return x.Backward
+	}
+	return false
+}
+
+func (x *DrawTraceRequest) GetLimits() *TraceLimits {
+	if x != nil {
+		return x.Limits
+	}
+	return nil
+}
+
+func (x *DrawTraceRequest) GetSteps() []*DrawStep {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+func (x *DrawTraceRequest) GetUnfolded() bool {
+	if x != nil {
+		return x.Unfolded
+	}
+	return false
+}
+
+func (x *DrawTraceRequest) GetKeep() []string {
+	if x != nil {
+		return x.Keep
+	}
+	return nil
+}
+
+func (x *DrawTraceRequest) GetFlows() bool {
+	if x != nil {
+		return x.Flows
+	}
+	return false
+}
+
+type DrawStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// forward or backward (one hop), forward-all or backward-all (to the ends), pick, remove or unfold.
+	Action string `protobuf:"bytes,1,opt,name=action,proto3" json:"action,omitempty"`
+	// A node's id. For a pick, the candidate's TXID:VOUT.
+	Node string `protobuf:"bytes,2,opt,name=node,proto3" json:"node,omitempty"`
+	// For a pick, the id of the mixer's node.
+	Mixer         string `protobuf:"bytes,3,opt,name=mixer,proto3" json:"mixer,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DrawStep) Reset() {
+	*x = DrawStep{}
+	mi := &file_assay_v1_canvas_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DrawStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DrawStep) ProtoMessage() {}
+
+func (x *DrawStep) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_canvas_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DrawStep.ProtoReflect.Descriptor instead.
+func (*DrawStep) Descriptor() ([]byte, []int) {
+	return file_assay_v1_canvas_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *DrawStep) GetAction() string {
+	if x != nil {
+		return x.Action
+	}
+	return ""
+}
+
+func (x *DrawStep) GetNode() string {
+	if x != nil {
+		return x.Node
+	}
+	return ""
+}
+
+func (x *DrawStep) GetMixer() string {
+	if x != nil {
+		return x.Mixer
+	}
+	return ""
+}
+
 type Drawing struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Nodes   []*DrawnNode           `protobuf:"bytes,1,rep,name=nodes,proto3" json:"nodes,omitempty"`
+	Edges   []*DrawnEdge           `protobuf:"bytes,2,rep,name=edges,proto3" json:"edges,omitempty"`
+	Strands []*Strand              `protobuf:"bytes,3,rep,name=strands,proto3" json:"strands,omitempty"`
+	// What the reader must know: limits that were met, steps that no longer apply, gaps in the graph.
+	Cautions      []string `protobuf:"bytes,4,rep,name=cautions,proto3" json:"cautions,omitempty"`
+	Basis         *Basis   `protobuf:"bytes,5,opt,name=basis,proto3" json:"basis,omitempty"`
+	TipHash       string   `protobuf:"bytes,6,opt,name=tip_hash,json=tipHash,proto3" json:"tip_hash,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Drawing) Reset() {
 	*x = Drawing{}
-	mi := &file_assay_v1_canvas_proto_msgTypes[1]
+	mi := &file_assay_v1_canvas_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -77,7 +210,7 @@ func (x *Drawing) String() string {
 func (*Drawing) ProtoMessage() {}
 
 func (x *Drawing) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_canvas_proto_msgTypes[1]
+	mi := &file_assay_v1_canvas_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -90,16 +223,733 @@ func (x *Drawing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Drawing.ProtoReflect.Descriptor instead.
 func (*Drawing) Descriptor() ([]byte, []int) {
-	return file_assay_v1_canvas_proto_rawDescGZIP(), []int{1}
+	return file_assay_v1_canvas_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Drawing) GetNodes() []*DrawnNode {
+	if x != nil {
+		return x.Nodes
+	}
+	return nil
+}
+
+func (x *Drawing) GetEdges() []*DrawnEdge {
+	if x != nil {
+		return x.Edges
+	}
+	return nil
+}
+
+func (x *Drawing) GetStrands() []*Strand {
+	if x != nil {
+		return x.Strands
+	}
+	return nil
+}
+
+func (x *Drawing) GetCautions() []string {
+	if x != nil {
+		return x.Cautions
+	}
+	return nil
+}
+
+func (x *Drawing) GetBasis() *Basis {
+	if x != nil {
+		return x.Basis
+	}
+	return nil
+}
+
+func (x *Drawing) GetTipHash() string {
+	if x != nil {
+		return x.TipHash
+	}
+	return ""
+}
+
+// One trace within a drawing. The amounts of different strands are never added up.
+type Strand struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Start    string                 `protobuf:"bytes,1,opt,name=start,proto3" json:"start,omitempty"`
+	Backward bool                   `protobuf:"varint,2,opt,name=backward,proto3" json:"backward,omitempty"`
+	// If the start is a guess, the mixer's node at which it was picked.
+	PickedAt *string       `protobuf:"bytes,3,opt,name=picked_at,json=pickedAt,proto3,oneof" json:"picked_at,omitempty"`
+	Summary  *TraceSummary `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
+	// Every output that it reached, in the chain's order, folded and removed ones too.
+	Flows []*TracedOutput `protobuf:"bytes,5,rep,name=flows,proto3" json:"flows,omitempty"`
+	// The `assay trace` command that gives the same amounts. Empty if nothing has been followed.
+	Command       string `protobuf:"bytes,6,opt,name=command,proto3" json:"command,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Strand) Reset() {
+	*x = Strand{}
+	mi := &file_assay_v1_canvas_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Strand) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Strand) ProtoMessage() {}
+
+func (x *Strand) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_canvas_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Strand.ProtoReflect.Descriptor instead.
+func (*Strand) Descriptor() ([]byte, []int) {
+	return file_assay_v1_canvas_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Strand) GetStart() string {
+	if x != nil {
+		return x.Start
+	}
+	return ""
+}
+
+func (x *Strand) GetBackward() bool {
+	if x != nil {
+		return x.Backward
+	}
+	return false
+}
+
+func (x *Strand) GetPickedAt() string {
+	if x != nil && x.PickedAt != nil {
+		return *x.PickedAt
+	}
+	return ""
+}
+
+func (x *Strand) GetSummary() *TraceSummary {
+	if x != nil {
+		return x.Summary
+	}
+	return nil
+}
+
+func (x *Strand) GetFlows() []*TracedOutput {
+	if x != nil {
+		return x.Flows
+	}
+	return nil
+}
+
+func (x *Strand) GetCommand() string {
+	if x != nil {
+		return x.Command
+	}
+	return ""
+}
+
+type TracedOutput struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Txid    string                 `protobuf:"bytes,1,opt,name=txid,proto3" json:"txid,omitempty"`
+	Vout    uint32                 `protobuf:"varint,2,opt,name=vout,proto3" json:"vout,omitempty"`
+	Address *string                `protobuf:"bytes,3,opt,name=address,proto3,oneof" json:"address,omitempty"`
+	// Null if it lies before the graph and is unknown.
+	ValueSat *int64 `protobuf:"varint,4,opt,name=value_sat,json=valueSat,proto3,oneof" json:"value_sat,omitempty"`
+	TaintSat int64  `protobuf:"varint,5,opt,name=taint_sat,json=taintSat,proto3" json:"taint_sat,omitempty"`
+	// The transaction through which it was followed, or else the reason of a TraceEnd.
+	Through       *string  `protobuf:"bytes,6,opt,name=through,proto3,oneof" json:"through,omitempty"`
+	Reason        *string  `protobuf:"bytes,7,opt,name=reason,proto3,oneof" json:"reason,omitempty"`
+	Labels        []*Label `protobuf:"bytes,8,rep,name=labels,proto3" json:"labels,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TracedOutput) Reset() {
+	*x = TracedOutput{}
+	mi := &file_assay_v1_canvas_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TracedOutput) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TracedOutput) ProtoMessage() {}
+
+func (x *TracedOutput) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_canvas_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TracedOutput.ProtoReflect.Descriptor instead.
+func (*TracedOutput) Descriptor() ([]byte, []int) {
+	return file_assay_v1_canvas_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *TracedOutput) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *TracedOutput) GetVout() uint32 {
+	if x != nil {
+		return x.Vout
+	}
+	return 0
+}
+
+func (x *TracedOutput) GetAddress() string {
+	if x != nil && x.Address != nil {
+		return *x.Address
+	}
+	return ""
+}
+
+func (x *TracedOutput) GetValueSat() int64 {
+	if x != nil && x.ValueSat != nil {
+		return *x.ValueSat
+	}
+	return 0
+}
+
+func (x *TracedOutput) GetTaintSat() int64 {
+	if x != nil {
+		return x.TaintSat
+	}
+	return 0
+}
+
+func (x *TracedOutput) GetThrough() string {
+	if x != nil && x.Through != nil {
+		return *x.Through
+	}
+	return ""
+}
+
+func (x *TracedOutput) GetReason() string {
+	if x != nil && x.Reason != nil {
+		return *x.Reason
+	}
+	return ""
+}
+
+func (x *TracedOutput) GetLabels() []*Label {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+type DrawnNode struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// TXID:VOUT, a txid, an address, or a fold's name.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// output, transaction, address, mixer, coinjoin, peel-chain or fan.
+	Kind string `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`
+	// Two short lines for people, and a colour: focus, illicit, mixer, service, folded or none.
+	Name   string `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	Detail string `protobuf:"bytes,4,opt,name=detail,proto3" json:"detail,omitempty"`
+	Tone   string `protobuf:"bytes,5,opt,name=tone,proto3" json:"tone,omitempty"`
+	// Its place. Funds flow to higher columns, and rows in a column are at least 1 apart.
+	Column   int32   `protobuf:"varint,6,opt,name=column,proto3" json:"column,omitempty"`
+	Row      float64 `protobuf:"fixed64,7,opt,name=row,proto3" json:"row,omitempty"`
+	Address  *string `protobuf:"bytes,8,opt,name=address,proto3,oneof" json:"address,omitempty"`
+	ValueSat *int64  `protobuf:"varint,9,opt,name=value_sat,json=valueSat,proto3,oneof" json:"value_sat,omitempty"`
+	Height   *int64  `protobuf:"varint,10,opt,name=height,proto3,oneof" json:"height,omitempty"`
+	// Unix seconds.
+	Time   *int64   `protobuf:"varint,11,opt,name=time,proto3,oneof" json:"time,omitempty"`
+	Labels []*Label `protobuf:"bytes,12,rep,name=labels,proto3" json:"labels,omitempty"`
+	Marks  []*Mark  `protobuf:"bytes,13,rep,name=marks,proto3" json:"marks,omitempty"`
+	// A transaction's, drawn or not.
+	Inputs  int32 `protobuf:"varint,14,opt,name=inputs,proto3" json:"inputs,omitempty"`
+	Outputs int32 `protobuf:"varint,15,opt,name=outputs,proto3" json:"outputs,omitempty"`
+	// How many outputs a fan holds, or transactions a peel chain.
+	Folded int32 `protobuf:"varint,16,opt,name=folded,proto3" json:"folded,omitempty"`
+	// At a mixer.
+	Offers        []*Offer `protobuf:"bytes,17,rep,name=offers,proto3" json:"offers,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DrawnNode) Reset() {
+	*x = DrawnNode{}
+	mi := &file_assay_v1_canvas_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DrawnNode) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DrawnNode) ProtoMessage() {}
+
+func (x *DrawnNode) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_canvas_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DrawnNode.ProtoReflect.Descriptor instead.
+func (*DrawnNode) Descriptor() ([]byte, []int) {
+	return file_assay_v1_canvas_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *DrawnNode) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *DrawnNode) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *DrawnNode) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *DrawnNode) GetDetail() string {
+	if x != nil {
+		return x.Detail
+	}
+	return ""
+}
+
+func (x *DrawnNode) GetTone() string {
+	if x != nil {
+		return x.Tone
+	}
+	return ""
+}
+
+func (x *DrawnNode) GetColumn() int32 {
+	if x != nil {
+		return x.Column
+	}
+	return 0
+}
+
+func (x *DrawnNode) GetRow() float64 {
+	if x != nil {
+		return x.Row
+	}
+	return 0
+}
+
+func (x *DrawnNode) GetAddress() string {
+	if x != nil && x.Address != nil {
+		return *x.Address
+	}
+	return ""
+}
+
+func (x *DrawnNode) GetValueSat() int64 {
+	if x != nil && x.ValueSat != nil {
+		return *x.ValueSat
+	}
+	return 0
+}
+
+func (x *DrawnNode) GetHeight() int64 {
+	if x != nil && x.Height != nil {
+		return *x.Height
+	}
+	return 0
+}
+
+func (x *DrawnNode) GetTime() int64 {
+	if x != nil && x.Time != nil {
+		return *x.Time
+	}
+	return 0
+}
+
+func (x *DrawnNode) GetLabels() []*Label {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *DrawnNode) GetMarks() []*Mark {
+	if x != nil {
+		return x.Marks
+	}
+	return nil
+}
+
+func (x *DrawnNode) GetInputs() int32 {
+	if x != nil {
+		return x.Inputs
+	}
+	return 0
+}
+
+func (x *DrawnNode) GetOutputs() int32 {
+	if x != nil {
+		return x.Outputs
+	}
+	return 0
+}
+
+func (x *DrawnNode) GetFolded() int32 {
+	if x != nil {
+		return x.Folded
+	}
+	return 0
+}
+
+func (x *DrawnNode) GetOffers() []*Offer {
+	if x != nil {
+		return x.Offers
+	}
+	return nil
+}
+
+// What one strand says of a node.
+type Mark struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An index into the strands.
+	Strand   int32 `protobuf:"varint,1,opt,name=strand,proto3" json:"strand,omitempty"`
+	TaintSat int64 `protobuf:"varint,2,opt,name=taint_sat,json=taintSat,proto3" json:"taint_sat,omitempty"`
+	// Why the strand ends here, if it does.
+	Reason        *string `protobuf:"bytes,3,opt,name=reason,proto3,oneof" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Mark) Reset() {
+	*x = Mark{}
+	mi := &file_assay_v1_canvas_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Mark) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Mark) ProtoMessage() {}
+
+func (x *Mark) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_canvas_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Mark.ProtoReflect.Descriptor instead.
+func (*Mark) Descriptor() ([]byte, []int) {
+	return file_assay_v1_canvas_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Mark) GetStrand() int32 {
+	if x != nil {
+		return x.Strand
+	}
+	return 0
+}
+
+func (x *Mark) GetTaintSat() int64 {
+	if x != nil {
+		return x.TaintSat
+	}
+	return 0
+}
+
+func (x *Mark) GetReason() string {
+	if x != nil && x.Reason != nil {
+		return *x.Reason
+	}
+	return ""
+}
+
+// What fits, beyond a mixer, an output that a strand followed to it.
+type Offer struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Strand   int32                  `protobuf:"varint,1,opt,name=strand,proto3" json:"strand,omitempty"`
+	Output   string                 `protobuf:"bytes,2,opt,name=output,proto3" json:"output,omitempty"`
+	ValueSat int64                  `protobuf:"varint,3,opt,name=value_sat,json=valueSat,proto3" json:"value_sat,omitempty"`
+	// The closest in amount: at most 200 of all that fit.
+	Candidates    []*Candidate `protobuf:"bytes,4,rep,name=candidates,proto3" json:"candidates,omitempty"`
+	Fitting       int32        `protobuf:"varint,5,opt,name=fitting,proto3" json:"fitting,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Offer) Reset() {
+	*x = Offer{}
+	mi := &file_assay_v1_canvas_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Offer) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Offer) ProtoMessage() {}
+
+func (x *Offer) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_canvas_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Offer.ProtoReflect.Descriptor instead.
+func (*Offer) Descriptor() ([]byte, []int) {
+	return file_assay_v1_canvas_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Offer) GetStrand() int32 {
+	if x != nil {
+		return x.Strand
+	}
+	return 0
+}
+
+func (x *Offer) GetOutput() string {
+	if x != nil {
+		return x.Output
+	}
+	return ""
+}
+
+func (x *Offer) GetValueSat() int64 {
+	if x != nil {
+		return x.ValueSat
+	}
+	return 0
+}
+
+func (x *Offer) GetCandidates() []*Candidate {
+	if x != nil {
+		return x.Candidates
+	}
+	return nil
+}
+
+func (x *Offer) GetFitting() int32 {
+	if x != nil {
+		return x.Fitting
+	}
+	return 0
+}
+
+// It points the way the funds moved, whichever way they were traced.
+type DrawnEdge struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	From   string                 `protobuf:"bytes,1,opt,name=from,proto3" json:"from,omitempty"`
+	To     string                 `protobuf:"bytes,2,opt,name=to,proto3" json:"to,omitempty"`
+	Strand int32                  `protobuf:"varint,3,opt,name=strand,proto3" json:"strand,omitempty"`
+	// 0 from a mixer to a pick, which no taint crosses.
+	TaintSat      int64 `protobuf:"varint,4,opt,name=taint_sat,json=taintSat,proto3" json:"taint_sat,omitempty"`
+	Guess         bool  `protobuf:"varint,5,opt,name=guess,proto3" json:"guess,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DrawnEdge) Reset() {
+	*x = DrawnEdge{}
+	mi := &file_assay_v1_canvas_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DrawnEdge) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DrawnEdge) ProtoMessage() {}
+
+func (x *DrawnEdge) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_canvas_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DrawnEdge.ProtoReflect.Descriptor instead.
+func (*DrawnEdge) Descriptor() ([]byte, []int) {
+	return file_assay_v1_canvas_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *DrawnEdge) GetFrom() string {
+	if x != nil {
+		return x.From
+	}
+	return ""
+}
+
+func (x *DrawnEdge) GetTo() string {
+	if x != nil {
+		return x.To
+	}
+	return ""
+}
+
+func (x *DrawnEdge) GetStrand() int32 {
+	if x != nil {
+		return x.Strand
+	}
+	return 0
+}
+
+func (x *DrawnEdge) GetTaintSat() int64 {
+	if x != nil {
+		return x.TaintSat
+	}
+	return 0
+}
+
+func (x *DrawnEdge) GetGuess() bool {
+	if x != nil {
+		return x.Guess
+	}
+	return false
 }
 
 var File_assay_v1_canvas_proto protoreflect.FileDescriptor
 
 const file_assay_v1_canvas_proto_rawDesc = "" +
 	"\n" +
-	"\x15assay/v1/canvas.proto\x12\bassay.v1\"\x12\n" +
-	"\x10DrawTraceRequest\"\t\n" +
-	"\aDrawingB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x15assay/v1/canvas.proto\x12\bassay.v1\x1a\x15assay/v1/labels.proto\x1a\x14assay/v1/trace.proto\"\xe3\x01\n" +
+	"\x10DrawTraceRequest\x12\x14\n" +
+	"\x05start\x18\x01 \x01(\tR\x05start\x12\x1a\n" +
+	"\bbackward\x18\x02 \x01(\bR\bbackward\x12-\n" +
+	"\x06limits\x18\x03 \x01(\v2\x15.assay.v1.TraceLimitsR\x06limits\x12(\n" +
+	"\x05steps\x18\x04 \x03(\v2\x12.assay.v1.DrawStepR\x05steps\x12\x1a\n" +
+	"\bunfolded\x18\x05 \x01(\bR\bunfolded\x12\x12\n" +
+	"\x04keep\x18\x06 \x03(\tR\x04keep\x12\x14\n" +
+	"\x05flows\x18\a \x01(\bR\x05flows\"L\n" +
+	"\bDrawStep\x12\x16\n" +
+	"\x06action\x18\x01 \x01(\tR\x06action\x12\x12\n" +
+	"\x04node\x18\x02 \x01(\tR\x04node\x12\x14\n" +
+	"\x05mixer\x18\x03 \x01(\tR\x05mixer\"\xe9\x01\n" +
+	"\aDrawing\x12)\n" +
+	"\x05nodes\x18\x01 \x03(\v2\x13.assay.v1.DrawnNodeR\x05nodes\x12)\n" +
+	"\x05edges\x18\x02 \x03(\v2\x13.assay.v1.DrawnEdgeR\x05edges\x12*\n" +
+	"\astrands\x18\x03 \x03(\v2\x10.assay.v1.StrandR\astrands\x12\x1a\n" +
+	"\bcautions\x18\x04 \x03(\tR\bcautions\x12%\n" +
+	"\x05basis\x18\x05 \x01(\v2\x0f.assay.v1.BasisR\x05basis\x12\x19\n" +
+	"\btip_hash\x18\x06 \x01(\tR\atipHash\"\xe4\x01\n" +
+	"\x06Strand\x12\x14\n" +
+	"\x05start\x18\x01 \x01(\tR\x05start\x12\x1a\n" +
+	"\bbackward\x18\x02 \x01(\bR\bbackward\x12 \n" +
+	"\tpicked_at\x18\x03 \x01(\tH\x00R\bpickedAt\x88\x01\x01\x120\n" +
+	"\asummary\x18\x04 \x01(\v2\x16.assay.v1.TraceSummaryR\asummary\x12,\n" +
+	"\x05flows\x18\x05 \x03(\v2\x16.assay.v1.TracedOutputR\x05flows\x12\x18\n" +
+	"\acommand\x18\x06 \x01(\tR\acommandB\f\n" +
+	"\n" +
+	"_picked_at\"\xaa\x02\n" +
+	"\fTracedOutput\x12\x12\n" +
+	"\x04txid\x18\x01 \x01(\tR\x04txid\x12\x12\n" +
+	"\x04vout\x18\x02 \x01(\rR\x04vout\x12\x1d\n" +
+	"\aaddress\x18\x03 \x01(\tH\x00R\aaddress\x88\x01\x01\x12 \n" +
+	"\tvalue_sat\x18\x04 \x01(\x03H\x01R\bvalueSat\x88\x01\x01\x12\x1b\n" +
+	"\ttaint_sat\x18\x05 \x01(\x03R\btaintSat\x12\x1d\n" +
+	"\athrough\x18\x06 \x01(\tH\x02R\athrough\x88\x01\x01\x12\x1b\n" +
+	"\x06reason\x18\a \x01(\tH\x03R\x06reason\x88\x01\x01\x12'\n" +
+	"\x06labels\x18\b \x03(\v2\x0f.assay.v1.LabelR\x06labelsB\n" +
+	"\n" +
+	"\b_addressB\f\n" +
+	"\n" +
+	"_value_satB\n" +
+	"\n" +
+	"\b_throughB\t\n" +
+	"\a_reason\"\x80\x04\n" +
+	"\tDrawnNode\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\x12\x16\n" +
+	"\x06detail\x18\x04 \x01(\tR\x06detail\x12\x12\n" +
+	"\x04tone\x18\x05 \x01(\tR\x04tone\x12\x16\n" +
+	"\x06column\x18\x06 \x01(\x05R\x06column\x12\x10\n" +
+	"\x03row\x18\a \x01(\x01R\x03row\x12\x1d\n" +
+	"\aaddress\x18\b \x01(\tH\x00R\aaddress\x88\x01\x01\x12 \n" +
+	"\tvalue_sat\x18\t \x01(\x03H\x01R\bvalueSat\x88\x01\x01\x12\x1b\n" +
+	"\x06height\x18\n" +
+	" \x01(\x03H\x02R\x06height\x88\x01\x01\x12\x17\n" +
+	"\x04time\x18\v \x01(\x03H\x03R\x04time\x88\x01\x01\x12'\n" +
+	"\x06labels\x18\f \x03(\v2\x0f.assay.v1.LabelR\x06labels\x12$\n" +
+	"\x05marks\x18\r \x03(\v2\x0e.assay.v1.MarkR\x05marks\x12\x16\n" +
+	"\x06inputs\x18\x0e \x01(\x05R\x06inputs\x12\x18\n" +
+	"\aoutputs\x18\x0f \x01(\x05R\aoutputs\x12\x16\n" +
+	"\x06folded\x18\x10 \x01(\x05R\x06folded\x12'\n" +
+	"\x06offers\x18\x11 \x03(\v2\x0f.assay.v1.OfferR\x06offersB\n" +
+	"\n" +
+	"\b_addressB\f\n" +
+	"\n" +
+	"_value_satB\t\n" +
+	"\a_heightB\a\n" +
+	"\x05_time\"c\n" +
+	"\x04Mark\x12\x16\n" +
+	"\x06strand\x18\x01 \x01(\x05R\x06strand\x12\x1b\n" +
+	"\ttaint_sat\x18\x02 \x01(\x03R\btaintSat\x12\x1b\n" +
+	"\x06reason\x18\x03 \x01(\tH\x00R\x06reason\x88\x01\x01B\t\n" +
+	"\a_reason\"\xa3\x01\n" +
+	"\x05Offer\x12\x16\n" +
+	"\x06strand\x18\x01 \x01(\x05R\x06strand\x12\x16\n" +
+	"\x06output\x18\x02 \x01(\tR\x06output\x12\x1b\n" +
+	"\tvalue_sat\x18\x03 \x01(\x03R\bvalueSat\x123\n" +
+	"\n" +
+	"candidates\x18\x04 \x03(\v2\x13.assay.v1.CandidateR\n" +
+	"candidates\x12\x18\n" +
+	"\afitting\x18\x05 \x01(\x05R\afitting\"z\n" +
+	"\tDrawnEdge\x12\x12\n" +
+	"\x04from\x18\x01 \x01(\tR\x04from\x12\x0e\n" +
+	"\x02to\x18\x02 \x01(\tR\x02to\x12\x16\n" +
+	"\x06strand\x18\x03 \x01(\x05R\x06strand\x12\x1b\n" +
+	"\ttaint_sat\x18\x04 \x01(\x03R\btaintSat\x12\x14\n" +
+	"\x05guess\x18\x05 \x01(\bR\x05guessB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_canvas_proto_rawDescOnce sync.Once
@@ -113,17 +963,42 @@ func file_assay_v1_canvas_proto_rawDescGZIP() []byte {
 	return file_assay_v1_canvas_proto_rawDescData
 }
 
-var file_assay_v1_canvas_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_assay_v1_canvas_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_assay_v1_canvas_proto_goTypes = []any{
 	(*DrawTraceRequest)(nil), // 0: assay.v1.DrawTraceRequest
-	(*Drawing)(nil),          // 1: assay.v1.Drawing
+	(*DrawStep)(nil),         // 1: assay.v1.DrawStep
+	(*Drawing)(nil),          // 2: assay.v1.Drawing
+	(*Strand)(nil),           // 3: assay.v1.Strand
+	(*TracedOutput)(nil),     // 4: assay.v1.TracedOutput
+	(*DrawnNode)(nil),        // 5: assay.v1.DrawnNode
+	(*Mark)(nil),             // 6: assay.v1.Mark
+	(*Offer)(nil),            // 7: assay.v1.Offer
+	(*DrawnEdge)(nil),        // 8: assay.v1.DrawnEdge
+	(*TraceLimits)(nil),      // 9: assay.v1.TraceLimits
+	(*Basis)(nil),            // 10: assay.v1.Basis
+	(*TraceSummary)(nil),     // 11: assay.v1.TraceSummary
+	(*Label)(nil),            // 12: assay.v1.Label
+	(*Candidate)(nil),        // 13: assay.v1.Candidate
 }
 var file_assay_v1_canvas_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	9,  // 0: assay.v1.DrawTraceRequest.limits:type_name -> assay.v1.TraceLimits
+	1,  // 1: assay.v1.DrawTraceRequest.steps:type_name -> assay.v1.DrawStep
+	5,  // 2: assay.v1.Drawing.nodes:type_name -> assay.v1.DrawnNode
+	8,  // 3: assay.v1.Drawing.edges:type_name -> assay.v1.DrawnEdge
+	3,  // 4: assay.v1.Drawing.strands:type_name -> assay.v1.Strand
+	10, // 5: assay.v1.Drawing.basis:type_name -> assay.v1.Basis
+	11, // 6: assay.v1.Strand.summary:type_name -> assay.v1.TraceSummary
+	4,  // 7: assay.v1.Strand.flows:type_name -> assay.v1.TracedOutput
+	12, // 8: assay.v1.TracedOutput.labels:type_name -> assay.v1.Label
+	12, // 9: assay.v1.DrawnNode.labels:type_name -> assay.v1.Label
+	6,  // 10: assay.v1.DrawnNode.marks:type_name -> assay.v1.Mark
+	7,  // 11: assay.v1.DrawnNode.offers:type_name -> assay.v1.Offer
+	13, // 12: assay.v1.Offer.candidates:type_name -> assay.v1.Candidate
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_canvas_proto_init() }
@@ -131,13 +1006,19 @@ func file_assay_v1_canvas_proto_init() {
 	if File_assay_v1_canvas_proto != nil {
 		return
 	}
+	file_assay_v1_labels_proto_init()
+	file_assay_v1_trace_proto_init()
+	file_assay_v1_canvas_proto_msgTypes[3].OneofWrappers = []any{}
+	file_assay_v1_canvas_proto_msgTypes[4].OneofWrappers = []any{}
+	file_assay_v1_canvas_proto_msgTypes[5].OneofWrappers = []any{}
+	file_assay_v1_canvas_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_canvas_proto_rawDesc), len(file_assay_v1_canvas_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -22,7 +22,19 @@ const (
 )
 
 type SaveCaseRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty for a new case.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// That of the case as it was read. If someone has saved it since, the call is refused.
+	Version int64 `protobuf:"varint,2,opt,name=version,proto3" json:"version,omitempty"`
+	// At most 200 characters.
+	Title string `protobuf:"bytes,3,opt,name=title,proto3" json:"title,omitempty"`
+	// At most 100,000 characters, with the notes on nodes.
+	Notes string `protobuf:"bytes,4,opt,name=notes,proto3" json:"notes,omitempty"`
+	// At most 1,000.
+	NodeNotes []*NodeNote `protobuf:"bytes,5,rep,name=node_notes,json=nodeNotes,proto3" json:"node_notes,omitempty"`
+	// Is drawn now, and stored with its drawing. Without it, a case keeps the ones that it has.
+	Trace         *DrawTraceRequest `protobuf:"bytes,6,opt,name=trace,proto3" json:"trace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -57,15 +69,125 @@ func (*SaveCaseRequest) Descriptor() ([]byte, []int) {
 	return file_assay_v1_cases_proto_rawDescGZIP(), []int{0}
 }
 
-type Case struct {
+func (x *SaveCaseRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *SaveCaseRequest) GetVersion() int64 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *SaveCaseRequest) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *SaveCaseRequest) GetNotes() string {
+	if x != nil {
+		return x.Notes
+	}
+	return ""
+}
+
+func (x *SaveCaseRequest) GetNodeNotes() []*NodeNote {
+	if x != nil {
+		return x.NodeNotes
+	}
+	return nil
+}
+
+func (x *SaveCaseRequest) GetTrace() *DrawTraceRequest {
+	if x != nil {
+		return x.Trace
+	}
+	return nil
+}
+
+type NodeNote struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Node          string                 `protobuf:"bytes,1,opt,name=node,proto3" json:"node,omitempty"`
+	Text          string                 `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *NodeNote) Reset() {
+	*x = NodeNote{}
+	mi := &file_assay_v1_cases_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *NodeNote) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*NodeNote) ProtoMessage() {}
+
+func (x *NodeNote) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_cases_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use NodeNote.ProtoReflect.Descriptor instead.
+func (*NodeNote) Descriptor() ([]byte, []int) {
+	return file_assay_v1_cases_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *NodeNote) GetNode() string {
+	if x != nil {
+		return x.Node
+	}
+	return ""
+}
+
+func (x *NodeNote) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+// It is stored, so its fields keep their numbers and meanings.
+type Case struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Counts the saves.
+	Version   int64             `protobuf:"varint,2,opt,name=version,proto3" json:"version,omitempty"`
+	Title     string            `protobuf:"bytes,3,opt,name=title,proto3" json:"title,omitempty"`
+	Notes     string            `protobuf:"bytes,4,opt,name=notes,proto3" json:"notes,omitempty"`
+	NodeNotes []*NodeNote       `protobuf:"bytes,5,rep,name=node_notes,json=nodeNotes,proto3" json:"node_notes,omitempty"`
+	Trace     *DrawTraceRequest `protobuf:"bytes,6,opt,name=trace,proto3" json:"trace,omitempty"`
+	Drawing   *Drawing          `protobuf:"bytes,7,opt,name=drawing,proto3" json:"drawing,omitempty"`
+	// Unix seconds, and the names of tokens.
+	Created   int64  `protobuf:"varint,8,opt,name=created,proto3" json:"created,omitempty"`
+	CreatedBy string `protobuf:"bytes,9,opt,name=created_by,json=createdBy,proto3" json:"created_by,omitempty"`
+	Saved     int64  `protobuf:"varint,10,opt,name=saved,proto3" json:"saved,omitempty"`
+	SavedBy   string `protobuf:"bytes,11,opt,name=saved_by,json=savedBy,proto3" json:"saved_by,omitempty"`
+	// How the graph and the labels now differ from the drawing's. Only GetCase fills it in.
+	Changes       []string `protobuf:"bytes,12,rep,name=changes,proto3" json:"changes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Case) Reset() {
 	*x = Case{}
-	mi := &file_assay_v1_cases_proto_msgTypes[1]
+	mi := &file_assay_v1_cases_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -77,7 +199,7 @@ func (x *Case) String() string {
 func (*Case) ProtoMessage() {}
 
 func (x *Case) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_cases_proto_msgTypes[1]
+	mi := &file_assay_v1_cases_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -90,18 +212,169 @@ func (x *Case) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Case.ProtoReflect.Descriptor instead.
 func (*Case) Descriptor() ([]byte, []int) {
-	return file_assay_v1_cases_proto_rawDescGZIP(), []int{1}
+	return file_assay_v1_cases_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Case) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Case) GetVersion() int64 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *Case) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *Case) GetNotes() string {
+	if x != nil {
+		return x.Notes
+	}
+	return ""
+}
+
+func (x *Case) GetNodeNotes() []*NodeNote {
+	if x != nil {
+		return x.NodeNotes
+	}
+	return nil
+}
+
+func (x *Case) GetTrace() *DrawTraceRequest {
+	if x != nil {
+		return x.Trace
+	}
+	return nil
+}
+
+func (x *Case) GetDrawing() *Drawing {
+	if x != nil {
+		return x.Drawing
+	}
+	return nil
+}
+
+func (x *Case) GetCreated() int64 {
+	if x != nil {
+		return x.Created
+	}
+	return 0
+}
+
+func (x *Case) GetCreatedBy() string {
+	if x != nil {
+		return x.CreatedBy
+	}
+	return ""
+}
+
+func (x *Case) GetSaved() int64 {
+	if x != nil {
+		return x.Saved
+	}
+	return 0
+}
+
+func (x *Case) GetSavedBy() string {
+	if x != nil {
+		return x.SavedBy
+	}
+	return ""
+}
+
+func (x *Case) GetChanges() []string {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+// A value of the cases' bucket.
+type StoredCase struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Format int32                  `protobuf:"varint,1,opt,name=format,proto3" json:"format,omitempty"`
+	// Without its drawing.
+	Case *Case `protobuf:"bytes,2,opt,name=case,proto3" json:"case,omitempty"`
+	// The Drawing, compressed with Zstandard.
+	Drawing       []byte `protobuf:"bytes,3,opt,name=drawing,proto3" json:"drawing,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StoredCase) Reset() {
+	*x = StoredCase{}
+	mi := &file_assay_v1_cases_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StoredCase) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StoredCase) ProtoMessage() {}
+
+func (x *StoredCase) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_cases_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StoredCase.ProtoReflect.Descriptor instead.
+func (*StoredCase) Descriptor() ([]byte, []int) {
+	return file_assay_v1_cases_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *StoredCase) GetFormat() int32 {
+	if x != nil {
+		return x.Format
+	}
+	return 0
+}
+
+func (x *StoredCase) GetCase() *Case {
+	if x != nil {
+		return x.Case
+	}
+	return nil
+}
+
+func (x *StoredCase) GetDrawing() []byte {
+	if x != nil {
+		return x.Drawing
+	}
+	return nil
 }
 
 type ListCasesRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 50 if 0, and at most 200.
+	Limit int32 `protobuf:"varint,1,opt,name=limit,proto3" json:"limit,omitempty"`
+	// An earlier answer's next_page.
+	Page          string `protobuf:"bytes,2,opt,name=page,proto3" json:"page,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListCasesRequest) Reset() {
 	*x = ListCasesRequest{}
-	mi := &file_assay_v1_cases_proto_msgTypes[2]
+	mi := &file_assay_v1_cases_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -113,7 +386,7 @@ func (x *ListCasesRequest) String() string {
 func (*ListCasesRequest) ProtoMessage() {}
 
 func (x *ListCasesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_cases_proto_msgTypes[2]
+	mi := &file_assay_v1_cases_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -126,18 +399,35 @@ func (x *ListCasesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCasesRequest.ProtoReflect.Descriptor instead.
 func (*ListCasesRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_cases_proto_rawDescGZIP(), []int{2}
+	return file_assay_v1_cases_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ListCasesRequest) GetLimit() int32 {
+	if x != nil {
+		return x.Limit
+	}
+	return 0
+}
+
+func (x *ListCasesRequest) GetPage() string {
+	if x != nil {
+		return x.Page
+	}
+	return ""
 }
 
 type ListCasesResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Without their notes and drawings.
+	Cases         []*Case `protobuf:"bytes,1,rep,name=cases,proto3" json:"cases,omitempty"`
+	NextPage      *string `protobuf:"bytes,2,opt,name=next_page,json=nextPage,proto3,oneof" json:"next_page,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListCasesResponse) Reset() {
 	*x = ListCasesResponse{}
-	mi := &file_assay_v1_cases_proto_msgTypes[3]
+	mi := &file_assay_v1_cases_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -149,7 +439,7 @@ func (x *ListCasesResponse) String() string {
 func (*ListCasesResponse) ProtoMessage() {}
 
 func (x *ListCasesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_cases_proto_msgTypes[3]
+	mi := &file_assay_v1_cases_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -162,7 +452,21 @@ func (x *ListCasesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCasesResponse.ProtoReflect.Descriptor instead.
 func (*ListCasesResponse) Descriptor() ([]byte, []int) {
-	return file_assay_v1_cases_proto_rawDescGZIP(), []int{3}
+	return file_assay_v1_cases_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ListCasesResponse) GetCases() []*Case {
+	if x != nil {
+		return x.Cases
+	}
+	return nil
+}
+
+func (x *ListCasesResponse) GetNextPage() string {
+	if x != nil && x.NextPage != nil {
+		return *x.NextPage
+	}
+	return ""
 }
 
 type CaseRequest struct {
@@ -174,7 +478,7 @@ type CaseRequest struct {
 
 func (x *CaseRequest) Reset() {
 	*x = CaseRequest{}
-	mi := &file_assay_v1_cases_proto_msgTypes[4]
+	mi := &file_assay_v1_cases_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -186,7 +490,7 @@ func (x *CaseRequest) String() string {
 func (*CaseRequest) ProtoMessage() {}
 
 func (x *CaseRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_cases_proto_msgTypes[4]
+	mi := &file_assay_v1_cases_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -199,7 +503,7 @@ func (x *CaseRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CaseRequest.ProtoReflect.Descriptor instead.
 func (*CaseRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_cases_proto_rawDescGZIP(), []int{4}
+	return file_assay_v1_cases_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *CaseRequest) GetId() string {
@@ -213,11 +517,47 @@ var File_assay_v1_cases_proto protoreflect.FileDescriptor
 
 const file_assay_v1_cases_proto_rawDesc = "" +
 	"\n" +
-	"\x14assay/v1/cases.proto\x12\bassay.v1\"\x11\n" +
-	"\x0fSaveCaseRequest\"\x06\n" +
-	"\x04Case\"\x12\n" +
-	"\x10ListCasesRequest\"\x13\n" +
-	"\x11ListCasesResponse\"\x1d\n" +
+	"\x14assay/v1/cases.proto\x12\bassay.v1\x1a\x15assay/v1/canvas.proto\"\xcc\x01\n" +
+	"\x0fSaveCaseRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x18\n" +
+	"\aversion\x18\x02 \x01(\x03R\aversion\x12\x14\n" +
+	"\x05title\x18\x03 \x01(\tR\x05title\x12\x14\n" +
+	"\x05notes\x18\x04 \x01(\tR\x05notes\x121\n" +
+	"\n" +
+	"node_notes\x18\x05 \x03(\v2\x12.assay.v1.NodeNoteR\tnodeNotes\x120\n" +
+	"\x05trace\x18\x06 \x01(\v2\x1a.assay.v1.DrawTraceRequestR\x05trace\"2\n" +
+	"\bNodeNote\x12\x12\n" +
+	"\x04node\x18\x01 \x01(\tR\x04node\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"\xf2\x02\n" +
+	"\x04Case\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x18\n" +
+	"\aversion\x18\x02 \x01(\x03R\aversion\x12\x14\n" +
+	"\x05title\x18\x03 \x01(\tR\x05title\x12\x14\n" +
+	"\x05notes\x18\x04 \x01(\tR\x05notes\x121\n" +
+	"\n" +
+	"node_notes\x18\x05 \x03(\v2\x12.assay.v1.NodeNoteR\tnodeNotes\x120\n" +
+	"\x05trace\x18\x06 \x01(\v2\x1a.assay.v1.DrawTraceRequestR\x05trace\x12+\n" +
+	"\adrawing\x18\a \x01(\v2\x11.assay.v1.DrawingR\adrawing\x12\x18\n" +
+	"\acreated\x18\b \x01(\x03R\acreated\x12\x1d\n" +
+	"\n" +
+	"created_by\x18\t \x01(\tR\tcreatedBy\x12\x14\n" +
+	"\x05saved\x18\n" +
+	" \x01(\x03R\x05saved\x12\x19\n" +
+	"\bsaved_by\x18\v \x01(\tR\asavedBy\x12\x18\n" +
+	"\achanges\x18\f \x03(\tR\achanges\"b\n" +
+	"\n" +
+	"StoredCase\x12\x16\n" +
+	"\x06format\x18\x01 \x01(\x05R\x06format\x12\"\n" +
+	"\x04case\x18\x02 \x01(\v2\x0e.assay.v1.CaseR\x04case\x12\x18\n" +
+	"\adrawing\x18\x03 \x01(\fR\adrawing\"<\n" +
+	"\x10ListCasesRequest\x12\x14\n" +
+	"\x05limit\x18\x01 \x01(\x05R\x05limit\x12\x12\n" +
+	"\x04page\x18\x02 \x01(\tR\x04page\"i\n" +
+	"\x11ListCasesResponse\x12$\n" +
+	"\x05cases\x18\x01 \x03(\v2\x0e.assay.v1.CaseR\x05cases\x12 \n" +
+	"\tnext_page\x18\x02 \x01(\tH\x00R\bnextPage\x88\x01\x01B\f\n" +
+	"\n" +
+	"_next_page\"\x1d\n" +
 	"\vCaseRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02idB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
@@ -233,20 +573,31 @@ func file_assay_v1_cases_proto_rawDescGZIP() []byte {
 	return file_assay_v1_cases_proto_rawDescData
 }
 
-var file_assay_v1_cases_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_assay_v1_cases_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_assay_v1_cases_proto_goTypes = []any{
 	(*SaveCaseRequest)(nil),   // 0: assay.v1.SaveCaseRequest
-	(*Case)(nil),              // 1: assay.v1.Case
-	(*ListCasesRequest)(nil),  // 2: assay.v1.ListCasesRequest
-	(*ListCasesResponse)(nil), // 3: assay.v1.ListCasesResponse
-	(*CaseRequest)(nil),       // 4: assay.v1.CaseRequest
+	(*NodeNote)(nil),          // 1: assay.v1.NodeNote
+	(*Case)(nil),              // 2: assay.v1.Case
+	(*StoredCase)(nil),        // 3: assay.v1.StoredCase
+	(*ListCasesRequest)(nil),  // 4: assay.v1.ListCasesRequest
+	(*ListCasesResponse)(nil), // 5: assay.v1.ListCasesResponse
+	(*CaseRequest)(nil),       // 6: assay.v1.CaseRequest
+	(*DrawTraceRequest)(nil),  // 7: assay.v1.DrawTraceRequest
+	(*Drawing)(nil),           // 8: assay.v1.Drawing
 }
 var file_assay_v1_cases_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	1, // 0: assay.v1.SaveCaseRequest.node_notes:type_name -> assay.v1.NodeNote
+	7, // 1: assay.v1.SaveCaseRequest.trace:type_name -> assay.v1.DrawTraceRequest
+	1, // 2: assay.v1.Case.node_notes:type_name -> assay.v1.NodeNote
+	7, // 3: assay.v1.Case.trace:type_name -> assay.v1.DrawTraceRequest
+	8, // 4: assay.v1.Case.drawing:type_name -> assay.v1.Drawing
+	2, // 5: assay.v1.StoredCase.case:type_name -> assay.v1.Case
+	2, // 6: assay.v1.ListCasesResponse.cases:type_name -> assay.v1.Case
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_cases_proto_init() }
@@ -254,13 +605,15 @@ func file_assay_v1_cases_proto_init() {
 	if File_assay_v1_cases_proto != nil {
 		return
 	}
+	file_assay_v1_canvas_proto_init()
+	file_assay_v1_cases_proto_msgTypes[5].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_cases_proto_rawDesc), len(file_assay_v1_cases_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

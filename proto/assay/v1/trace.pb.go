@@ -191,8 +191,10 @@ type TraceRequest struct {
 	Backward bool         `protobuf:"varint,2,opt,name=backward,proto3" json:"backward,omitempty"`
 	Limits   *TraceLimits `protobuf:"bytes,3,opt,name=limits,proto3" json:"limits,omitempty"`
 	// Gives only this many ends, those with the most taint. At most 1,000,000.
-	Ends          *int32   `protobuf:"varint,4,opt,name=ends,proto3,oneof" json:"ends,omitempty"`
-	Prices        []*Price `protobuf:"bytes,5,rep,name=prices,proto3" json:"prices,omitempty"`
+	Ends   *int32   `protobuf:"varint,4,opt,name=ends,proto3,oneof" json:"ends,omitempty"`
+	Prices []*Price `protobuf:"bytes,5,rep,name=prices,proto3" json:"prices,omitempty"`
+	// If not empty, the txids of the only transactions to cross. At most 100,000.
+	Via           []string `protobuf:"bytes,6,rep,name=via,proto3" json:"via,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -258,6 +260,13 @@ func (x *TraceRequest) GetEnds() int32 {
 func (x *TraceRequest) GetPrices() []*Price {
 	if x != nil {
 		return x.Prices
+	}
+	return nil
+}
+
+func (x *TraceRequest) GetVia() []string {
+	if x != nil {
+		return x.Via
 	}
 	return nil
 }
@@ -596,7 +605,7 @@ type TraceEnd struct {
 	TaintSat int64                  `protobuf:"varint,4,opt,name=taint_sat,json=taintSat,proto3" json:"taint_sat,omitempty"`
 	// unspent, unspendable, coinbase, service, unnamed-service, coinjoin or mixer;
 	// or, where the trace was cut short, hop-limit, time-limit, amount-limit,
-	// size-limit, before-graph or unknown-inputs.
+	// size-limit, before-graph, unknown-inputs or not-followed.
 	Reason   string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
 	ValueSat *int64 `protobuf:"varint,6,opt,name=value_sat,json=valueSat,proto3,oneof" json:"value_sat,omitempty"`
 	Hops     int32  `protobuf:"varint,7,opt,name=hops,proto3" json:"hops,omitempty"`
@@ -1111,13 +1120,14 @@ const file_assay_v1_trace_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"1\n" +
 	"\x05Price\x12\x12\n" +
 	"\x04time\x18\x01 \x01(\x03R\x04time\x12\x14\n" +
-	"\x05price\x18\x02 \x01(\x01R\x05price\"\xba\x01\n" +
+	"\x05price\x18\x02 \x01(\x01R\x05price\"\xcc\x01\n" +
 	"\fTraceRequest\x12\x14\n" +
 	"\x05start\x18\x01 \x01(\tR\x05start\x12\x1a\n" +
 	"\bbackward\x18\x02 \x01(\bR\bbackward\x12-\n" +
 	"\x06limits\x18\x03 \x01(\v2\x15.assay.v1.TraceLimitsR\x06limits\x12\x17\n" +
 	"\x04ends\x18\x04 \x01(\x05H\x00R\x04ends\x88\x01\x01\x12'\n" +
-	"\x06prices\x18\x05 \x03(\v2\x0f.assay.v1.PriceR\x06pricesB\a\n" +
+	"\x06prices\x18\x05 \x03(\v2\x0f.assay.v1.PriceR\x06prices\x12\x10\n" +
+	"\x03via\x18\x06 \x03(\tR\x03viaB\a\n" +
 	"\x05_ends\"i\n" +
 	"\rTraceResponse\x120\n" +
 	"\asummary\x18\x01 \x01(\v2\x16.assay.v1.TraceSummaryR\asummary\x12&\n" +

@@ -38,7 +38,8 @@ func (l *TraceLimits) Validate() error {
 
 // Validate checks the request's limits.
 func (r *TraceRequest) Validate() error {
-	return errors.Join(r.GetLimits().Validate(), within("ends", r.GetEnds(), 0, MaxTraceEnds), prices(r.GetPrices()))
+	return errors.Join(r.GetLimits().Validate(), within("ends", r.GetEnds(), 0, MaxTraceEnds), prices(r.GetPrices()),
+		within("the number of transactions to cross", int64(len(r.GetVia())), 0, MaxSubjects))
 }
 
 // Validate checks the request's limits.

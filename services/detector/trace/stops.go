@@ -28,11 +28,12 @@ const (
 	SizeLimit
 	BeforeGraph
 	UnknownInputs
+	NotFollowed
 )
 
 var reasonNames = []string{
 	"", "unspent", "unspendable", "coinbase", "service", "unnamed-service", "coinjoin", "mixer", "target",
-	"hop-limit", "time-limit", "amount-limit", "size-limit", "before-graph", "unknown-inputs",
+	"hop-limit", "time-limit", "amount-limit", "size-limit", "before-graph", "unknown-inputs", "not-followed",
 }
 
 func (r Reason) String() string { return reasonNames[r] }

@@ -26,6 +26,9 @@ type Options struct {
 	Through []Reason
 	// Targets, if not nil, are addresses at which the trace ends, and to which it keeps the routes.
 	Targets map[schema.Pos]bool
+	// Gate, if not nil, is asked before a transaction is crossed, with the coins that have come
+	// to it. It gives 0, or the reason to end them all there.
+	Gate func(tx *schema.Transaction, coins []Coin) Reason
 	// Watch, if not nil, is told of each coin that enters or leaves a transaction that is crossed.
 	Watch func(Move)
 }
@@ -149,6 +152,9 @@ func (t *tracer) cross(ctx context.Context, coins []held, m meeting) error {
 	barrier, err := t.barrier(ctx, m)
 	if err != nil {
 		return err
+	}
+	if barrier == goesOn && t.Gate != nil {
+		barrier = t.Gate(m.tx, graph.Column(coins, func(h *held) Coin { return h.Coin }))
 	}
 	var largest *held
 	hops := int32(-1)

@@ -1,0 +1,117 @@
+// The drawing itself, which Cytoscape paints where the server has placed it.
+
+/** @import {Drawing, DrawnNode} from "./api.js" */
+import cytoscape from "../vendor/cytoscape.js";
+import { byId } from "./dom.js";
+import { style } from "./style.js";
+import { btc } from "./words.js";
+
+const COLUMN = 250;
+const ROW = 58;
+const LETTERS = 22;
+/** Below this zoom the nodes cannot be read. */
+const LEGIBLE = 0.62;
+
+const container = byId("view");
+const cy = cytoscape({ container, style: style(), minZoom: 0.01, maxZoom: 2.5, textureOnViewport: true, boxSelectionEnabled: false, autounselectify: true });
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => cy.style(style()));
+
+/** @param {string} text */
+const fitted = (text) => ([...text].length > LETTERS ? [...text].slice(0, LETTERS - 1).join("") + "…" : text);
+
+/**
+ * Replaces the drawing. A node that both have stays where it is on the screen.
+ * @param {Drawing} drawing
+ * @param {string} anchor
+ */
+export function paint(drawing, anchor) {
+  const was = cy.getElementById(anchor).nonempty() ? { ...cy.getElementById(anchor).renderedPosition() } : undefined;
+  const first = cy.nodes().empty();
+  const most = drawing.edges.reduce((most, e) => Math.max(most, e.taint_sat), 1);
+  cy.batch(() => {
+    cy.elements().remove();
+    cy.add(drawing.nodes.map((n) => ({
+      data: { id: n.id, text: `${fitted(n.name)}\n${n.detail}` },
+      position: { x: n.column * COLUMN, y: n.row * ROW },
+      classes: [n.kind, n.tone, n.labels.length ? "named" : ""].filter(Boolean),
+    })));
+    cy.add(drawing.edges.map((e, i) => ({
+      data: { id: `edge ${i}`, source: e.from, target: e.to, text: e.taint_sat ? btc(e.taint_sat) : "a guess", width: 1.5 + 4.5 * Math.sqrt(e.taint_sat / most) },
+      classes: e.guess ? "guess" : drawing.strands[e.strand]?.backward ? "backward" : "",
+    })));
+  });
+  const now = cy.getElementById(anchor);
+  if (was && now.nonempty()) {
+    cy.panBy({ x: was.x - now.renderedPosition().x, y: was.y - now.renderedPosition().y });
+  } else if (first) {
+    fit();
+    if (cy.zoom() < LEGIBLE && now.nonempty()) cy.zoom({ level: LEGIBLE, position: now.position() });
+  }
+}
+
+function fit() {
+  cy.fit(undefined, 24);
+  if (cy.zoom() > 1) cy.zoom(1).center();
+}
+
+/** @param {number} factor */
+const zoom = (factor) => cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+
+/**
+ * Marks the selected node, and brings it into sight.
+ * @param {string} id
+ */
+export function highlight(id) {
+  cy.nodes(".chosen").removeClass("chosen");
+  const node = cy.getElementById(id).addClass("chosen");
+  if (node.empty()) return;
+  const { x, y } = node.renderedPosition();
+  if (x < 0 || y < 0 || x > cy.width() || y > cy.height()) cy.center(node);
+}
+
+/**
+ * Moves to a node, near enough to read it.
+ * @param {string} id
+ */
+export function approach(id) {
+  cy.zoom(Math.max(cy.zoom(), LEGIBLE)).center(cy.getElementById(id));
+}
+
+/** @param {Iterable<string>} ids the nodes that have notes */
+export function markNoted(ids) {
+  const noted = new Set(ids);
+  cy.nodes(".noted").filter((n) => !noted.has(n.id())).removeClass("noted");
+  for (const id of noted) cy.getElementById(id).addClass("noted");
+}
+
+/**
+ * The nearest node that an arrow key leads to: along an edge sideways, or up and down its column.
+ * @param {string} key
+ */
+function neighbour(key) {
+  const from = cy.nodes(".chosen").first();
+  if (from.empty()) return cy.nodes().first().id();
+  const { x, y } = from.position();
+  const column = (/** @type {number} */ sign) => cy.nodes().filter((n) => n.position("x") === x && sign * (n.position("y") - y) > 0);
+  const choices = { ArrowLeft: from.incomers("node"), ArrowRight: from.outgoers("node"), ArrowUp: column(-1), ArrowDown: column(1) }[key];
+  return choices?.nodes().min((n) => Math.abs(n.position("y") - y)).ele?.id();
+}
+
+/** @param {(id: DrawnNode["id"]) => void} onSelect */
+export function watchView(onSelect) {
+  cy.on("tap", "node", (event) => onSelect(event.target.id()));
+  byId("fit").addEventListener("click", fit);
+  byId("zoom-in").addEventListener("click", () => zoom(1.4));
+  byId("zoom-out").addEventListener("click", () => zoom(1 / 1.4));
+  container.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key.startsWith("Arrow")) {
+      event.preventDefault();
+      const id = neighbour(event.key);
+      if (id) onSelect(id);
+    }
+    if (event.key === "+" || event.key === "=") zoom(1.4);
+    if (event.key === "-") zoom(1 / 1.4);
+    if (event.key === "Enter") byId("selected").focus();
+  });
+}
