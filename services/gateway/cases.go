@@ -46,6 +46,9 @@ func (s *Server) SaveCase(ctx context.Context, req *assayv1.SaveCaseRequest) (*a
 
 // ListCases implements the RPC.
 func (s *Server) ListCases(ctx context.Context, req *assayv1.ListCasesRequest) (*assayv1.ListCasesResponse, error) {
+	if err := req.Validate(); err != nil {
+		return nil, invalid(err)
+	}
 	store, err := s.cases(ctx)
 	if err != nil {
 		return nil, err

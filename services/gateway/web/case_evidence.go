@@ -32,10 +32,10 @@ type caseView struct {
 
 type strandView struct {
 	*assayv1.Strand
-	Rows []flowRow
+	Rows []printedFlow
 }
 
-type flowRow struct {
+type printedFlow struct {
 	*assayv1.TracedOutput
 	Ending string
 }
@@ -60,7 +60,7 @@ func (c client) caseEvidence(id string) (*caseView, error) {
 		}
 	}
 	for _, s := range d.GetStrands() {
-		rows := flowRows(s.GetFlows())
+		rows := largestFlows(s.GetFlows())
 		v.Strands = append(v.Strands, strandView{s, rows})
 		for _, row := range rows {
 			label(row.GetAddress(), row.GetLabels())
@@ -78,13 +78,13 @@ func (c client) caseEvidence(id string) (*caseView, error) {
 	return v, nil
 }
 
-// flowRows keeps the flows with the most taint, in their order.
-func flowRows(flows []*assayv1.TracedOutput) (rows []flowRow) {
+// largestFlows keeps the flows with the most taint, in their order.
+func largestFlows(flows []*assayv1.TracedOutput) (rows []printedFlow) {
 	largest := slices.SortedStableFunc(slices.Values(flows), func(a, b *assayv1.TracedOutput) int { return cmp.Compare(b.TaintSat, a.TaintSat) })
 	largest = largest[:min(len(largest), printedFlows)]
 	for _, f := range flows {
 		if slices.Contains(largest, f) {
-			rows = append(rows, flowRow{f, canvas.Ending(f.GetReason())})
+			rows = append(rows, printedFlow{f, canvas.Ending(f.GetReason())})
 		}
 	}
 	return rows

@@ -51,7 +51,8 @@ function setNote(id, text) {
  * @param {string} id
  */
 export function noteField(id) {
-  const area = make("textarea", { rows: 2, value: nodeNotes.get(id) ?? "", readOnly: title.readOnly, oninput: () => setNote(id, area.value) });
+  const area = make("textarea", { rows: 2, value: nodeNotes.get(id) ?? "", readOnly: title.readOnly });
+  area.addEventListener("input", () => setNote(id, area.value));
   return title.readOnly && !area.value ? [] : [make("label", {}, "Note on this node", area)];
 }
 
