@@ -127,8 +127,8 @@ func conflict(err error) bool {
 }
 
 // Entries calls use with each entry whose key matches a pattern.
-func Entries(ctx context.Context, kv jetstream.KeyValue, pattern string, use func(jetstream.KeyValueEntry) error) error {
-	watcher, err := kv.Watch(ctx, pattern, jetstream.IgnoreDeletes())
+func Entries(ctx context.Context, kv jetstream.KeyValue, pattern string, use func(jetstream.KeyValueEntry) error, options ...jetstream.WatchOpt) error {
+	watcher, err := kv.Watch(ctx, pattern, append(options, jetstream.IgnoreDeletes())...)
 	if err != nil {
 		return err
 	}

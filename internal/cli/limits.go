@@ -20,14 +20,8 @@ type moment struct {
 func (m moment) String() string { return "" }
 func (m moment) Type() string   { return "time" }
 
-func (m moment) Set(text string) error {
-	unix, wholeDay, err := prices.ParseTime(strings.TrimSpace(text))
-	if *m.unix = unix; wholeDay && m.end {
-		*m.unix += 24*3600 - 1
-	}
-	if err == nil && m.end && *m.unix == 0 { // the API takes 0 for no end
-		return errors.New("it must be after the start of 1970")
-	}
+func (m moment) Set(text string) (err error) {
+	*m.unix, err = prices.ParseBound(strings.TrimSpace(text), m.end)
 	return err
 }
 

@@ -41,12 +41,9 @@ func (a *app) screen() *cobra.Command {
 		}
 		subjects := c.args
 		if file != "" {
-			listed, skipped, err := readSubjects(file)
+			listed, err := a.readSubjects(file, "screened")
 			if subjects = append(subjects, listed...); err != nil {
-				return fmt.Errorf("%s: %w", file, err)
-			}
-			if len(skipped) > 0 {
-				fmt.Fprintln(a.stderr, "Warning:", skippedNote(file, "screened", skipped))
+				return err
 			}
 		} else if len(subjects) == 0 {
 			return usageError{errors.New("name addresses or deposits, or a --file of them")}

@@ -22,13 +22,8 @@ func (a *app) studyNetwork() *cobra.Command {
 		if req.Starts = c.args; file == "" {
 			return nil
 		}
-		listed, skipped, err := readSubjects(file)
-		if err != nil {
-			return fmt.Errorf("%s: %w", file, err)
-		}
-		if req.Starts = append(req.Starts, listed...); len(skipped) > 0 {
-			fmt.Fprintln(a.stderr, "Warning:", skippedNote(file, "used", skipped))
-		}
-		return nil
+		listed, err := a.readSubjects(file, "used")
+		req.Starts = append(req.Starts, listed...)
+		return err
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/assay-btc/assay/internal/prices"
+	"github.com/assay-btc/assay/internal/subjects"
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
@@ -34,6 +35,22 @@ func readTable(path string) ([]byte, error) {
 		err = fmt.Errorf("%s is over the limit of %d MiB; split it", path, maxTableBytes>>20)
 	}
 	return data, err
+}
+
+// readSubjects warns of the lines that are not, say, "screened".
+func (a *app) readSubjects(path, verb string) ([]string, error) {
+	data, err := readTable(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	listed, skipped, err := subjects.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if len(skipped) > 0 {
+		fmt.Fprintln(a.stderr, "Warning:", subjects.SkippedNote(path, verb, skipped))
+	}
+	return listed, nil
 }
 
 // maxPrices keeps a request within its limit, with room for hourly prices since 2009.

@@ -69,12 +69,9 @@ func (a *app) watchAdd() *cobra.Command {
 	fromEnvironment(cmd, "category", "ASSAY_WATCH_CATEGORY")
 	cmd.RunE = a.calling(embedded.Read, func(c call) (err error) {
 		if req.Addresses = c.args; file != "" {
-			listed, skipped, err := readSubjects(file)
+			listed, err := a.readSubjects(file, "watched")
 			if req.Addresses = append(req.Addresses, listed...); err != nil {
-				return fmt.Errorf("%s: %w", file, err)
-			}
-			if len(skipped) > 0 {
-				fmt.Fprintln(a.stderr, "Warning:", skippedNote(file, "watched", skipped))
+				return err
 			}
 		}
 		if flags.Changed("from") {

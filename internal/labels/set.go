@@ -34,6 +34,11 @@ func NewSet(version string, params *chaincfg.Params, tags []Tag) *Set {
 	return (&Lists{version, []Part{part}}).For(params)
 }
 
+// With adds tags that are not stored, and keeps the version.
+func (s *Set) With(tags []Tag) *Set {
+	return (&Lists{s.lists.Version, slices.Concat(s.lists.Parts, NewSet("", s.params, tags).lists.Parts)}).For(s.params)
+}
+
 // Version changes with every change, and is "" if there never were labels.
 func (s *Set) Version() string { return s.lists.Version }
 

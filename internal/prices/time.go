@@ -1,6 +1,7 @@
 package prices
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -29,4 +30,16 @@ func ParseTime(text string) (unix int64, wholeDay bool, err error) {
 		}
 	}
 	return 0, false, fmt.Errorf("cannot tell which date %q is; write it as 2024-02-21, 2024-02-21T14:30:00Z or Unix seconds", text)
+}
+
+// ParseBound reads the start or the end of a period. A bare date covers its whole day.
+func ParseBound(text string, end bool) (int64, error) {
+	unix, wholeDay, err := ParseTime(text)
+	if wholeDay && end {
+		unix += 24*3600 - 1
+	}
+	if err == nil && end && unix == 0 { // the API takes 0 for no end
+		return 0, errors.New("the end must be after the start of 1970")
+	}
+	return unix, err
 }

@@ -17,7 +17,7 @@ func TestJSON(t *testing.T) {
 	require.Equal(t, `{"length":0,"anomalies":0,"patterns":{"a":1,"b":2}}`,
 		string(render.JSON(nil, &assayv1.ChainSide{Patterns: map[string]int64{"b": 2, "a": 1}})))
 	require.Equal(t, `{"rule":"","transactions":0,"share":null}`, string(render.JSON(nil, &assayv1.Flagged{Share: math.NaN()})))
-	require.Equal(t, `{"findings":[],"next_page":null}`, string(render.JSON(nil, &assayv1.ListFindingsResponse{})))
+	require.Equal(t, `{"findings":[],"next_page":null,"next_height":null}`, string(render.JSON(nil, &assayv1.ListFindingsResponse{})))
 
 	evidence := string(render.JSON(nil, &assayv1.Evidence{Detail: &assayv1.Evidence_Coinjoin{Coinjoin: &assayv1.CoinJoinEvidence{Inputs: 5}}}))
 	require.Contains(t, evidence, `"inputs":5`)

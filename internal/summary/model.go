@@ -12,6 +12,13 @@ func ModelName(m *assayv1.Model) string { return fmt.Sprintf("%s@%d", m.GetName(
 
 // Origin says what a model learned from.
 func Origin(data *assayv1.Origin) string {
+	if data.VerdictsVersion != nil {
+		return source(data) + ", and the verdicts' labels " + data.GetVerdictsVersion()
+	}
+	return source(data)
+}
+
+func source(data *assayv1.Origin) string {
 	switch {
 	case data.Files != nil:
 		return fmt.Sprintf("Elliptic's files, %.12s", data.GetFiles())

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/schema"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -132,16 +133,15 @@ func (e *exporter) piece(ctx context.Context) (answer *assayv1.ExportResponse, e
 
 // findings gives one page of those that start within the export.
 func (e *exporter) findings(ctx context.Context, kind string, from schema.Pos) (*assayv1.ExportResponse, error) {
-	page, next, err := listerOf(kind, "", shape.Defaults())(e.query, ctx, from, assayv1.MaxPage)
+	k := findingKinds[kind]
+	leads, next, err := k.list(&finder{query: e.query, shape: shape.Defaults()}, ctx, from, assayv1.MaxPage)
 	if err != nil {
 		return nil, err
 	}
+	page := graph.Column(leads, func(l *lead) *assayv1.Finding { return l.Finding })
 	page = slices.DeleteFunc(page, func(f *assayv1.Finding) bool { return f.GetHeight() > e.whole.To })
-	answer, nextTx := new(assayv1.ExportResponse), next
-	if strings.HasPrefix(kind, "mixer") {
-		nextTx = mixer.FirstOf(schema.Chain(next))
-	}
-	if next != schema.End && nextTx.Height() <= e.whole.To {
+	answer := new(assayv1.ExportResponse)
+	if next != schema.End && k.height(next) <= e.whole.To {
 		answer.NextPiece = new(findingsPiece(kind, next))
 	}
 	var chunk *assayv1.ExportChunk

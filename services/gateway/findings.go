@@ -6,72 +6,46 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
-	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
-	"github.com/assay-btc/assay/services/detector/coinjoin"
-	"github.com/assay-btc/assay/services/detector/shape"
 )
 
 const defaultFindings = 100
 
-// lister gives up to limit findings of one kind from a position on, and the
-// position at which to go on, or schema.End.
-type lister func(q *query, ctx context.Context, from schema.Pos, limit int) ([]*assayv1.Finding, schema.Pos, error)
-
-func listerOf(kind, model string, s shape.Settings) lister {
-	switch kind {
-	case "mixer":
-		return (*query).mixers
-	case "coinjoin":
-		return (*query).coinJoins
-	case "mixer-service":
-		return (*query).mixerServices
-	case "peel-chain":
-		return peelChains(s)
-	case "score":
-		return scores(model)
-	case "outlier":
-		return (*query).outliers
-	case "sweep":
-		return shapes(shape.Sweep, s)
-	case "batch-payout":
-		return shapes(shape.BatchPayout, s)
-	default:
-		return shapes(shape.MarketTrade, s)
-	}
-}
-
-// ListFindings implements the RPC. A page holds findings of one kind.
+// ListFindings implements the RPC. A page holds findings of one kind, unless it is of one transaction.
 func (s *Server) ListFindings(ctx context.Context, req *assayv1.ListFindingsRequest) (*assayv1.ListFindingsResponse, error) {
-	views, err := settings.ForViews(req.GetSettings())
-	if err = cmp.Or(req.Validate(), err); err != nil {
+	if err := req.Validate(); err != nil {
 		return nil, invalid(err)
 	}
-	kinds := assayv1.DefaultFindingKinds
-	if req.GetKind() != "" {
-		kinds = []string{req.GetKind()}
-	}
+	kinds := req.Kinds()
 	kind, page, _ := strings.Cut(req.GetPage(), ".")
 	from, err := parsePage(page, 0)
 	at := slices.Index(kinds, cmp.Or(kind, kinds[0]))
 	if err != nil || at < 0 {
 		return nil, errBadPage
 	}
-	return read(ctx, s, func(q *query) (*assayv1.ListFindingsResponse, error) {
+	return find(ctx, s, req, func(f *finder) (*assayv1.ListFindingsResponse, error) {
+		if req.GetTxid() != "" {
+			return f.partOf(ctx, kinds)
+		}
 		answer := new(assayv1.ListFindingsResponse)
 		for at, from := at, from; at < len(kinds); at, from = at+1, 0 {
 			if len(answer.Findings) > 0 {
 				answer.NextPage = &kinds[at]
 				break
 			}
-			findings, next, err := listerOf(kinds[at], req.GetModel(), views.Shape)(q, ctx, from, cmp.Or(int(req.GetLimit()), defaultFindings))
+			k := findingKinds[kinds[at]]
+			if req.Decided() {
+				k = decided(kinds[at])
+			}
+			findings, next, err := f.page(ctx, kinds[at], k, from)
 			if err != nil {
 				return nil, err
 			}
 			if answer.Findings = findings; next != schema.End {
-				answer.NextPage = new(kinds[at] + "." + *pageOf(next))
+				if answer.NextPage = new(kinds[at] + "." + *pageOf(next)); !k.ranked {
+					answer.NextHeight = new(k.height(next))
+				}
 				break
 			}
 		}
@@ -79,57 +53,63 @@ func (s *Server) ListFindings(ctx context.Context, req *assayv1.ListFindingsRequ
 	})
 }
 
-// ranked lists stored txids in their order, but for those that the graph no
-// longer has. Its positions are ranks.
-func (q *query) ranked(ctx context.Context, txids []string, from schema.Pos, limit int, describe func(rank int) *assayv1.Finding) (findings []*assayv1.Finding, next schema.Pos, err error) {
-	if from >= schema.Pos(len(txids)) {
+// page lists until it has enough findings that pass the filters, or has read enough.
+func (f *finder) page(ctx context.Context, name string, k findingKind, from schema.Pos) (findings []*assayv1.Finding, next schema.Pos, err error) {
+	if k.confidence != nil && k.confidence(f) < int64(f.req.GetMinConfidence()) {
 		return nil, schema.End, nil
 	}
-	if txids, next = txids[from:], schema.End; len(txids) > limit {
-		txids, next = txids[:limit], from+schema.Pos(limit)
+	if rules := assayv1.FindingRules[name]; rules != nil && f.req.GetRule() != "" && !slices.Contains(rules, f.req.GetRule()) {
+		return nil, schema.End, nil
 	}
-	found, err := q.FindTxs(ctx, graph.Column(txids, func(id *string) schema.Hash {
-		hash, _ := parseHash(*id, "") // the trainer wrote it
-		return hash
-	}))
-	for i, at := range found {
-		if at != graph.None {
-			f := describe(int(from) + i)
-			f.Id, f.Height, f.Txids = txids[i], at.Height(), txids[i:i+1]
-			findings = append(findings, f)
+	if !k.ranked {
+		from = max(from, schema.BlockStart(f.req.GetFrom())<<k.shift)
+	}
+	past := func(at schema.Pos) bool { return at == schema.End || !k.ranked && k.height(at) > f.lastHeight() }
+	limit := cmp.Or(int(f.req.GetLimit()), defaultFindings)
+	for batch := limit; !past(from); batch = min(4*batch, max(limit, 1000)) {
+		leads, next, err := k.list(f, ctx, from, batch)
+		if err != nil {
+			return nil, 0, err
+		}
+		dropped := false
+		for _, l := range leads {
+			switch {
+			case !f.passes(l.Finding):
+				dropped = true
+			case len(findings) == limit:
+				return findings, l.at, nil
+			default:
+				findings = append(findings, l.Finding)
+			}
+		}
+		f.reads += len(leads)
+		if from = next; !past(from) && (len(findings) == limit || f.tired() || !dropped && len(findings) > 0 && !f.req.GetBrief()) {
+			return findings, from, nil
 		}
 	}
-	return findings, next, err
+	return findings, schema.End, nil
 }
 
-func (q *query) coinJoins(ctx context.Context, from schema.Pos, limit int) (findings []*assayv1.Finding, next schema.Pos, err error) {
-	joins, err := graph.First(ctx, q.View, schema.CoinJoins, from, limit+1)
-	if next = schema.End; err != nil {
-		return nil, 0, err
-	} else if len(joins) > limit {
-		joins, next = joins[:limit], joins[limit].Tx
-	}
-	positions := graph.Column(joins, func(j *schema.CoinJoin) schema.Pos { return j.Tx })
-	txs, err := graph.Get(ctx, q.View, schema.Txs, positions)
+// partOf lists the findings that the request's transaction is part of.
+func (f *finder) partOf(ctx context.Context, kinds []string) (*assayv1.ListFindingsResponse, error) {
+	tx, err := f.subject(ctx, f.req.GetTxid())
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	txids, err := q.TxIDs(ctx, positions)
-	if err != nil {
-		return nil, 0, err
+	if tx == nil {
+		return nil, f.notFound("transaction " + f.req.GetTxid())
 	}
-	all, err := settings.Struct(q.settings.CoinJoin)
-	for i, j := range joins {
-		family := coinjoin.Family(j.Family).String()
-		findings = append(findings, &assayv1.Finding{
-			Id: txids[i], Kind: "coinjoin", Rule: family, Confidence: int32(j.Confidence), Height: j.Tx.Height(), Txids: txids[i : i+1],
-			Evidence: &assayv1.Evidence{
-				RuleVersion: coinjoin.Version, Settings: all.GetFields()[family].GetStructValue(),
-				Detail: &assayv1.Evidence_Coinjoin{Coinjoin: &assayv1.CoinJoinEvidence{
-					DenominationSat: j.Denomination, EqualOutputs: int64(j.EqualOutputs), Inputs: int64(txs[i].Inputs), Outputs: int64(txs[i].Outputs),
-				}},
-			},
-		})
+	answer := new(assayv1.ListFindingsResponse)
+	for _, kind := range kinds {
+		leads, err := findingKinds[kind].of(f, ctx, tx)
+		if err != nil {
+			return nil, err
+		}
+		for _, l := range leads {
+			if f.passes(l.Finding) {
+				answer.Findings = append(answer.Findings, l.Finding)
+			}
+		}
 	}
-	return findings, next, err
+	return answer, nil
 }

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -14,23 +15,45 @@ import (
 	"github.com/assay-btc/assay/services/trainer/study/outliers"
 )
 
+var errNoOutliers = status.Error(codes.NotFound, "there is no study of outliers yet; run `assay study outliers`")
+
 // outliers lists those of the latest study, the farthest first.
-func (q *query) outliers(ctx context.Context, from schema.Pos, limit int) ([]*assayv1.Finding, schema.Pos, error) {
-	store, err := q.server.studies(ctx)
-	if err != nil {
-		return nil, 0, err
+func (f *finder) outliers(ctx context.Context, from schema.Pos, limit int) ([]lead, schema.Pos, error) {
+	r, err := f.latestOutliers(ctx)
+	if r == nil {
+		return nil, 0, cmp.Or(err, errNoOutliers)
 	}
-	all, err := store.All(ctx)
-	if err != nil {
-		return nil, 0, err
+	return r.list(ctx, f.query, from, limit)
+}
+
+func (f *finder) outliersOf(ctx context.Context, tx *foundTx) ([]lead, error) {
+	r, err := f.latestOutliers(ctx)
+	if r == nil {
+		return nil, err
 	}
-	latest := slices.IndexFunc(all, func(s *assayv1.Study) bool { return s.GetOutliers() != nil })
-	if latest < 0 {
-		return nil, 0, status.Error(codes.NotFound, "there is no study of outliers yet; run `assay study outliers`")
-	}
-	s, result := all[latest], all[latest].GetOutliers()
+	return r.of(tx), nil
+}
+
+// latestOutliers is nil if there is no such study.
+func (f *finder) latestOutliers(ctx context.Context) (*ranking, error) {
+	return f.rankings.outliers.Get(ctx, struct{}{}, func() (*ranking, error) {
+		store, err := f.server.studies(ctx)
+		if err != nil {
+			return nil, err
+		}
+		all, err := store.All(ctx)
+		latest := slices.IndexFunc(all, func(s *assayv1.Study) bool { return s.GetOutliers() != nil })
+		if err != nil || latest < 0 {
+			return nil, err
+		}
+		return rankOutliers(all[latest]), nil
+	})
+}
+
+func rankOutliers(s *assayv1.Study) *ranking {
+	result := s.GetOutliers()
 	txids := graph.Column(result.GetOutliers(), func(o **assayv1.Outlier) string { return (*o).GetTxid() })
-	return q.ranked(ctx, txids, from, limit, func(rank int) *assayv1.Finding {
+	return &ranking{txids, func(rank int) *assayv1.Finding {
 		o := result.GetOutliers()[rank]
 		return &assayv1.Finding{
 			Kind: "outlier", Rule: result.GetMethod(), Confidence: int32(math.Round(100 * (1 - result.GetMeanDistance()/o.GetDistance()))),
@@ -38,5 +61,5 @@ func (q *query) outliers(ctx context.Context, from schema.Pos, limit int) ([]*as
 				Outlier: &assayv1.OutlierEvidence{Study: s.GetId(), Height: s.GetHeight(), Digest: s.GetDigest(), Payment: o},
 			}},
 		}
-	})
+	}}
 }

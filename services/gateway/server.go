@@ -23,6 +23,7 @@ import (
 	"github.com/assay-btc/assay/internal/settings"
 	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/table"
+	"github.com/assay-btc/assay/internal/verdicts"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/watch"
 	"github.com/assay-btc/assay/services/trainer"
@@ -42,14 +43,15 @@ type Server struct {
 	// OnlyFor, if not empty, is the one caller whose jobs this process runs.
 	OnlyFor string
 
-	pinned     atomic.Pointer[pinnedGraph]
-	exporting  atomic.Pointer[exportedGraph]
-	models     atomic.Pointer[trainer.Server]
-	studyStore memo.Cache[struct{}, *study.Store]
-	caseStore  memo.Cache[struct{}, *cases.Store]
-	labelStore memo.Cache[struct{}, *store.Store]
-	reconciler atomic.Pointer[watch.Reconciler]
-	relayIndex relaystore.Index
+	pinned       atomic.Pointer[pinnedGraph]
+	exporting    atomic.Pointer[exportedGraph]
+	models       atomic.Pointer[trainer.Server]
+	studyStore   memo.Cache[struct{}, *study.Store]
+	caseStore    memo.Cache[struct{}, *cases.Store]
+	labelStore   memo.Cache[struct{}, *store.Store]
+	reconciler   atomic.Pointer[watch.Reconciler]
+	relayIndex   relaystore.Index
+	verdictStore memo.Cache[struct{}, *verdicts.Store]
 }
 
 // pinnedGraph is one revision of the graph, shared by the requests that read it.

@@ -17,49 +17,110 @@ func (q *query) services(ctx context.Context) (*mixer.Services, error) {
 }
 
 // serviceID names a service by the txid that starts its oldest chain.
-func serviceID(txid string) string { return txid + "-service" }
+func (q *query) serviceID(ctx context.Context, chains []schema.Chain) (string, error) {
+	txids, err := q.TxIDs(ctx, []schema.Pos{mixer.FirstOf(chains[0])})
+	if err != nil {
+		return "", err
+	}
+	return txids[0] + "-service", nil
+}
 
-func (q *query) mixerServices(ctx context.Context, from schema.Pos, limit int) (findings []*assayv1.Finding, next schema.Pos, err error) {
-	services, err := q.services(ctx)
+func (f *finder) mixerServices(ctx context.Context, from schema.Pos, limit int) (leads []lead, next schema.Pos, err error) {
+	services, err := f.services(ctx)
 	if err != nil {
 		return nil, 0, err
 	}
 	start, _ := slices.BinarySearchFunc(services.All, schema.Chain(from), func(chains []schema.Chain, c schema.Chain) int { return cmp.Compare(chains[0], c) })
 	read := 0
 	for _, chains := range services.All[start:] {
-		if len(findings) == limit || read >= maxMixerPage {
-			return findings, schema.Pos(chains[0]), nil
+		if len(leads) == limit || read >= maxMixerPage || read > 0 && f.req.GetBrief() && f.tired() {
+			return leads, schema.Pos(chains[0]), nil
 		}
-		finding, err := q.serviceFinding(ctx, chains, services.Chains)
+		l, err := f.serviceFinding(ctx, chains, services.Chains)
 		if err != nil {
 			return nil, 0, err
 		}
-		findings, read = append(findings, finding), read+len(chains)
+		leads, read = append(leads, l), read+len(chains)
 	}
-	return findings, schema.End, nil
+	return leads, schema.End, nil
 }
 
-func (q *query) serviceFinding(ctx context.Context, chains, all []schema.Chain) (*assayv1.Finding, error) {
-	p, err := q.settings.Mixer.ProfileOf(ctx, q.View, chains)
+func (f *finder) mixerServicesOf(ctx context.Context, tx *foundTx) (leads []lead, err error) {
+	services, err := f.services(ctx)
 	if err != nil {
 		return nil, err
 	}
-	e := criteria(p, q.Partial())
-	f := &assayv1.Finding{
+	chains, err := f.settings.Mixer.Involving(ctx, f.View, &tx.Transaction, services.Chains)
+	for i := 0; i < len(chains) && err == nil; i++ {
+		service := services.Of(chains[i].ID)
+		if !slices.ContainsFunc(leads, func(l lead) bool { return l.at == schema.Pos(service[0]) }) {
+			var l lead
+			l, err = f.serviceFinding(ctx, service, services.Chains)
+			leads = append(leads, l)
+		}
+	}
+	return leads, err
+}
+
+// servicePayouts gives those of all a service's chains: the first of each, and then the rest.
+func (f *finder) servicePayouts(ctx context.Context, service *assayv1.Finding) ([]string, error) {
+	founder, err := f.findTx(ctx, service.GetId()[:txidDigits])
+	if err != nil {
+		return nil, err
+	}
+	services, err := f.services(ctx)
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(services.All, func(chains []schema.Chain) bool { return mixer.FirstOf(chains[0]) == founder })
+	chains, err := f.settings.Mixer.Chains(ctx, f.View, services.All[at])
+	if err != nil {
+		return nil, err
+	}
+	var firsts, rest []schema.Pos
+	for i := range chains {
+		payouts := chains[i].Txs(true)
+		firsts, rest = append(firsts, payouts[0]), append(rest, payouts[1:]...)
+	}
+	seen := map[schema.Pos]bool{}
+	return f.TxIDs(ctx, slices.DeleteFunc(slices.Concat(firsts, rest), func(tx schema.Pos) (again bool) {
+		again, seen[tx] = seen[tx], true
+		return again
+	}))
+}
+
+func (f *finder) serviceFinding(ctx context.Context, chains, all []schema.Chain) (lead, error) {
+	profile := f.settings.Mixer.ProfileOf
+	if f.req.GetBrief() {
+		profile = f.settings.Mixer.Outline
+	}
+	p, err := profile(ctx, f.View, chains)
+	if err != nil {
+		return lead{}, err
+	}
+	f.reads += 10*len(chains) + int(p.Payouts)/2
+	e := criteria(p, f.Partial())
+	finding := &assayv1.Finding{
 		Kind: "mixer-service", Rule: "shared-sweeper", Height: mixer.FirstOf(chains[0]).Height(),
 		Evidence: &assayv1.Evidence{RuleVersion: mixer.Version, Detail: &assayv1.Evidence_MixerService{MixerService: e}},
 	}
-	founder, err := q.TxIDs(ctx, []schema.Pos{mixer.FirstOf(chains[0])})
-	var errs [3]error
-	f.Txids, errs[0] = q.TxIDs(ctx, graph.Column(p.Chains, func(c *schema.Chain) schema.Pos { return mixer.FirstOf(*c) }))
-	e.Sweepers, errs[1] = q.TxIDs(ctx, p.Sweepers)
-	f.Evidence.Settings, errs[2] = settings.Struct(q.settings.Mixer)
-	for i, c := range p.Chains {
-		e.Chains = append(e.Chains, chainID(f.Txids[i], c, all))
-		f.Confidence = max(f.Confidence, int32(q.settings.Mixer.Confidence(mixer.RuleOf(c))))
+	var errs [4]error
+	finding.Id, errs[0] = f.serviceID(ctx, chains)
+	finding.Txids, errs[1] = f.TxIDs(ctx, graph.Column(listed(f, p.Chains), func(c *schema.Chain) schema.Pos { return mixer.FirstOf(*c) }))
+	e.Sweepers, errs[2] = f.TxIDs(ctx, p.Sweepers)
+	finding.Evidence.Settings, errs[3] = settings.Struct(f.settings.Mixer)
+	if err := cmp.Or(errs[:]...); err != nil {
+		return lead{}, err
 	}
-	f.Id, f.Txids = serviceID(founder[0]), slices.Compact(f.Txids)
-	return f, cmp.Or(err, cmp.Or(errs[:]...))
+	for i, c := range p.Chains {
+		if finding.Confidence = max(finding.Confidence, int32(f.settings.Mixer.Confidence(mixer.RuleOf(c)))); f.req.GetBrief() {
+			e.AddressFreshness, e.Liquidity = nil, nil
+		} else {
+			e.Chains = append(e.Chains, chainID(finding.Txids[i], c, all))
+		}
+	}
+	finding.Txids = slices.Compact(finding.Txids)
+	return lead{schema.Pos(chains[0]), finding}, nil
 }
 
 func criteria(p *mixer.Profile, partial bool) *assayv1.ServiceEvidence {

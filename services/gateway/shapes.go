@@ -23,11 +23,14 @@ import (
 const (
 	maxPageSegments = 16
 	maxPageTxids    = 100_000
+	// segmentReads is what a segment costs, however small.
+	segmentReads = 20
 )
 
 // findingCaches holds the segment at which a listing stands, so that its next
 // page does not work that out again.
 type findingCaches struct {
+	mixers   memo.Cache[struct{}, []schema.Chain]
 	services memo.Cache[struct{}, *mixer.Services]
 	chains   memo.Cache[segmentKey, []*stored.PeelChain]
 	matches  [shape.Other]memo.Cache[segmentKey, []stored.Match]
@@ -40,12 +43,14 @@ type segmentKey struct {
 
 // pageThrough takes a page from what each segment holds. span gives an item's
 // position, and its number of txids.
-func pageThrough[T any](q *query, from schema.Pos, limit int, of func(segment int) ([]T, error), span func(*T) (schema.Pos, int)) (page []T, next schema.Pos, err error) {
-	first := sort.Search(len(q.Segments), func(i int) bool { return q.Segments[i].To >= from.Height() })
-	for s, txids := first, 0; s < len(q.Segments); s++ {
-		if s == first+maxPageSegments || len(page) == limit {
-			return page, schema.BlockStart(q.Segments[s].From), nil
+func pageThrough[T any](f *finder, from schema.Pos, limit int, of func(segment int) ([]T, error), span func(*T) (schema.Pos, int)) (page []T, next schema.Pos, err error) {
+	first := sort.Search(len(f.Segments), func(i int) bool { return f.Segments[i].To >= from.Height() })
+	for s, txids := first, 0; s < len(f.Segments); s++ {
+		segment := &f.Segments[s]
+		if s == first+maxPageSegments || len(page) == limit || s > first && (f.req.GetBrief() && f.tired() || segment.From > f.lastHeight()) {
+			return page, schema.BlockStart(segment.From), nil
 		}
+		f.reads += segmentReads + int(segment.Bytes/bytesPerRead)
 		items, err := of(s)
 		if err != nil {
 			return nil, 0, err
@@ -69,65 +74,49 @@ func settingsOf(rule shape.Shape, s shape.Settings) (*structpb.Struct, error) {
 	return all, err
 }
 
-// shapes lists the transactions of one shape.
-func shapes(want shape.Shape, s shape.Settings) lister {
-	return func(q *query, ctx context.Context, from schema.Pos, limit int) ([]*assayv1.Finding, schema.Pos, error) {
-		finder := stored.New(q.View, s, q.settings.CoinJoin)
-		page, next, err := pageThrough(q, from, limit, func(segment int) ([]stored.Match, error) {
-			return q.found.matches[want].Get(ctx, segmentKey{segment, s}, func() ([]stored.Match, error) { return finder.Matches(ctx, &q.Segments[segment], want) })
+// shapeKind is the transactions of one shape.
+func shapeKind(want shape.Shape, confidence func(*finder) int64) findingKind {
+	list := func(f *finder, ctx context.Context, from schema.Pos, limit int) ([]lead, schema.Pos, error) {
+		shapes := f.shapes()
+		page, next, err := pageThrough(f, from, limit, func(segment int) ([]stored.Match, error) {
+			return f.found.matches[want].Get(ctx, segmentKey{segment, f.shape}, func() ([]stored.Match, error) { return shapes.Matches(ctx, &f.Segments[segment], want) })
 		}, func(m *stored.Match) (schema.Pos, int) { return m.Tx, 1 })
 		if err != nil {
 			return nil, 0, err
 		}
-		txids, err := q.TxIDs(ctx, graph.Column(page, func(m *stored.Match) schema.Pos { return m.Tx }))
-		if err != nil {
-			return nil, 0, err
-		}
-		used, err := settingsOf(want, s)
-		findings := make([]*assayv1.Finding, len(page))
-		for i := range page {
-			m := &page[i]
-			e := &assayv1.ShapeEvidence{Reason: m.Reason(), Inputs: int64(m.Inputs), Outputs: int64(m.Outputs), PaidSat: m.Paid, SellerInputs: int64(m.Sellers)}
-			findings[i] = &assayv1.Finding{
-				Id: txids[i], Kind: want.String(), Rule: want.String(), Confidence: *m.Confidence(), Height: m.Tx.Height(), Txids: txids[i : i+1],
-				Evidence: &assayv1.Evidence{RuleVersion: shape.Version, Settings: used, Detail: &assayv1.Evidence_Shape{Shape: e}},
-			}
-		}
-		return findings, next, err
+		leads, err := f.shapeFindings(ctx, want, page)
+		return leads, next, err
 	}
+	of := func(f *finder, ctx context.Context, tx *foundTx) ([]lead, error) {
+		times, err := f.Times(ctx, []schema.Pos{tx.Pos})
+		if err != nil {
+			return nil, err
+		}
+		verdict, err := f.shapes().Verdict(ctx, &tx.Transaction, times[0])
+		if err != nil || verdict.Shape != want {
+			return nil, err
+		}
+		return f.shapeFindings(ctx, want, []stored.Match{{Tx: tx.Pos, Verdict: verdict}})
+	}
+	return findingKind{list: list, of: of, confidence: confidence}
 }
 
-func peelChains(s shape.Settings) lister {
-	return func(q *query, ctx context.Context, from schema.Pos, limit int) ([]*assayv1.Finding, schema.Pos, error) {
-		finder := stored.New(q.View, s, q.settings.CoinJoin)
-		page, next, err := pageThrough(q, from, limit, func(segment int) ([]*stored.PeelChain, error) {
-			return q.found.chains.Get(ctx, segmentKey{segment, s}, func() ([]*stored.PeelChain, error) { return finder.PeelChains(ctx, &q.Segments[segment]) })
-		}, func(c **stored.PeelChain) (schema.Pos, int) { return (*c).Steps[0].Tx, len((*c).Steps) })
-		if err != nil {
-			return nil, 0, err
-		}
-		var steps []schema.Pos
-		for _, c := range page {
-			steps = append(steps, graph.Column(c.Steps, func(s *stored.Step) schema.Pos { return s.Tx })...)
-		}
-		txids, err := q.TxIDs(ctx, steps)
-		if err != nil {
-			return nil, 0, err
-		}
-		used, err := settingsOf(shape.PeelStep, s)
-		findings := make([]*assayv1.Finding, len(page))
-		for i, c := range page {
-			e := &assayv1.PeelChainEvidence{
-				Length: int64(len(c.Steps)), LastHeight: c.Remainder.Pos.Height(), PeeledSat: c.Peeled,
-				RemainderSat: c.Remainder.Value, RemainderSpent: c.Remainder.SpentBy != 0,
-				RemainderVouts: graph.Column(c.Steps, func(s *stored.Step) uint32 { return s.Vout }),
-			}
-			findings[i] = &assayv1.Finding{
-				Id: txids[0], Kind: "peel-chain", Rule: shape.PeelStep.String(), Confidence: int32(s.PeelConfidence), Height: c.Steps[0].Tx.Height(), Txids: txids[:len(c.Steps)],
-				Evidence: &assayv1.Evidence{RuleVersion: shape.Version, Settings: used, Detail: &assayv1.Evidence_PeelChain{PeelChain: e}},
-			}
-			txids = txids[len(c.Steps):]
-		}
-		return findings, next, err
+func (f *finder) shapes() *stored.Finder { return stored.New(f.View, f.shape, f.settings.CoinJoin) }
+
+func (f *finder) shapeFindings(ctx context.Context, want shape.Shape, matches []stored.Match) ([]lead, error) {
+	txids, err := f.TxIDs(ctx, graph.Column(matches, func(m *stored.Match) schema.Pos { return m.Tx }))
+	if err != nil {
+		return nil, err
 	}
+	used, err := settingsOf(want, f.shape)
+	leads := make([]lead, len(matches))
+	for i := range matches {
+		m := &matches[i]
+		e := &assayv1.ShapeEvidence{Reason: m.Reason(), Inputs: int64(m.Inputs), Outputs: int64(m.Outputs), PaidSat: m.Paid, SellerInputs: int64(m.Sellers)}
+		leads[i] = lead{m.Tx, &assayv1.Finding{
+			Id: txids[i], Kind: want.String(), Rule: want.String(), Confidence: *m.Confidence(), Height: m.Tx.Height(), Txids: txids[i : i+1],
+			Evidence: &assayv1.Evidence{RuleVersion: shape.Version, Settings: used, Detail: &assayv1.Evidence_Shape{Shape: e}},
+		}}
+	}
+	return leads, err
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/assay-btc/assay/services/trainer/evaluate"
 	"github.com/assay-btc/assay/services/trainer/features"
 	"github.com/assay-btc/assay/services/trainer/pipeline"
+	"github.com/assay-btc/assay/services/trainer/registry"
 	"github.com/assay-btc/assay/services/trainer/rows"
 	"github.com/assay-btc/assay/services/trainer/tasks"
 )
@@ -69,16 +70,24 @@ func (s *Server) Score(ctx context.Context, task *assayv1.ScoreTask) (*assayv1.S
 	return scoring, Final(err)
 }
 
+// CanScoreGraph says why a model can make no findings.
+func CanScoreGraph(e registry.Entry, record *assayv1.Model) error {
+	if record.GetData().GetSource() != FromGraph {
+		return fmt.Errorf("model %s was built on Elliptic's features, which the graph does not have", e)
+	}
+	if t, _ := tasks.Of(record.GetRequest()); !t.ScoresGraph {
+		return fmt.Errorf("model %s is of the %s task, which makes no findings; for its answers use `assay predict --model %[1]s`, without --findings", e, record.GetTask())
+	}
+	return nil
+}
+
 func (s *Server) score(ctx context.Context, task *assayv1.ScoreTask, saved *Checkpoints) (*assayv1.Scoring, error) {
 	m, err := s.Load(ctx, task.GetModel())
 	if err != nil {
 		return nil, err
 	}
-	if m.Record.GetData().GetSource() != FromGraph {
-		return nil, fmt.Errorf("model %s was built on Elliptic's features, which the graph does not have", m.Entry)
-	}
-	if t, _ := tasks.Of(m.Record.GetRequest()); !t.ScoresGraph {
-		return nil, fmt.Errorf("model %s is of the %s task, which makes no findings; use `assay predict` without --findings", m.Entry, m.Record.GetTask())
+	if err := CanScoreGraph(m.Entry, m.Record); err != nil {
+		return nil, err
 	}
 	pin, err := s.Pin(ctx, saved)
 	if err != nil {

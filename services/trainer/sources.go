@@ -8,6 +8,7 @@ import (
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/labels/store"
 	"github.com/assay-btc/assay/internal/network"
+	"github.com/assay-btc/assay/internal/verdicts"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/registry"
 	"github.com/assay-btc/assay/services/trainer/rows"
@@ -47,11 +48,33 @@ func (s *Server) labelled(ctx context.Context, req *assayv1.TrainRequest, saved 
 	if err != nil {
 		return nil, nil, err
 	}
-	if !task.RuleLabelled {
+	if task.RuleLabelled {
+		set = new(labels.Lists).For(nil)
+	} else {
 		origin.LabelsVersion = new(set.Version())
+	}
+	taught, err := s.taught(ctx, task)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(taught) > 0 {
+		set, origin.VerdictsVersion = set.With(taught), new(verdicts.Version(taught))
 	}
 	source, err := task.Labelled(ctx, pin, set, req)
 	return source, origin, err
+}
+
+// taught gives the labels that the verdicts add for a task.
+func (s *Server) taught(ctx context.Context, task tasks.Task) ([]labels.Tag, error) {
+	if task.Taught == nil {
+		return nil, nil
+	}
+	kept, err := verdicts.OpenStore(ctx, s.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	err = kept.Refresh(ctx)
+	return task.Taught(kept.All()), err
 }
 
 // labels reads those that are in force for a graph.

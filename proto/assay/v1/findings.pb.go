@@ -34,7 +34,22 @@ type ListFindingsRequest struct {
 	// Changes to the shapes' settings, such as shape.peel_min_length. Give the same for every page.
 	Settings map[string]string `protobuf:"bytes,4,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Whose scores to list: by default the model that last scored the graph.
-	Model         string `protobuf:"bytes,5,opt,name=model,proto3" json:"model,omitempty"`
+	Model string `protobuf:"bytes,5,opt,name=model,proto3" json:"model,omitempty"`
+	// Only those of this rule. A score's rule is its model's name.
+	Rule          string `protobuf:"bytes,6,opt,name=rule,proto3" json:"rule,omitempty"`
+	MinConfidence int32  `protobuf:"varint,7,opt,name=min_confidence,json=minConfidence,proto3" json:"min_confidence,omitempty"`
+	// Only those whose first transaction is in these blocks.
+	From int64  `protobuf:"varint,8,opt,name=from,proto3" json:"from,omitempty"`
+	To   *int64 `protobuf:"varint,9,opt,name=to,proto3,oneof" json:"to,omitempty"`
+	// open, confirmed, dismissed or all; all if empty. Confirmed and dismissed ones come
+	// by height, are of every kind unless one is named, and include those no longer found.
+	State string `protobuf:"bytes,10,opt,name=state,proto3" json:"state,omitempty"`
+	// Only those that this transaction is part of, in one page, and of every kind
+	// but mixer-service unless one is named.
+	Txid string `protobuf:"bytes,11,opt,name=txid,proto3" json:"txid,omitempty"`
+	// For a list on a screen: a page ends sooner, and a finding has only its first txid and
+	// no lists in its evidence. A mixer has no service_id, and a service only its peeling.
+	Brief         bool `protobuf:"varint,12,opt,name=brief,proto3" json:"brief,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -104,10 +119,61 @@ func (x *ListFindingsRequest) GetModel() string {
 	return ""
 }
 
+func (x *ListFindingsRequest) GetRule() string {
+	if x != nil {
+		return x.Rule
+	}
+	return ""
+}
+
+func (x *ListFindingsRequest) GetMinConfidence() int32 {
+	if x != nil {
+		return x.MinConfidence
+	}
+	return 0
+}
+
+func (x *ListFindingsRequest) GetFrom() int64 {
+	if x != nil {
+		return x.From
+	}
+	return 0
+}
+
+func (x *ListFindingsRequest) GetTo() int64 {
+	if x != nil && x.To != nil {
+		return *x.To
+	}
+	return 0
+}
+
+func (x *ListFindingsRequest) GetState() string {
+	if x != nil {
+		return x.State
+	}
+	return ""
+}
+
+func (x *ListFindingsRequest) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *ListFindingsRequest) GetBrief() bool {
+	if x != nil {
+		return x.Brief
+	}
+	return false
+}
+
 type ListFindingsResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Findings      []*Finding             `protobuf:"bytes,1,rep,name=findings,proto3" json:"findings,omitempty"`
-	NextPage      *string                `protobuf:"bytes,2,opt,name=next_page,json=nextPage,proto3,oneof" json:"next_page,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Findings []*Finding             `protobuf:"bytes,1,rep,name=findings,proto3" json:"findings,omitempty"`
+	NextPage *string                `protobuf:"bytes,2,opt,name=next_page,json=nextPage,proto3,oneof" json:"next_page,omitempty"`
+	// The block at which the next page goes on, where the order is by height.
+	NextHeight    *int64 `protobuf:"varint,3,opt,name=next_height,json=nextHeight,proto3,oneof" json:"next_height,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -156,6 +222,13 @@ func (x *ListFindingsResponse) GetNextPage() string {
 	return ""
 }
 
+func (x *ListFindingsResponse) GetNextHeight() int64 {
+	if x != nil && x.NextHeight != nil {
+		return *x.NextHeight
+	}
+	return 0
+}
+
 // A pattern that a rule matched: a lead, not proof.
 type Finding struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -169,8 +242,11 @@ type Finding struct {
 	Height int64 `protobuf:"varint,5,opt,name=height,proto3" json:"height,omitempty"`
 	// A mixer's payouts, the first payout of each of a service's chains, a peel
 	// chain's steps, or the one transaction.
-	Txids         []string  `protobuf:"bytes,6,rep,name=txids,proto3" json:"txids,omitempty"`
-	Evidence      *Evidence `protobuf:"bytes,7,opt,name=evidence,proto3" json:"evidence,omitempty"`
+	Txids []string `protobuf:"bytes,6,rep,name=txids,proto3" json:"txids,omitempty"`
+	// Null for a finding that has a verdict and is no longer found.
+	Evidence *Evidence `protobuf:"bytes,7,opt,name=evidence,proto3" json:"evidence,omitempty"`
+	// Null if nobody has judged it.
+	Verdict       *Verdict `protobuf:"bytes,8,opt,name=verdict,proto3" json:"verdict,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -254,6 +330,112 @@ func (x *Finding) GetEvidence() *Evidence {
 	return nil
 }
 
+func (x *Finding) GetVerdict() *Verdict {
+	if x != nil {
+		return x.Verdict
+	}
+	return nil
+}
+
+// What an analyst last decided about a finding.
+type Verdict struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// confirmed, dismissed, or open again.
+	State string `protobuf:"bytes,1,opt,name=state,proto3" json:"state,omitempty"`
+	// What its transactions are known to be: illicit, licit or unknown.
+	Conduct string `protobuf:"bytes,2,opt,name=conduct,proto3" json:"conduct,omitempty"`
+	// The name of the token.
+	By string `protobuf:"bytes,3,opt,name=by,proto3" json:"by,omitempty"`
+	// Unix seconds.
+	Time int64  `protobuf:"varint,4,opt,name=time,proto3" json:"time,omitempty"`
+	Note string `protobuf:"bytes,5,opt,name=note,proto3" json:"note,omitempty"`
+	// How many transactions it covers.
+	Transactions int64 `protobuf:"varint,6,opt,name=transactions,proto3" json:"transactions,omitempty"`
+	// What the next training learns from it, in words.
+	Teaches       string `protobuf:"bytes,7,opt,name=teaches,proto3" json:"teaches,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Verdict) Reset() {
+	*x = Verdict{}
+	mi := &file_assay_v1_findings_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Verdict) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Verdict) ProtoMessage() {}
+
+func (x *Verdict) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_findings_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Verdict.ProtoReflect.Descriptor instead.
+func (*Verdict) Descriptor() ([]byte, []int) {
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Verdict) GetState() string {
+	if x != nil {
+		return x.State
+	}
+	return ""
+}
+
+func (x *Verdict) GetConduct() string {
+	if x != nil {
+		return x.Conduct
+	}
+	return ""
+}
+
+func (x *Verdict) GetBy() string {
+	if x != nil {
+		return x.By
+	}
+	return ""
+}
+
+func (x *Verdict) GetTime() int64 {
+	if x != nil {
+		return x.Time
+	}
+	return 0
+}
+
+func (x *Verdict) GetNote() string {
+	if x != nil {
+		return x.Note
+	}
+	return ""
+}
+
+func (x *Verdict) GetTransactions() int64 {
+	if x != nil {
+		return x.Transactions
+	}
+	return 0
+}
+
+func (x *Verdict) GetTeaches() string {
+	if x != nil {
+		return x.Teaches
+	}
+	return ""
+}
+
 type Evidence struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	RuleVersion int32                  `protobuf:"varint,1,opt,name=rule_version,json=ruleVersion,proto3" json:"rule_version,omitempty"`
@@ -274,7 +456,7 @@ type Evidence struct {
 
 func (x *Evidence) Reset() {
 	*x = Evidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[3]
+	mi := &file_assay_v1_findings_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -286,7 +468,7 @@ func (x *Evidence) String() string {
 func (*Evidence) ProtoMessage() {}
 
 func (x *Evidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[3]
+	mi := &file_assay_v1_findings_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -299,7 +481,7 @@ func (x *Evidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Evidence.ProtoReflect.Descriptor instead.
 func (*Evidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{3}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Evidence) GetRuleVersion() int32 {
@@ -447,7 +629,7 @@ type ScoreEvidence struct {
 
 func (x *ScoreEvidence) Reset() {
 	*x = ScoreEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[4]
+	mi := &file_assay_v1_findings_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -459,7 +641,7 @@ func (x *ScoreEvidence) String() string {
 func (*ScoreEvidence) ProtoMessage() {}
 
 func (x *ScoreEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[4]
+	mi := &file_assay_v1_findings_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -472,7 +654,7 @@ func (x *ScoreEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScoreEvidence.ProtoReflect.Descriptor instead.
 func (*ScoreEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{4}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ScoreEvidence) GetModel() string {
@@ -516,7 +698,7 @@ type OutlierEvidence struct {
 
 func (x *OutlierEvidence) Reset() {
 	*x = OutlierEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[5]
+	mi := &file_assay_v1_findings_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -528,7 +710,7 @@ func (x *OutlierEvidence) String() string {
 func (*OutlierEvidence) ProtoMessage() {}
 
 func (x *OutlierEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[5]
+	mi := &file_assay_v1_findings_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -541,7 +723,7 @@ func (x *OutlierEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OutlierEvidence.ProtoReflect.Descriptor instead.
 func (*OutlierEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{5}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *OutlierEvidence) GetStudy() string {
@@ -597,7 +779,7 @@ type MixerEvidence struct {
 
 func (x *MixerEvidence) Reset() {
 	*x = MixerEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[6]
+	mi := &file_assay_v1_findings_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -609,7 +791,7 @@ func (x *MixerEvidence) String() string {
 func (*MixerEvidence) ProtoMessage() {}
 
 func (x *MixerEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[6]
+	mi := &file_assay_v1_findings_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -622,7 +804,7 @@ func (x *MixerEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MixerEvidence.ProtoReflect.Descriptor instead.
 func (*MixerEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{6}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *MixerEvidence) GetLength() int64 {
@@ -721,7 +903,7 @@ type Sweeper struct {
 
 func (x *Sweeper) Reset() {
 	*x = Sweeper{}
-	mi := &file_assay_v1_findings_proto_msgTypes[7]
+	mi := &file_assay_v1_findings_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -733,7 +915,7 @@ func (x *Sweeper) String() string {
 func (*Sweeper) ProtoMessage() {}
 
 func (x *Sweeper) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[7]
+	mi := &file_assay_v1_findings_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -746,7 +928,7 @@ func (x *Sweeper) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Sweeper.ProtoReflect.Descriptor instead.
 func (*Sweeper) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{7}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Sweeper) GetTxid() string {
@@ -789,7 +971,7 @@ type CoinJoinEvidence struct {
 
 func (x *CoinJoinEvidence) Reset() {
 	*x = CoinJoinEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[8]
+	mi := &file_assay_v1_findings_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -801,7 +983,7 @@ func (x *CoinJoinEvidence) String() string {
 func (*CoinJoinEvidence) ProtoMessage() {}
 
 func (x *CoinJoinEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[8]
+	mi := &file_assay_v1_findings_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -814,7 +996,7 @@ func (x *CoinJoinEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CoinJoinEvidence.ProtoReflect.Descriptor instead.
 func (*CoinJoinEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{8}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *CoinJoinEvidence) GetDenominationSat() int64 {
@@ -860,7 +1042,7 @@ type ShapeEvidence struct {
 
 func (x *ShapeEvidence) Reset() {
 	*x = ShapeEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[9]
+	mi := &file_assay_v1_findings_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -872,7 +1054,7 @@ func (x *ShapeEvidence) String() string {
 func (*ShapeEvidence) ProtoMessage() {}
 
 func (x *ShapeEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[9]
+	mi := &file_assay_v1_findings_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -885,7 +1067,7 @@ func (x *ShapeEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ShapeEvidence.ProtoReflect.Descriptor instead.
 func (*ShapeEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{9}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ShapeEvidence) GetReason() string {
@@ -940,7 +1122,7 @@ type PeelChainEvidence struct {
 
 func (x *PeelChainEvidence) Reset() {
 	*x = PeelChainEvidence{}
-	mi := &file_assay_v1_findings_proto_msgTypes[10]
+	mi := &file_assay_v1_findings_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -952,7 +1134,7 @@ func (x *PeelChainEvidence) String() string {
 func (*PeelChainEvidence) ProtoMessage() {}
 
 func (x *PeelChainEvidence) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[10]
+	mi := &file_assay_v1_findings_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -965,7 +1147,7 @@ func (x *PeelChainEvidence) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PeelChainEvidence.ProtoReflect.Descriptor instead.
 func (*PeelChainEvidence) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{10}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *PeelChainEvidence) GetLength() int64 {
@@ -1029,7 +1211,7 @@ type ChainFeatures struct {
 
 func (x *ChainFeatures) Reset() {
 	*x = ChainFeatures{}
-	mi := &file_assay_v1_findings_proto_msgTypes[11]
+	mi := &file_assay_v1_findings_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1041,7 +1223,7 @@ func (x *ChainFeatures) String() string {
 func (*ChainFeatures) ProtoMessage() {}
 
 func (x *ChainFeatures) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[11]
+	mi := &file_assay_v1_findings_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1054,7 +1236,7 @@ func (x *ChainFeatures) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChainFeatures.ProtoReflect.Descriptor instead.
 func (*ChainFeatures) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{11}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ChainFeatures) GetRule() string {
@@ -1125,7 +1307,7 @@ type ChainSide struct {
 
 func (x *ChainSide) Reset() {
 	*x = ChainSide{}
-	mi := &file_assay_v1_findings_proto_msgTypes[12]
+	mi := &file_assay_v1_findings_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1137,7 +1319,7 @@ func (x *ChainSide) String() string {
 func (*ChainSide) ProtoMessage() {}
 
 func (x *ChainSide) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_findings_proto_msgTypes[12]
+	mi := &file_assay_v1_findings_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1150,7 +1332,7 @@ func (x *ChainSide) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChainSide.ProtoReflect.Descriptor instead.
 func (*ChainSide) Descriptor() ([]byte, []int) {
-	return file_assay_v1_findings_proto_rawDescGZIP(), []int{12}
+	return file_assay_v1_findings_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ChainSide) GetLength() int64 {
@@ -1178,21 +1360,33 @@ var File_assay_v1_findings_proto protoreflect.FileDescriptor
 
 const file_assay_v1_findings_proto_rawDesc = "" +
 	"\n" +
-	"\x17assay/v1/findings.proto\x12\bassay.v1\x1a\x17assay/v1/services.proto\x1a\x1dassay/v1/study_outliers.proto\x1a\x1cgoogle/protobuf/struct.proto\"\xef\x01\n" +
+	"\x17assay/v1/findings.proto\x12\bassay.v1\x1a\x17assay/v1/services.proto\x1a\x1dassay/v1/study_outliers.proto\x1a\x1cgoogle/protobuf/struct.proto\"\x9a\x03\n" +
 	"\x13ListFindingsRequest\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x12\n" +
 	"\x04page\x18\x03 \x01(\tR\x04page\x12G\n" +
 	"\bsettings\x18\x04 \x03(\v2+.assay.v1.ListFindingsRequest.SettingsEntryR\bsettings\x12\x14\n" +
-	"\x05model\x18\x05 \x01(\tR\x05model\x1a;\n" +
+	"\x05model\x18\x05 \x01(\tR\x05model\x12\x12\n" +
+	"\x04rule\x18\x06 \x01(\tR\x04rule\x12%\n" +
+	"\x0emin_confidence\x18\a \x01(\x05R\rminConfidence\x12\x12\n" +
+	"\x04from\x18\b \x01(\x03R\x04from\x12\x13\n" +
+	"\x02to\x18\t \x01(\x03H\x00R\x02to\x88\x01\x01\x12\x14\n" +
+	"\x05state\x18\n" +
+	" \x01(\tR\x05state\x12\x12\n" +
+	"\x04txid\x18\v \x01(\tR\x04txid\x12\x14\n" +
+	"\x05brief\x18\f \x01(\bR\x05brief\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"u\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x05\n" +
+	"\x03_to\"\xab\x01\n" +
 	"\x14ListFindingsResponse\x12-\n" +
 	"\bfindings\x18\x01 \x03(\v2\x11.assay.v1.FindingR\bfindings\x12 \n" +
-	"\tnext_page\x18\x02 \x01(\tH\x00R\bnextPage\x88\x01\x01B\f\n" +
+	"\tnext_page\x18\x02 \x01(\tH\x00R\bnextPage\x88\x01\x01\x12$\n" +
+	"\vnext_height\x18\x03 \x01(\x03H\x01R\n" +
+	"nextHeight\x88\x01\x01B\f\n" +
 	"\n" +
-	"_next_page\"\xbf\x01\n" +
+	"_next_pageB\x0e\n" +
+	"\f_next_height\"\xec\x01\n" +
 	"\aFinding\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x12\n" +
@@ -1202,7 +1396,16 @@ const file_assay_v1_findings_proto_rawDesc = "" +
 	"confidence\x12\x16\n" +
 	"\x06height\x18\x05 \x01(\x03R\x06height\x12\x14\n" +
 	"\x05txids\x18\x06 \x03(\tR\x05txids\x12.\n" +
-	"\bevidence\x18\a \x01(\v2\x12.assay.v1.EvidenceR\bevidence\"\xf0\x03\n" +
+	"\bevidence\x18\a \x01(\v2\x12.assay.v1.EvidenceR\bevidence\x12+\n" +
+	"\averdict\x18\b \x01(\v2\x11.assay.v1.VerdictR\averdict\"\xaf\x01\n" +
+	"\aVerdict\x12\x14\n" +
+	"\x05state\x18\x01 \x01(\tR\x05state\x12\x18\n" +
+	"\aconduct\x18\x02 \x01(\tR\aconduct\x12\x0e\n" +
+	"\x02by\x18\x03 \x01(\tR\x02by\x12\x12\n" +
+	"\x04time\x18\x04 \x01(\x03R\x04time\x12\x12\n" +
+	"\x04note\x18\x05 \x01(\tR\x04note\x12\"\n" +
+	"\ftransactions\x18\x06 \x01(\x03R\ftransactions\x12\x18\n" +
+	"\ateaches\x18\a \x01(\tR\ateaches\"\xf0\x03\n" +
 	"\bEvidence\x12!\n" +
 	"\frule_version\x18\x01 \x01(\x05R\vruleVersion\x123\n" +
 	"\bsettings\x18\x02 \x01(\v2\x17.google.protobuf.StructR\bsettings\x12/\n" +
@@ -1300,50 +1503,52 @@ func file_assay_v1_findings_proto_rawDescGZIP() []byte {
 	return file_assay_v1_findings_proto_rawDescData
 }
 
-var file_assay_v1_findings_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_assay_v1_findings_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_assay_v1_findings_proto_goTypes = []any{
 	(*ListFindingsRequest)(nil),  // 0: assay.v1.ListFindingsRequest
 	(*ListFindingsResponse)(nil), // 1: assay.v1.ListFindingsResponse
 	(*Finding)(nil),              // 2: assay.v1.Finding
-	(*Evidence)(nil),             // 3: assay.v1.Evidence
-	(*ScoreEvidence)(nil),        // 4: assay.v1.ScoreEvidence
-	(*OutlierEvidence)(nil),      // 5: assay.v1.OutlierEvidence
-	(*MixerEvidence)(nil),        // 6: assay.v1.MixerEvidence
-	(*Sweeper)(nil),              // 7: assay.v1.Sweeper
-	(*CoinJoinEvidence)(nil),     // 8: assay.v1.CoinJoinEvidence
-	(*ShapeEvidence)(nil),        // 9: assay.v1.ShapeEvidence
-	(*PeelChainEvidence)(nil),    // 10: assay.v1.PeelChainEvidence
-	(*ChainFeatures)(nil),        // 11: assay.v1.ChainFeatures
-	(*ChainSide)(nil),            // 12: assay.v1.ChainSide
-	nil,                          // 13: assay.v1.ListFindingsRequest.SettingsEntry
-	nil,                          // 14: assay.v1.ChainSide.PatternsEntry
-	(*structpb.Struct)(nil),      // 15: google.protobuf.Struct
-	(*ServiceEvidence)(nil),      // 16: assay.v1.ServiceEvidence
-	(*Outlier)(nil),              // 17: assay.v1.Outlier
+	(*Verdict)(nil),              // 3: assay.v1.Verdict
+	(*Evidence)(nil),             // 4: assay.v1.Evidence
+	(*ScoreEvidence)(nil),        // 5: assay.v1.ScoreEvidence
+	(*OutlierEvidence)(nil),      // 6: assay.v1.OutlierEvidence
+	(*MixerEvidence)(nil),        // 7: assay.v1.MixerEvidence
+	(*Sweeper)(nil),              // 8: assay.v1.Sweeper
+	(*CoinJoinEvidence)(nil),     // 9: assay.v1.CoinJoinEvidence
+	(*ShapeEvidence)(nil),        // 10: assay.v1.ShapeEvidence
+	(*PeelChainEvidence)(nil),    // 11: assay.v1.PeelChainEvidence
+	(*ChainFeatures)(nil),        // 12: assay.v1.ChainFeatures
+	(*ChainSide)(nil),            // 13: assay.v1.ChainSide
+	nil,                          // 14: assay.v1.ListFindingsRequest.SettingsEntry
+	nil,                          // 15: assay.v1.ChainSide.PatternsEntry
+	(*structpb.Struct)(nil),      // 16: google.protobuf.Struct
+	(*ServiceEvidence)(nil),      // 17: assay.v1.ServiceEvidence
+	(*Outlier)(nil),              // 18: assay.v1.Outlier
 }
 var file_assay_v1_findings_proto_depIdxs = []int32{
-	13, // 0: assay.v1.ListFindingsRequest.settings:type_name -> assay.v1.ListFindingsRequest.SettingsEntry
+	14, // 0: assay.v1.ListFindingsRequest.settings:type_name -> assay.v1.ListFindingsRequest.SettingsEntry
 	2,  // 1: assay.v1.ListFindingsResponse.findings:type_name -> assay.v1.Finding
-	3,  // 2: assay.v1.Finding.evidence:type_name -> assay.v1.Evidence
-	15, // 3: assay.v1.Evidence.settings:type_name -> google.protobuf.Struct
-	6,  // 4: assay.v1.Evidence.mixer:type_name -> assay.v1.MixerEvidence
-	8,  // 5: assay.v1.Evidence.coinjoin:type_name -> assay.v1.CoinJoinEvidence
-	9,  // 6: assay.v1.Evidence.shape:type_name -> assay.v1.ShapeEvidence
-	10, // 7: assay.v1.Evidence.peel_chain:type_name -> assay.v1.PeelChainEvidence
-	16, // 8: assay.v1.Evidence.mixer_service:type_name -> assay.v1.ServiceEvidence
-	4,  // 9: assay.v1.Evidence.score:type_name -> assay.v1.ScoreEvidence
-	5,  // 10: assay.v1.Evidence.outlier:type_name -> assay.v1.OutlierEvidence
-	17, // 11: assay.v1.OutlierEvidence.payment:type_name -> assay.v1.Outlier
-	7,  // 12: assay.v1.MixerEvidence.sweeper:type_name -> assay.v1.Sweeper
-	12, // 13: assay.v1.ChainFeatures.backward:type_name -> assay.v1.ChainSide
-	12, // 14: assay.v1.ChainFeatures.forward:type_name -> assay.v1.ChainSide
-	7,  // 15: assay.v1.ChainFeatures.sweeper:type_name -> assay.v1.Sweeper
-	14, // 16: assay.v1.ChainSide.patterns:type_name -> assay.v1.ChainSide.PatternsEntry
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	4,  // 2: assay.v1.Finding.evidence:type_name -> assay.v1.Evidence
+	3,  // 3: assay.v1.Finding.verdict:type_name -> assay.v1.Verdict
+	16, // 4: assay.v1.Evidence.settings:type_name -> google.protobuf.Struct
+	7,  // 5: assay.v1.Evidence.mixer:type_name -> assay.v1.MixerEvidence
+	9,  // 6: assay.v1.Evidence.coinjoin:type_name -> assay.v1.CoinJoinEvidence
+	10, // 7: assay.v1.Evidence.shape:type_name -> assay.v1.ShapeEvidence
+	11, // 8: assay.v1.Evidence.peel_chain:type_name -> assay.v1.PeelChainEvidence
+	17, // 9: assay.v1.Evidence.mixer_service:type_name -> assay.v1.ServiceEvidence
+	5,  // 10: assay.v1.Evidence.score:type_name -> assay.v1.ScoreEvidence
+	6,  // 11: assay.v1.Evidence.outlier:type_name -> assay.v1.OutlierEvidence
+	18, // 12: assay.v1.OutlierEvidence.payment:type_name -> assay.v1.Outlier
+	8,  // 13: assay.v1.MixerEvidence.sweeper:type_name -> assay.v1.Sweeper
+	13, // 14: assay.v1.ChainFeatures.backward:type_name -> assay.v1.ChainSide
+	13, // 15: assay.v1.ChainFeatures.forward:type_name -> assay.v1.ChainSide
+	8,  // 16: assay.v1.ChainFeatures.sweeper:type_name -> assay.v1.Sweeper
+	15, // 17: assay.v1.ChainSide.patterns:type_name -> assay.v1.ChainSide.PatternsEntry
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_findings_proto_init() }
@@ -1353,8 +1558,9 @@ func file_assay_v1_findings_proto_init() {
 	}
 	file_assay_v1_services_proto_init()
 	file_assay_v1_study_outliers_proto_init()
+	file_assay_v1_findings_proto_msgTypes[0].OneofWrappers = []any{}
 	file_assay_v1_findings_proto_msgTypes[1].OneofWrappers = []any{}
-	file_assay_v1_findings_proto_msgTypes[3].OneofWrappers = []any{
+	file_assay_v1_findings_proto_msgTypes[4].OneofWrappers = []any{
 		(*Evidence_Mixer)(nil),
 		(*Evidence_Coinjoin)(nil),
 		(*Evidence_Shape)(nil),
@@ -1363,14 +1569,14 @@ func file_assay_v1_findings_proto_init() {
 		(*Evidence_Score)(nil),
 		(*Evidence_Outlier)(nil),
 	}
-	file_assay_v1_findings_proto_msgTypes[11].OneofWrappers = []any{}
+	file_assay_v1_findings_proto_msgTypes[12].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_findings_proto_rawDesc), len(file_assay_v1_findings_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   15,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

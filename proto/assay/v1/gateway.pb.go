@@ -24,7 +24,7 @@ var File_assay_v1_gateway_proto protoreflect.FileDescriptor
 
 const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\n" +
-	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x17assay/v1/activity.proto\x1a\x15assay/v1/canvas.proto\x1a\x14assay/v1/cases.proto\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x1bassay/v1/explanations.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/models.proto\x1a\x19assay/v1/operations.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/search.proto\x1a\x15assay/v1/shards.proto\x1a\x16assay/v1/studies.proto\x1a\x14assay/v1/trace.proto\x1a\x17assay/v1/verdicts.proto\x1a\x16assay/v1/watches.proto2\xa4\x1d\n" +
+	"\x16assay/v1/gateway.proto\x12\bassay.v1\x1a\x17assay/v1/activity.proto\x1a\x15assay/v1/canvas.proto\x1a\x14assay/v1/cases.proto\x1a\x14assay/v1/chain.proto\x1a\x17assay/v1/elliptic.proto\x1a\x17assay/v1/entities.proto\x1a\x1bassay/v1/explanations.proto\x1a\x15assay/v1/export.proto\x1a\x17assay/v1/findings.proto\x1a\x13assay/v1/jobs.proto\x1a\x15assay/v1/labels.proto\x1a\x15assay/v1/models.proto\x1a\x19assay/v1/operations.proto\x1a\x15assay/v1/relays.proto\x1a\x15assay/v1/screen.proto\x1a\x15assay/v1/search.proto\x1a\x15assay/v1/shards.proto\x1a\x16assay/v1/studies.proto\x1a\x14assay/v1/trace.proto\x1a\x17assay/v1/verdicts.proto\x1a\x16assay/v1/watches.proto2\xab\x1d\n" +
 	"\x0eGatewayService\x129\n" +
 	"\tGetStatus\x12\x1a.assay.v1.GetStatusRequest\x1a\x10.assay.v1.Status\x126\n" +
 	"\bGetBlock\x12\x19.assay.v1.GetBlockRequest\x1a\x0f.assay.v1.Block\x12H\n" +
@@ -77,9 +77,9 @@ const file_assay_v1_gateway_proto_rawDesc = "" +
 	"\tListCases\x12\x1a.assay.v1.ListCasesRequest\x1a\x1b.assay.v1.ListCasesResponse\x120\n" +
 	"\aGetCase\x12\x15.assay.v1.CaseRequest\x1a\x0e.assay.v1.Case\x123\n" +
 	"\n" +
-	"RemoveCase\x12\x15.assay.v1.CaseRequest\x1a\x0e.assay.v1.Case\x12<\n" +
+	"RemoveCase\x12\x15.assay.v1.CaseRequest\x1a\x0e.assay.v1.Case\x12C\n" +
 	"\n" +
-	"GetFinding\x12\x1b.assay.v1.GetFindingRequest\x1a\x11.assay.v1.Finding\x12<\n" +
+	"GetFinding\x12\x1b.assay.v1.GetFindingRequest\x1a\x18.assay.v1.FindingDetails\x12<\n" +
 	"\n" +
 	"SetVerdict\x12\x1b.assay.v1.SetVerdictRequest\x1a\x11.assay.v1.Finding\x12E\n" +
 	"\rGetOperations\x12\x1e.assay.v1.GetOperationsRequest\x1a\x14.assay.v1.Operations\x122\n" +
@@ -188,10 +188,11 @@ var file_assay_v1_gateway_proto_goTypes = []any{
 	(*Drawing)(nil),                  // 88: assay.v1.Drawing
 	(*Case)(nil),                     // 89: assay.v1.Case
 	(*ListCasesResponse)(nil),        // 90: assay.v1.ListCasesResponse
-	(*Finding)(nil),                  // 91: assay.v1.Finding
-	(*Operations)(nil),               // 92: assay.v1.Operations
-	(*ListJobsResponse)(nil),         // 93: assay.v1.ListJobsResponse
-	(*ShardsResponse)(nil),           // 94: assay.v1.ShardsResponse
+	(*FindingDetails)(nil),           // 91: assay.v1.FindingDetails
+	(*Finding)(nil),                  // 92: assay.v1.Finding
+	(*Operations)(nil),               // 93: assay.v1.Operations
+	(*ListJobsResponse)(nil),         // 94: assay.v1.ListJobsResponse
+	(*ShardsResponse)(nil),           // 95: assay.v1.ShardsResponse
 }
 var file_assay_v1_gateway_proto_depIdxs = []int32{
 	0,  // 0: assay.v1.GatewayService.GetStatus:input_type -> assay.v1.GetStatusRequest
@@ -297,19 +298,19 @@ var file_assay_v1_gateway_proto_depIdxs = []int32{
 	90, // 100: assay.v1.GatewayService.ListCases:output_type -> assay.v1.ListCasesResponse
 	89, // 101: assay.v1.GatewayService.GetCase:output_type -> assay.v1.Case
 	89, // 102: assay.v1.GatewayService.RemoveCase:output_type -> assay.v1.Case
-	91, // 103: assay.v1.GatewayService.GetFinding:output_type -> assay.v1.Finding
-	91, // 104: assay.v1.GatewayService.SetVerdict:output_type -> assay.v1.Finding
-	92, // 105: assay.v1.GatewayService.GetOperations:output_type -> assay.v1.Operations
+	91, // 103: assay.v1.GatewayService.GetFinding:output_type -> assay.v1.FindingDetails
+	92, // 104: assay.v1.GatewayService.SetVerdict:output_type -> assay.v1.Finding
+	93, // 105: assay.v1.GatewayService.GetOperations:output_type -> assay.v1.Operations
 	74, // 106: assay.v1.GatewayService.SubmitScan:output_type -> assay.v1.Job
 	74, // 107: assay.v1.GatewayService.SubmitReplay:output_type -> assay.v1.Job
 	74, // 108: assay.v1.GatewayService.SubmitBackup:output_type -> assay.v1.Job
 	74, // 109: assay.v1.GatewayService.SubmitRestore:output_type -> assay.v1.Job
 	74, // 110: assay.v1.GatewayService.GetJob:output_type -> assay.v1.Job
-	93, // 111: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
+	94, // 111: assay.v1.GatewayService.ListJobs:output_type -> assay.v1.ListJobsResponse
 	74, // 112: assay.v1.GatewayService.CancelJob:output_type -> assay.v1.Job
 	74, // 113: assay.v1.GatewayService.RetryJob:output_type -> assay.v1.Job
-	94, // 114: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
-	94, // 115: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
+	95, // 114: assay.v1.GatewayService.ListShards:output_type -> assay.v1.ShardsResponse
+	95, // 115: assay.v1.GatewayService.VerifyShards:output_type -> assay.v1.ShardsResponse
 	58, // [58:116] is the sub-list for method output_type
 	0,  // [0:58] is the sub-list for method input_type
 	0,  // [0:0] is the sub-list for extension type_name

@@ -176,7 +176,7 @@ type GatewayServiceClient interface {
 	// Deletes a case.
 	RemoveCase(ctx context.Context, in *CaseRequest, opts ...grpc.CallOption) (*Case, error)
 	// One finding, with its verdict.
-	GetFinding(ctx context.Context, in *GetFindingRequest, opts ...grpc.CallOption) (*Finding, error)
+	GetFinding(ctx context.Context, in *GetFindingRequest, opts ...grpc.CallOption) (*FindingDetails, error)
 	// Confirms, dismisses or reopens a finding.
 	SetVerdict(ctx context.Context, in *SetVerdictRequest, opts ...grpc.CallOption) (*Finding, error)
 	// The backlog of each role, and the sources that may be scanned.
@@ -661,9 +661,9 @@ func (c *gatewayServiceClient) RemoveCase(ctx context.Context, in *CaseRequest, 
 	return out, nil
 }
 
-func (c *gatewayServiceClient) GetFinding(ctx context.Context, in *GetFindingRequest, opts ...grpc.CallOption) (*Finding, error) {
+func (c *gatewayServiceClient) GetFinding(ctx context.Context, in *GetFindingRequest, opts ...grpc.CallOption) (*FindingDetails, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	out := new(Finding)
+	out := new(FindingDetails)
 	err := c.cc.Invoke(ctx, GatewayService_GetFinding_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
@@ -888,7 +888,7 @@ type GatewayServiceServer interface {
 	// Deletes a case.
 	RemoveCase(context.Context, *CaseRequest) (*Case, error)
 	// One finding, with its verdict.
-	GetFinding(context.Context, *GetFindingRequest) (*Finding, error)
+	GetFinding(context.Context, *GetFindingRequest) (*FindingDetails, error)
 	// Confirms, dismisses or reopens a finding.
 	SetVerdict(context.Context, *SetVerdictRequest) (*Finding, error)
 	// The backlog of each role, and the sources that may be scanned.
@@ -1058,7 +1058,7 @@ func (UnimplementedGatewayServiceServer) GetCase(context.Context, *CaseRequest) 
 func (UnimplementedGatewayServiceServer) RemoveCase(context.Context, *CaseRequest) (*Case, error) {
 	return nil, status.Error(codes.Unimplemented, "method RemoveCase not implemented")
 }
-func (UnimplementedGatewayServiceServer) GetFinding(context.Context, *GetFindingRequest) (*Finding, error) {
+func (UnimplementedGatewayServiceServer) GetFinding(context.Context, *GetFindingRequest) (*FindingDetails, error) {
 	return nil, status.Error(codes.Unimplemented, "method GetFinding not implemented")
 }
 func (UnimplementedGatewayServiceServer) SetVerdict(context.Context, *SetVerdictRequest) (*Finding, error) {

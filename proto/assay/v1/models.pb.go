@@ -809,11 +809,13 @@ type Origin struct {
 	Digest        *string `protobuf:"bytes,4,opt,name=digest,proto3,oneof" json:"digest,omitempty"`
 	LabelsVersion *string `protobuf:"bytes,5,opt,name=labels_version,json=labelsVersion,proto3,oneof" json:"labels_version,omitempty"`
 	// A digest of the Elliptic files.
-	Files         *string `protobuf:"bytes,6,opt,name=files,proto3,oneof" json:"files,omitempty"`
-	TrainRows     int64   `protobuf:"varint,7,opt,name=train_rows,json=trainRows,proto3" json:"train_rows,omitempty"`
-	TestRows      int64   `protobuf:"varint,8,opt,name=test_rows,json=testRows,proto3" json:"test_rows,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Files     *string `protobuf:"bytes,6,opt,name=files,proto3,oneof" json:"files,omitempty"`
+	TrainRows int64   `protobuf:"varint,7,opt,name=train_rows,json=trainRows,proto3" json:"train_rows,omitempty"`
+	TestRows  int64   `protobuf:"varint,8,opt,name=test_rows,json=testRows,proto3" json:"test_rows,omitempty"`
+	// The labels from analysts' verdicts: their number, and a digest. Null if there were none.
+	VerdictsVersion *string `protobuf:"bytes,9,opt,name=verdicts_version,json=verdictsVersion,proto3,oneof" json:"verdicts_version,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Origin) Reset() {
@@ -900,6 +902,13 @@ func (x *Origin) GetTestRows() int64 {
 		return x.TestRows
 	}
 	return 0
+}
+
+func (x *Origin) GetVerdictsVersion() string {
+	if x != nil && x.VerdictsVersion != nil {
+		return *x.VerdictsVersion
+	}
+	return ""
 }
 
 // One point of a grid search, cross-validated on the training rows.
@@ -1817,7 +1826,7 @@ const file_assay_v1_models_proto_rawDesc = "" +
 	"\n" +
 	"confidence\x18\x02 \x01(\x01R\n" +
 	"confidence\x12\x1a\n" +
-	"\baccuracy\x18\x03 \x01(\x01R\baccuracy\"\xbb\x02\n" +
+	"\baccuracy\x18\x03 \x01(\x01R\baccuracy\"\x80\x03\n" +
 	"\x06Origin\x12\x16\n" +
 	"\x06source\x18\x01 \x01(\tR\x06source\x12\x1d\n" +
 	"\anetwork\x18\x02 \x01(\tH\x00R\anetwork\x88\x01\x01\x12\x1b\n" +
@@ -1827,13 +1836,15 @@ const file_assay_v1_models_proto_rawDesc = "" +
 	"\x05files\x18\x06 \x01(\tH\x04R\x05files\x88\x01\x01\x12\x1d\n" +
 	"\n" +
 	"train_rows\x18\a \x01(\x03R\ttrainRows\x12\x1b\n" +
-	"\ttest_rows\x18\b \x01(\x03R\btestRowsB\n" +
+	"\ttest_rows\x18\b \x01(\x03R\btestRows\x12.\n" +
+	"\x10verdicts_version\x18\t \x01(\tH\x05R\x0fverdictsVersion\x88\x01\x01B\n" +
 	"\n" +
 	"\b_networkB\t\n" +
 	"\a_heightB\t\n" +
 	"\a_digestB\x11\n" +
 	"\x0f_labels_versionB\b\n" +
-	"\x06_files\"\x8f\x01\n" +
+	"\x06_filesB\x13\n" +
+	"\x11_verdicts_version\"\x8f\x01\n" +
 	"\x05Trial\x129\n" +
 	"\bsettings\x18\x01 \x03(\v2\x1d.assay.v1.Trial.SettingsEntryR\bsettings\x12\x0e\n" +
 	"\x02f1\x18\x02 \x01(\x01R\x02f1\x1a;\n" +

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Limits on requests. A server refuses one that is past them before any work.
@@ -17,14 +16,6 @@ const (
 	MaxWaitMs = 30_000
 	// MaxHeight keeps a height within a position.
 	MaxHeight = 1<<32 - 1
-)
-
-// FindingKinds are the kinds of finding. A request for none lists DefaultFindingKinds, in order.
-var (
-	FindingKinds        = []string{"mixer", "coinjoin", "mixer-service", "peel-chain", "sweep", "batch-payout", "market-trade", "score", "outlier"}
-	DefaultFindingKinds = FindingKinds[:2:2]
-	// RuleFindingKinds are those that need no model and no study.
-	RuleFindingKinds = FindingKinds[:7:7]
 )
 
 func within[T int32 | int64](name string, value, low, high T) error {
@@ -56,14 +47,6 @@ func (r *GetJobRequest) Validate() error { return within("wait_ms", r.GetWaitMs(
 
 // Validate checks the request's limits.
 func (r *GetAddressRequest) Validate() error { return within("limit", r.GetLimit(), 0, MaxPage) }
-
-// Validate checks the request's limits.
-func (r *ListFindingsRequest) Validate() error {
-	if r.GetKind() != "" && !slices.Contains(FindingKinds, r.GetKind()) {
-		return fmt.Errorf("the kind must be one of %s", strings.Join(FindingKinds, ", "))
-	}
-	return within("limit", r.GetLimit(), 0, MaxPage)
-}
 
 // Validate checks the request's limits.
 func (r *ReplayRequest) Validate() error {

@@ -22,11 +22,18 @@ const (
 )
 
 type GetFindingRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Kind          string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
-	Id            string                 `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Kind  string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	// Its id, or the txid of any of its steps.
+	Id string `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`
+	// As in ListFindingsRequest.
+	Settings map[string]string `protobuf:"bytes,3,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Whose score: by default the latest model to have kept this one.
+	Model string `protobuf:"bytes,4,opt,name=model,proto3" json:"model,omitempty"`
+	// Leaves out a mixer's service_id, for which every mixer's chain must be read.
+	WithoutService bool `protobuf:"varint,5,opt,name=without_service,json=withoutService,proto3" json:"without_service,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *GetFindingRequest) Reset() {
@@ -73,17 +80,304 @@ func (x *GetFindingRequest) GetId() string {
 	return ""
 }
 
+func (x *GetFindingRequest) GetSettings() map[string]string {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
+}
+
+func (x *GetFindingRequest) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *GetFindingRequest) GetWithoutService() bool {
+	if x != nil {
+		return x.WithoutService
+	}
+	return false
+}
+
+// A finding, with what is needed to judge it.
+type FindingDetails struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Finding *Finding               `protobuf:"bytes,1,opt,name=finding,proto3" json:"finding,omitempty"`
+	// The steps of a mixer's chain or a peel chain. Past 500, the first 499 and the last.
+	Steps []*FindingStep `protobuf:"bytes,2,rep,name=steps,proto3" json:"steps,omitempty"`
+	// The 500 largest deposits into a mixer's sweeper, the largest first.
+	Deposits []*FindingStep `protobuf:"bytes,3,rep,name=deposits,proto3" json:"deposits,omitempty"`
+	// The addresses with labels in those steps and deposits, or in the finding's
+	// first 500 transactions: at most 200, the illicit ones first.
+	Labelled []*FindingParty `protobuf:"bytes,4,rep,name=labelled,proto3" json:"labelled,omitempty"`
+	// How many such addresses there are.
+	LabelledCount int64  `protobuf:"varint,5,opt,name=labelled_count,json=labelledCount,proto3" json:"labelled_count,omitempty"`
+	Basis         *Basis `protobuf:"bytes,6,opt,name=basis,proto3" json:"basis,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FindingDetails) Reset() {
+	*x = FindingDetails{}
+	mi := &file_assay_v1_verdicts_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FindingDetails) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FindingDetails) ProtoMessage() {}
+
+func (x *FindingDetails) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_verdicts_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FindingDetails.ProtoReflect.Descriptor instead.
+func (*FindingDetails) Descriptor() ([]byte, []int) {
+	return file_assay_v1_verdicts_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *FindingDetails) GetFinding() *Finding {
+	if x != nil {
+		return x.Finding
+	}
+	return nil
+}
+
+func (x *FindingDetails) GetSteps() []*FindingStep {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+func (x *FindingDetails) GetDeposits() []*FindingStep {
+	if x != nil {
+		return x.Deposits
+	}
+	return nil
+}
+
+func (x *FindingDetails) GetLabelled() []*FindingParty {
+	if x != nil {
+		return x.Labelled
+	}
+	return nil
+}
+
+func (x *FindingDetails) GetLabelledCount() int64 {
+	if x != nil {
+		return x.LabelledCount
+	}
+	return 0
+}
+
+func (x *FindingDetails) GetBasis() *Basis {
+	if x != nil {
+		return x.Basis
+	}
+	return nil
+}
+
+type FindingStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its place in the chain, or among the deposits, from 1.
+	Number int64  `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
+	Txid   string `protobuf:"bytes,2,opt,name=txid,proto3" json:"txid,omitempty"`
+	Height int64  `protobuf:"varint,3,opt,name=height,proto3" json:"height,omitempty"`
+	Time   int64  `protobuf:"varint,4,opt,name=time,proto3" json:"time,omitempty"`
+	// A step of a mixer's chain that is no payout.
+	Anomaly bool `protobuf:"varint,5,opt,name=anomaly,proto3" json:"anomaly,omitempty"`
+	// A payout's recipient, or the owner of a deposit's largest input, unless that is a CoinJoin.
+	Address *string `protobuf:"bytes,6,opt,name=address,proto3,oneof" json:"address,omitempty"`
+	// What was paid out, or paid into the sweeper.
+	ValueSat int64 `protobuf:"varint,7,opt,name=value_sat,json=valueSat,proto3" json:"value_sat,omitempty"`
+	// What goes on along the chain.
+	RemainderSat  int64 `protobuf:"varint,8,opt,name=remainder_sat,json=remainderSat,proto3" json:"remainder_sat,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FindingStep) Reset() {
+	*x = FindingStep{}
+	mi := &file_assay_v1_verdicts_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FindingStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FindingStep) ProtoMessage() {}
+
+func (x *FindingStep) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_verdicts_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FindingStep.ProtoReflect.Descriptor instead.
+func (*FindingStep) Descriptor() ([]byte, []int) {
+	return file_assay_v1_verdicts_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *FindingStep) GetNumber() int64 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *FindingStep) GetTxid() string {
+	if x != nil {
+		return x.Txid
+	}
+	return ""
+}
+
+func (x *FindingStep) GetHeight() int64 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+func (x *FindingStep) GetTime() int64 {
+	if x != nil {
+		return x.Time
+	}
+	return 0
+}
+
+func (x *FindingStep) GetAnomaly() bool {
+	if x != nil {
+		return x.Anomaly
+	}
+	return false
+}
+
+func (x *FindingStep) GetAddress() string {
+	if x != nil && x.Address != nil {
+		return *x.Address
+	}
+	return ""
+}
+
+func (x *FindingStep) GetValueSat() int64 {
+	if x != nil {
+		return x.ValueSat
+	}
+	return 0
+}
+
+func (x *FindingStep) GetRemainderSat() int64 {
+	if x != nil {
+		return x.RemainderSat
+	}
+	return 0
+}
+
+type FindingParty struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Address string                 `protobuf:"bytes,1,opt,name=address,proto3" json:"address,omitempty"`
+	// depositor, chain, recipient, payer or payee.
+	Role          string   `protobuf:"bytes,2,opt,name=role,proto3" json:"role,omitempty"`
+	Labels        []*Label `protobuf:"bytes,3,rep,name=labels,proto3" json:"labels,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FindingParty) Reset() {
+	*x = FindingParty{}
+	mi := &file_assay_v1_verdicts_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FindingParty) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FindingParty) ProtoMessage() {}
+
+func (x *FindingParty) ProtoReflect() protoreflect.Message {
+	mi := &file_assay_v1_verdicts_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FindingParty.ProtoReflect.Descriptor instead.
+func (*FindingParty) Descriptor() ([]byte, []int) {
+	return file_assay_v1_verdicts_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *FindingParty) GetAddress() string {
+	if x != nil {
+		return x.Address
+	}
+	return ""
+}
+
+func (x *FindingParty) GetRole() string {
+	if x != nil {
+		return x.Role
+	}
+	return ""
+}
+
+func (x *FindingParty) GetLabels() []*Label {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
 type SetVerdictRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Kind          string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
-	Id            string                 `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Kind  string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	Id    string                 `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`
+	// confirmed, dismissed, or open, which withdraws a verdict.
+	State string `protobuf:"bytes,3,opt,name=state,proto3" json:"state,omitempty"`
+	// At most 10,000 characters.
+	Note string `protobuf:"bytes,4,opt,name=note,proto3" json:"note,omitempty"`
+	// What its transactions are known to be: illicit, licit or unknown. If empty it is
+	// unknown, but for a score, which is illicit if confirmed and licit if dismissed.
+	Conduct string `protobuf:"bytes,5,opt,name=conduct,proto3" json:"conduct,omitempty"`
+	// As in GetFindingRequest.
+	Settings      map[string]string `protobuf:"bytes,6,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Model         string            `protobuf:"bytes,7,opt,name=model,proto3" json:"model,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SetVerdictRequest) Reset() {
 	*x = SetVerdictRequest{}
-	mi := &file_assay_v1_verdicts_proto_msgTypes[1]
+	mi := &file_assay_v1_verdicts_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -95,7 +389,7 @@ func (x *SetVerdictRequest) String() string {
 func (*SetVerdictRequest) ProtoMessage() {}
 
 func (x *SetVerdictRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_assay_v1_verdicts_proto_msgTypes[1]
+	mi := &file_assay_v1_verdicts_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -108,7 +402,7 @@ func (x *SetVerdictRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SetVerdictRequest.ProtoReflect.Descriptor instead.
 func (*SetVerdictRequest) Descriptor() ([]byte, []int) {
-	return file_assay_v1_verdicts_proto_rawDescGZIP(), []int{1}
+	return file_assay_v1_verdicts_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *SetVerdictRequest) GetKind() string {
@@ -125,17 +419,88 @@ func (x *SetVerdictRequest) GetId() string {
 	return ""
 }
 
+func (x *SetVerdictRequest) GetState() string {
+	if x != nil {
+		return x.State
+	}
+	return ""
+}
+
+func (x *SetVerdictRequest) GetNote() string {
+	if x != nil {
+		return x.Note
+	}
+	return ""
+}
+
+func (x *SetVerdictRequest) GetConduct() string {
+	if x != nil {
+		return x.Conduct
+	}
+	return ""
+}
+
+func (x *SetVerdictRequest) GetSettings() map[string]string {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
+}
+
+func (x *SetVerdictRequest) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
 var File_assay_v1_verdicts_proto protoreflect.FileDescriptor
 
 const file_assay_v1_verdicts_proto_rawDesc = "" +
 	"\n" +
-	"\x17assay/v1/verdicts.proto\x12\bassay.v1\"7\n" +
+	"\x17assay/v1/verdicts.proto\x12\bassay.v1\x1a\x17assay/v1/findings.proto\x1a\x15assay/v1/labels.proto\x1a\x14assay/v1/trace.proto\"\xfa\x01\n" +
 	"\x11GetFindingRequest\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x0e\n" +
-	"\x02id\x18\x02 \x01(\tR\x02id\"7\n" +
+	"\x02id\x18\x02 \x01(\tR\x02id\x12E\n" +
+	"\bsettings\x18\x03 \x03(\v2).assay.v1.GetFindingRequest.SettingsEntryR\bsettings\x12\x14\n" +
+	"\x05model\x18\x04 \x01(\tR\x05model\x12'\n" +
+	"\x0fwithout_service\x18\x05 \x01(\bR\x0ewithoutService\x1a;\n" +
+	"\rSettingsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x9f\x02\n" +
+	"\x0eFindingDetails\x12+\n" +
+	"\afinding\x18\x01 \x01(\v2\x11.assay.v1.FindingR\afinding\x12+\n" +
+	"\x05steps\x18\x02 \x03(\v2\x15.assay.v1.FindingStepR\x05steps\x121\n" +
+	"\bdeposits\x18\x03 \x03(\v2\x15.assay.v1.FindingStepR\bdeposits\x122\n" +
+	"\blabelled\x18\x04 \x03(\v2\x16.assay.v1.FindingPartyR\blabelled\x12%\n" +
+	"\x0elabelled_count\x18\x05 \x01(\x03R\rlabelledCount\x12%\n" +
+	"\x05basis\x18\x06 \x01(\v2\x0f.assay.v1.BasisR\x05basis\"\xec\x01\n" +
+	"\vFindingStep\x12\x16\n" +
+	"\x06number\x18\x01 \x01(\x03R\x06number\x12\x12\n" +
+	"\x04txid\x18\x02 \x01(\tR\x04txid\x12\x16\n" +
+	"\x06height\x18\x03 \x01(\x03R\x06height\x12\x12\n" +
+	"\x04time\x18\x04 \x01(\x03R\x04time\x12\x18\n" +
+	"\aanomaly\x18\x05 \x01(\bR\aanomaly\x12\x1d\n" +
+	"\aaddress\x18\x06 \x01(\tH\x00R\aaddress\x88\x01\x01\x12\x1b\n" +
+	"\tvalue_sat\x18\a \x01(\x03R\bvalueSat\x12#\n" +
+	"\rremainder_sat\x18\b \x01(\x03R\fremainderSatB\n" +
+	"\n" +
+	"\b_address\"e\n" +
+	"\fFindingParty\x12\x18\n" +
+	"\aaddress\x18\x01 \x01(\tR\aaddress\x12\x12\n" +
+	"\x04role\x18\x02 \x01(\tR\x04role\x12'\n" +
+	"\x06labels\x18\x03 \x03(\v2\x0f.assay.v1.LabelR\x06labels\"\x95\x02\n" +
 	"\x11SetVerdictRequest\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x0e\n" +
-	"\x02id\x18\x02 \x01(\tR\x02idB3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
+	"\x02id\x18\x02 \x01(\tR\x02id\x12\x14\n" +
+	"\x05state\x18\x03 \x01(\tR\x05state\x12\x12\n" +
+	"\x04note\x18\x04 \x01(\tR\x04note\x12\x18\n" +
+	"\aconduct\x18\x05 \x01(\tR\aconduct\x12E\n" +
+	"\bsettings\x18\x06 \x03(\v2).assay.v1.SetVerdictRequest.SettingsEntryR\bsettings\x12\x14\n" +
+	"\x05model\x18\a \x01(\tR\x05model\x1a;\n" +
+	"\rSettingsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B3Z1github.com/assay-btc/assay/proto/assay/v1;assayv1b\x06proto3"
 
 var (
 	file_assay_v1_verdicts_proto_rawDescOnce sync.Once
@@ -149,17 +514,33 @@ func file_assay_v1_verdicts_proto_rawDescGZIP() []byte {
 	return file_assay_v1_verdicts_proto_rawDescData
 }
 
-var file_assay_v1_verdicts_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_assay_v1_verdicts_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_assay_v1_verdicts_proto_goTypes = []any{
 	(*GetFindingRequest)(nil), // 0: assay.v1.GetFindingRequest
-	(*SetVerdictRequest)(nil), // 1: assay.v1.SetVerdictRequest
+	(*FindingDetails)(nil),    // 1: assay.v1.FindingDetails
+	(*FindingStep)(nil),       // 2: assay.v1.FindingStep
+	(*FindingParty)(nil),      // 3: assay.v1.FindingParty
+	(*SetVerdictRequest)(nil), // 4: assay.v1.SetVerdictRequest
+	nil,                       // 5: assay.v1.GetFindingRequest.SettingsEntry
+	nil,                       // 6: assay.v1.SetVerdictRequest.SettingsEntry
+	(*Finding)(nil),           // 7: assay.v1.Finding
+	(*Basis)(nil),             // 8: assay.v1.Basis
+	(*Label)(nil),             // 9: assay.v1.Label
 }
 var file_assay_v1_verdicts_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	5, // 0: assay.v1.GetFindingRequest.settings:type_name -> assay.v1.GetFindingRequest.SettingsEntry
+	7, // 1: assay.v1.FindingDetails.finding:type_name -> assay.v1.Finding
+	2, // 2: assay.v1.FindingDetails.steps:type_name -> assay.v1.FindingStep
+	2, // 3: assay.v1.FindingDetails.deposits:type_name -> assay.v1.FindingStep
+	3, // 4: assay.v1.FindingDetails.labelled:type_name -> assay.v1.FindingParty
+	8, // 5: assay.v1.FindingDetails.basis:type_name -> assay.v1.Basis
+	9, // 6: assay.v1.FindingParty.labels:type_name -> assay.v1.Label
+	6, // 7: assay.v1.SetVerdictRequest.settings:type_name -> assay.v1.SetVerdictRequest.SettingsEntry
+	8, // [8:8] is the sub-list for method output_type
+	8, // [8:8] is the sub-list for method input_type
+	8, // [8:8] is the sub-list for extension type_name
+	8, // [8:8] is the sub-list for extension extendee
+	0, // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_assay_v1_verdicts_proto_init() }
@@ -167,13 +548,17 @@ func file_assay_v1_verdicts_proto_init() {
 	if File_assay_v1_verdicts_proto != nil {
 		return
 	}
+	file_assay_v1_findings_proto_init()
+	file_assay_v1_labels_proto_init()
+	file_assay_v1_trace_proto_init()
+	file_assay_v1_verdicts_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_assay_v1_verdicts_proto_rawDesc), len(file_assay_v1_verdicts_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -36,32 +36,59 @@ type Profile struct {
 	Deposits, Depositors, Recipients int64
 }
 
-// ProfileOf describes the service that has these chains.
-func (s *Settings) ProfileOf(ctx context.Context, v *graph.View, ids []schema.Chain) (*Profile, error) {
+// Outline is the part of a profile that needs no transaction read: Chains,
+// LastHeight, Payouts, Anomalies and Longest.
+func (s *Settings) Outline(ctx context.Context, v *graph.View, ids []schema.Chain) (*Profile, error) {
+	p, _, _, err := s.outline(ctx, v, ids)
+	return p, err
+}
+
+// outline also gives the chains that repeat no other, and for each of their steps whether it is a payout.
+func (s *Settings) outline(ctx context.Context, v *graph.View, ids []schema.Chain) (p *Profile, own []*Chain, steps map[schema.Pos]bool, err error) {
 	chains, err := s.Chains(ctx, v, ids)
 	if err != nil {
-		return nil, err
+		return nil, nil, nil, err
 	}
-	p, all := new(Profile), new(Roles)
-	steps, gaps := map[schema.Pos]bool{}, map[schema.Pos]int64{} // whether a payout; the gap before
-	starts := map[schema.Pos][]*Chain{}                          // by sweeper
+	p, steps = new(Profile), map[schema.Pos]bool{}
 	for i := range chains {
 		c := &chains[i]
 		if repeats, err := Repeats(ctx, v, c); err != nil {
-			return nil, err
+			return nil, nil, nil, err
 		} else if repeats {
 			continue
 		}
+		own, p.Chains, p.Longest = append(own, c), append(p.Chains, c.ID), max(p.Longest, int64(len(c.Steps)))
+		for _, step := range c.Steps {
+			steps[step.Tx] = steps[step.Tx] || step.Payout == 1
+		}
+	}
+	for tx, payout := range steps {
+		if p.LastHeight = max(p.LastHeight, tx.Height()); payout {
+			p.Payouts++
+		} else {
+			p.Anomalies++
+		}
+	}
+	return p, own, steps, nil
+}
+
+// ProfileOf describes the service that has these chains.
+func (s *Settings) ProfileOf(ctx context.Context, v *graph.View, ids []schema.Chain) (*Profile, error) {
+	p, chains, steps, err := s.outline(ctx, v, ids)
+	if err != nil {
+		return nil, err
+	}
+	all := new(Roles)
+	gaps := map[schema.Pos]int64{}      // before each step
+	starts := map[schema.Pos][]*Chain{} // by sweeper
+	for _, c := range chains {
 		roles, err := RolesOf(ctx, v, c)
 		if err != nil {
 			return nil, err
 		}
 		all.Deposits, all.Depositors, all.Recipients = append(all.Deposits, roles.Deposits...), append(all.Depositors, roles.Depositors...), append(all.Recipients, roles.Recipients...)
-		p.Chains, p.Longest = append(p.Chains, c.ID), max(p.Longest, int64(len(c.Steps)))
-		for n, step := range c.Steps {
-			if steps[step.Tx] = steps[step.Tx] || step.Payout == 1; n > 0 {
-				gaps[step.Tx] = step.Time - c.Steps[n-1].Time
-			}
+		for n, step := range c.Steps[1:] {
+			gaps[step.Tx] = step.Time - c.Steps[n].Time
 		}
 		if c.Sweeper != nil {
 			starts[c.Sweeper.Pos] = append(starts[c.Sweeper.Pos], c)
@@ -114,7 +141,7 @@ func (p *Profile) addSteps(txs []schema.Transaction, payouts map[schema.Pos]bool
 				held += in.Value
 			}
 		}
-		p.Peak, p.LastHeight = max(p.Peak, held), tx.Pos.Height()
+		p.Peak = max(p.Peak, held)
 		for _, in := range tx.In {
 			held -= in.Value
 		}
@@ -122,14 +149,14 @@ func (p *Profile) addSteps(txs []schema.Transaction, payouts map[schema.Pos]bool
 			held += front.Value
 		}
 		if !payouts[tx.Pos] {
-			if p.Anomalies++; len(tx.Out) > 1 {
+			if len(tx.Out) > 1 {
 				p.split(tx)
 			}
 			continue
 		}
 		payout := Payout(tx)
 		values[payout.Value]++
-		p.Payouts, p.Paid = p.Payouts+1, p.Paid+payout.Value
+		p.Paid += payout.Value
 		p.FreshService, p.FreshRecipients = p.FreshService+fresh(front), p.FreshRecipients+fresh(payout)
 	}
 	for value, n := range values {

@@ -10,6 +10,7 @@ import (
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/settings"
+	"github.com/assay-btc/assay/internal/verdicts"
 	"github.com/assay-btc/assay/services/grapher/owners"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 )
@@ -41,8 +42,8 @@ var undecided = []labels.Category{"", labels.Mixer, labels.CoinJoin, labels.Extr
 // the entity behind its inputs, which is its group.
 //
 // Past limit, if that is not 0, it gives an even sample of each class: the
-// rarer keeps up to half of the rows, and Thinning says what was left out. With
-// candidates, only mixer candidates count.
+// rarer keeps up to half of the rows, and Thinning says what was left out. What
+// has a verdict is drawn first. With candidates, only mixer candidates count.
 func Classes(ctx context.Context, v *graph.View, set *labels.Set, limit int, seed uint64, candidates bool) (*dataset.Set, error) {
 	if limit < 0 || limit == 1 {
 		return nil, errors.New("a sample of two classes needs a limit of 2 or more")
@@ -86,12 +87,15 @@ func (c *classifier) addOwn(ctx context.Context, set *labels.Set) error {
 	if err != nil {
 		return err
 	}
-	c.own = make(map[schema.Pos]bool, len(txs))
+	c.own, c.sample.first = make(map[schema.Pos]bool, len(txs)), map[schema.Pos]bool{}
 	var found []schema.Pos
 	var classes []int32
 	for i, tx := range txs {
 		if tx != graph.None {
 			c.own[tx], found, classes = true, append(found, tx), append(classes, classOf(byID[ids[i]]))
+			if slices.ContainsFunc(byID[ids[i]], func(l labels.Label) bool { return l.Source == verdicts.Source }) {
+				c.sample.first[tx] = true
+			}
 		}
 	}
 	return c.add(ctx, found, func(i int) int32 { return classes[i] })

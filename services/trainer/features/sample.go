@@ -12,6 +12,8 @@ import (
 type sample struct {
 	limit int // 0 for none
 	seed  uint64
+	// first has the transactions that rank before all others.
+	first map[schema.Pos]bool
 	kept  [2][]schema.Entry // rank and transaction
 	seen  [2]int
 }
@@ -21,7 +23,11 @@ func (s *sample) add(tx schema.Pos, class int32) {
 		return
 	}
 	s.seen[class]++
-	if s.kept[class] = append(s.kept[class], schema.Entry{Key: rank(s.seed, tx), Pos: tx}); s.limit > 0 && len(s.kept[class])/2 >= s.limit {
+	e := schema.Entry{Key: rank(s.seed, tx), Pos: tx}
+	if s.first[tx] {
+		e.Key >>= 40
+	}
+	if s.kept[class] = append(s.kept[class], e); s.limit > 0 && len(s.kept[class])/2 >= s.limit {
 		s.cut(int(class), s.limit)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/settings"
 	"github.com/assay-btc/assay/services/trainer/dataset"
@@ -25,8 +26,25 @@ var classNames = []string{other: "other", mixing: "mixing"}
 // serviceGroup marks a group that is a mixer's service, and so no entity or lone transaction.
 const serviceGroup = 1 << 62
 
+// judgedTxs says whether each of the graph's transactions that has a verdict is mixing.
+func judgedTxs(ctx context.Context, v *graph.View, verdicts *labels.Set) (map[schema.Pos]bool, error) {
+	var ids []schema.Hash
+	var confirmed []bool
+	for id, l := range verdicts.Transactions() {
+		ids, confirmed = append(ids, id), append(confirmed, l.Category != "")
+	}
+	txs, err := v.FindTxs(ctx, ids)
+	judged := make(map[schema.Pos]bool, len(txs))
+	for i, tx := range txs {
+		judged[tx] = confirmed[i]
+	}
+	delete(judged, graph.None)
+	return judged, err
+}
+
 // flagged gives what the rules call mixing: each payout of a mixer with its service's group, and each CoinJoin with 0.
-func flagged(ctx context.Context, v *graph.View) (map[schema.Pos]uint64, error) {
+// Verdicts overrule them, and what a dismissed chain has paid since is added to judged.
+func flagged(ctx context.Context, v *graph.View, judged map[schema.Pos]bool) (map[schema.Pos]uint64, error) {
 	found := map[schema.Pos]uint64{}
 	err := graph.Scan(ctx, v, schema.CoinJoins, []graph.Range{graph.Everything}, func(_ int, c *schema.CoinJoin, _ []byte) { found[c.Tx] = 0 })
 	if err != nil {
@@ -42,30 +60,51 @@ func flagged(ctx context.Context, v *graph.View) (map[schema.Pos]uint64, error) 
 	}
 	chains, err := stored.Mixer.Chains(ctx, v, services.Chains)
 	for _, c := range chains {
+		dismissed := false
 		for _, payout := range c.Txs(true) {
 			found[payout] = serviceGroup | uint64(services.Of(c.ID)[0])
+			if mixing, is := judged[payout]; is {
+				dismissed = !mixing
+			} else if dismissed {
+				judged[payout] = false
+			}
+		}
+	}
+	for tx, mixing := range judged {
+		if _, is := found[tx]; !mixing {
+			delete(found, tx)
+		} else if !is {
+			found[tx] = 0
 		}
 	}
 	return found, err
 }
 
 // ruleLabelled draws up to limit rows, in order of position: mixing up to half
-// of them, and at most othersEach others for each of those.
-func ruleLabelled(ctx context.Context, v *graph.View, limit int, seed uint64) (*dataset.Set, error) {
+// of them, and at most othersEach others for each of those. Judged transactions
+// are drawn first, up to half of the others.
+func ruleLabelled(ctx context.Context, v *graph.View, verdicts *labels.Set, limit int, seed uint64) (*dataset.Set, error) {
 	const othersEach = 9
-	found, err := flagged(ctx, v)
+	judged, err := judgedTxs(ctx, v, verdicts)
+	if err != nil {
+		return nil, err
+	}
+	found, err := flagged(ctx, v, judged)
 	if err != nil {
 		return nil, err
 	}
 	if len(found) == 0 {
-		return nil, errors.New("the rules found no CoinJoin and no mixer in this graph, so there is no mixing to learn from")
+		return nil, errors.New("the rules found no CoinJoin and no mixer in this graph, or all were dismissed, so there is no mixing to learn from")
 	}
 	random, txs := rand.New(rand.NewPCG(seed, 4)), slices.Sorted(maps.Keys(found))
 	random.Shuffle(len(txs), func(a, b int) { txs[a], txs[b] = txs[b], txs[a] })
+	txs = slices.Concat(slices.DeleteFunc(slices.Clone(txs), func(tx schema.Pos) bool { return !judged[tx] }), slices.DeleteFunc(txs, func(tx schema.Pos) bool { return judged[tx] }))
 	txs = txs[:min(len(txs), limit/2)]
 	unflagged := int(v.Counts().Txs) - len(found)
 	n := min(limit-len(txs), othersEach*len(txs), unflagged)
-	others, err := drawOthers(ctx, v, found, n, random)
+	dismissed := slices.DeleteFunc(slices.Sorted(maps.Keys(judged)), func(tx schema.Pos) bool { return judged[tx] })
+	random.Shuffle(len(dismissed), func(a, b int) { dismissed[a], dismissed[b] = dismissed[b], dismissed[a] })
+	others, err := drawOthers(ctx, v, found, dismissed[:min(len(dismissed), n/2)], n, random)
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +128,8 @@ func ruleLabelled(ctx context.Context, v *graph.View, limit int, seed uint64) (*
 	return s, nil
 }
 
-// drawOthers takes n transactions that were not found, evenly. It reads only the blocks' counts.
-func drawOthers(ctx context.Context, v *graph.View, found map[schema.Pos]uint64, n int, random *rand.Rand) ([]schema.Pos, error) {
+// drawOthers takes n transactions that were not found: those given, and the rest evenly. It reads only the blocks' counts.
+func drawOthers(ctx context.Context, v *graph.View, found map[schema.Pos]uint64, given []schema.Pos, n int, random *rand.Rand) ([]schema.Pos, error) {
 	starts := make([]uint64, v.Height()-v.From()+2) // how many transactions lie below each block
 	err := graph.Scan(ctx, v, schema.Blocks, []graph.Range{graph.Everything}, func(_ int, b *schema.Block, _ []byte) {
 		starts[b.Pos.Height()-v.From()+1] = b.Txs
@@ -102,6 +141,9 @@ func drawOthers(ctx context.Context, v *graph.View, found map[schema.Pos]uint64,
 		starts[i] += starts[i-1]
 	}
 	drawn := make(map[schema.Pos]bool, n)
+	for _, tx := range given {
+		drawn[tx] = true
+	}
 	for len(drawn) < n {
 		nth := random.Uint64N(starts[len(starts)-1])
 		above, _ := slices.BinarySearch(starts, nth+1)

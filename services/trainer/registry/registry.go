@@ -149,12 +149,15 @@ func (r *Registry) All(ctx context.Context) (all []Entry, err error) {
 	return all, err
 }
 
+// ErrNotScored comes with the entry of a model that has not scored the graph.
+var ErrNotScored = errors.New("that model has not scored the graph")
+
 // FindScoring is Find for a model that has scored the graph. With no name it gives
 // the last that did, or an empty entry.
 func (r *Registry) FindScoring(ctx context.Context, name string) (latest Entry, err error) {
 	if name != "" {
 		if latest, err = r.Find(ctx, name); err == nil && latest.Scoring == nil {
-			err = errors.New("that model has not scored the graph; run `assay predict --model " + latest.String() + " --findings`")
+			err = ErrNotScored
 		}
 		return latest, err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/assay-btc/assay/internal/labels"
+	"github.com/assay-btc/assay/internal/verdicts"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/features"
 	"github.com/assay-btc/assay/services/trainer/rows"
@@ -21,6 +22,7 @@ var illicit = Task{
 		}
 		return checkGroups(req, features.Groups, features.DefaultGroups)
 	},
+	Taught: verdicts.IllicitLabels,
 	Labelled: func(ctx context.Context, pin *rows.Pin, set *labels.Set, req *assayv1.TrainRequest) (rows.Labelled, error) {
 		chain, err := rows.OfChain(ctx, pin, req.GetFeatures())
 		chain.Hold = true

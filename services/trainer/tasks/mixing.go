@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/assay-btc/assay/internal/labels"
+	"github.com/assay-btc/assay/internal/verdicts"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/lineage"
 	"github.com/assay-btc/assay/services/trainer/nn/nets"
@@ -37,8 +38,11 @@ var mixing = Task{
 		}
 		return nil
 	},
-	Labelled: func(_ context.Context, pin *rows.Pin, _ *labels.Set, req *assayv1.TrainRequest) (rows.Labelled, error) {
-		return lineage.Open(pin, req), nil
+	Taught: verdicts.MixingLabels,
+	Labelled: func(_ context.Context, pin *rows.Pin, judged *labels.Set, req *assayv1.TrainRequest) (rows.Labelled, error) {
+		source := lineage.Open(pin, req)
+		source.Judged = judged
+		return source, nil
 	},
 	Rows: func(_ context.Context, pin *rows.Pin, req *assayv1.TrainRequest) (rows.Source, error) {
 		return lineage.Open(pin, req), nil

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/assay-btc/assay/internal/labels"
+	"github.com/assay-btc/assay/internal/verdicts"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/rows"
 )
@@ -23,6 +24,8 @@ type Task struct {
 	Kinds []string
 	// Check fills in a request's defaults, and refuses what the task cannot do.
 	Check func(*assayv1.TrainRequest) error
+	// Taught gives the labels that verdicts add for this task, and is nil if they add none.
+	Taught func([]*verdicts.Verdict) []labels.Tag
 	// Labelled opens the rows to learn from.
 	Labelled func(context.Context, *rows.Pin, *labels.Set, *assayv1.TrainRequest) (rows.Labelled, error)
 	// Rows opens the rows to score, for a model that a request made. Models of
@@ -30,7 +33,7 @@ type Task struct {
 	Rows func(context.Context, *rows.Pin, *assayv1.TrainRequest) (rows.Source, error)
 	// ScoresGraph says that a job can score every transaction, and keep the top ones as findings.
 	ScoresGraph bool
-	// RuleLabelled says that its classes come from the rules, and not from the labels.
+	// RuleLabelled says that its classes come from the rules and verdicts, and not from the labels.
 	RuleLabelled bool
 	// Addresses says that a row is an address, and not a transaction.
 	Addresses bool

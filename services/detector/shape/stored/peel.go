@@ -79,6 +79,37 @@ func (f *Finder) PeelChains(ctx context.Context, segment *graph.Segment) ([]*Pee
 	return slices.DeleteFunc(chains, func(c *PeelChain) bool { return int64(len(c.Steps)) < f.classifier.Settings.PeelMinLength }), nil
 }
 
+// PeelChainOf gives the chain of which a transaction is a step, or nil.
+func (f *Finder) PeelChainOf(ctx context.Context, tx *schema.Transaction) (*PeelChain, error) {
+	if !shape.MayPeel(len(tx.In), len(tx.Out)) || !f.peels(tx.Out) {
+		return nil, nil
+	}
+	back := [][]schema.Output{tx.Out} // the outputs of each step, from this one to the first
+	for prev := tx.In[0].Prev; prev != 0; {
+		spent, err := graph.Get(ctx, f.view, schema.Outputs, []schema.Pos{prev})
+		if err != nil {
+			return nil, err
+		}
+		before, err := f.view.Transactions(ctx, []schema.Pos{spent[0].Tx})
+		if err != nil {
+			return nil, err
+		}
+		step := &before[0]
+		if !shape.MayPeel(len(step.In), len(step.Out)) || !f.peels(step.Out) || step.Out[larger(step.Out)].Pos != prev {
+			break
+		}
+		back, prev = append(back, step.Out), step.In[0].Prev
+	}
+	c := new(PeelChain)
+	for _, outputs := range slices.Backward(back) {
+		c.add(outputs)
+	}
+	if err := f.follow(ctx, []*PeelChain{c}); err != nil || int64(len(c.Steps)) < f.classifier.Settings.PeelMinLength {
+		return nil, err
+	}
+	return c, nil
+}
+
 // dropContinuations empties each chain whose source is a peel step's remainder.
 func (f *Finder) dropContinuations(ctx context.Context, chains []*PeelChain, sources []schema.Pos) error {
 	spent, err := graph.Get(ctx, f.view, schema.Outputs, sources)
@@ -92,7 +123,7 @@ func (f *Finder) dropContinuations(ctx context.Context, chains []*PeelChain, sou
 	})
 }
 
-// extend advances all chains beyond their segment together, a step a round.
+// extend advances all chains beyond their segment.
 func (f *Finder) extend(ctx context.Context, segment *graph.Segment, open []*PeelChain) error {
 	if segment.Horizon < f.view.Height() { // the segment lacks the spends of later scans
 		fronts, err := f.view.Outputs(ctx, graph.Column(open, func(c **PeelChain) schema.Pos { return (*c).Remainder.Pos }))
@@ -103,6 +134,11 @@ func (f *Finder) extend(ctx context.Context, segment *graph.Segment, open []*Pee
 			c.Remainder = fronts[i]
 		}
 	}
+	return f.follow(ctx, open)
+}
+
+// follow takes chains to their ends together, a step a round.
+func (f *Finder) follow(ctx context.Context, open []*PeelChain) error {
 	for {
 		if open = slices.DeleteFunc(open, func(c *PeelChain) bool { return c.Remainder.SpentBy == 0 }); len(open) == 0 {
 			return nil

@@ -1,4 +1,5 @@
-package cli
+// Package subjects reads users' lists of addresses and deposits.
+package subjects
 
 import (
 	"cmp"
@@ -13,7 +14,7 @@ import (
 	"github.com/assay-btc/assay/internal/sheet"
 )
 
-var subjectLayout = sheet.Layout{
+var layout = sheet.Layout{
 	Columns: [][]string{slices.Concat(sheet.AddressHeaders, []string{"subject", "deposit", "outpoint", "txid", "tx hash", "transaction id", "transaction hash"}), {"vout", "output index"}},
 	IsKey:   sheet.LooksLikeAddress,
 }
@@ -21,14 +22,10 @@ var subjectLayout = sheet.Layout{
 // cellError is what a spreadsheet puts for a failed formula, such as #N/A.
 var cellError = regexp.MustCompile(`^#(N/A|NV|[A-Z/0]+[!?])$`)
 
-// readSubjects keeps every row that has anything in it, so that a bad one is
+// Parse keeps every row that has anything in it, so that a bad one is
 // answered as invalid and not dropped. It gives the lines of titles and comments apart.
-func readSubjects(path string) (subjects []string, skipped []int, err error) {
-	data, err := readTable(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	t, err := sheet.Parse(data, subjectLayout)
+func Parse(data []byte) (subjects []string, skipped []int, err error) {
+	t, err := sheet.Parse(data, layout)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -76,7 +73,8 @@ func strayAddress(t *sheet.Sheet, row sheet.Row) string {
 	return ""
 }
 
-func skippedNote(path, verb string, lines []int) string {
+// SkippedNote names the lines that Parse gave apart.
+func SkippedNote(path, verb string, lines []int) string {
 	const most = 20
 	list := strings.Trim(fmt.Sprint(lines[:min(len(lines), most)]), "[]")
 	if len(lines) > most {
