@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
