@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,7 +33,7 @@ type drawer struct {
 // DrawTrace implements the RPC.
 func (s *Server) DrawTrace(ctx context.Context, req *assayv1.DrawTraceRequest) (*assayv1.Drawing, error) {
 	options, stops, err := CheckLimits(req.GetLimits())
-	if err = cmp.Or(err, req.Validate()); err != nil {
+	if err != nil {
 		return nil, invalid(err)
 	}
 	return read(ctx, s, func(q *query) (_ *assayv1.Drawing, err error) {

@@ -23,9 +23,6 @@ func (s *Server) cases(ctx context.Context) (*cases.Store, error) {
 
 // SaveCase implements the RPC. The drawing is made here, so a case holds no amount that a caller made up.
 func (s *Server) SaveCase(ctx context.Context, req *assayv1.SaveCaseRequest) (*assayv1.Case, error) {
-	if err := req.Validate(); err != nil {
-		return nil, invalid(err)
-	}
 	store, err := s.cases(ctx)
 	if err != nil {
 		return nil, err
@@ -46,9 +43,6 @@ func (s *Server) SaveCase(ctx context.Context, req *assayv1.SaveCaseRequest) (*a
 
 // ListCases implements the RPC.
 func (s *Server) ListCases(ctx context.Context, req *assayv1.ListCasesRequest) (*assayv1.ListCasesResponse, error) {
-	if err := req.Validate(); err != nil {
-		return nil, invalid(err)
-	}
 	store, err := s.cases(ctx)
 	if err != nil {
 		return nil, err

@@ -116,7 +116,7 @@ export function showNode(n, scene, more) {
     const endings = new Set(n.marks.map((/** @type {Mark} */ m) => ENDINGS[m.reason ?? ""] ?? "").filter(Boolean));
     const guessed = n.marks.every((m) => scene.drawing.strands[m.strand]?.picked_at);
     panel.replaceChildren(
-      make("h2", {}, make("bdi", {}, n.name), " ", make("span", { className: guessed ? "tag mixer" : "tag" }, guessed ? "follows from a guess" : n.kind.replace("-", " "))),
+      make("h2", {}, make("bdi", {}, n.name), " ", guessed ? make("span", { className: "tag mixer" }, "follows from a guess") : ""),
       make("div", { className: "actions" }, ...actions(n, scene)),
       ...[...endings].map((text) => notice("", text)),
       ...n.offers.flatMap((offer) => candidates(n, offer, scene)),

@@ -9,17 +9,17 @@ export function style() {
   /** @type {(selector: string, name: string) => import("cytoscape").StylesheetJsonBlock} */
   const line = (selector, name) => ({ selector, style: { "line-color": colour(name), "target-arrow-color": colour(name) } });
   // Text too small to read is not drawn, which is most of what keeps a large drawing smooth.
-  const text = { label: "data(text)", color: colour("ink"), "font-family": "sans-serif", "font-size": 12, "min-zoomed-font-size": 6 };
+  const text = { color: colour("ink"), "font-family": "sans-serif", "font-size": 13, "min-zoomed-font-size": 6 };
   return [
     {
       selector: "node",
       style: {
-        ...text, shape: "round-rectangle", width: 156, height: 42, "text-valign": "center", "text-wrap": "wrap", "line-height": 1.3,
+        ...text, label: "data(text)", shape: "round-rectangle", width: 164, height: 42, "text-valign": "center", "text-wrap": "wrap", "line-height": 1.3,
         "background-color": colour("sunk"), "border-width": 1, "border-color": colour("muted"),
       },
     },
-    { selector: "node.transaction", style: { shape: "rectangle", width: 92, height: 36, "font-size": 11, "background-color": colour("card") } },
-    { selector: "node.named", style: { width: 156 } },
+    { selector: "node.transaction", style: { shape: "rectangle", width: 104, height: 34, "font-size": 12, "background-color": colour("card") } },
+    { selector: "node.named", style: { width: 164 } },
     tone("node.focus", "warn"), tone("node.illicit", "bad"), tone("node.mixer", "mixer"), tone("node.service", "accent"),
     { selector: "node.folded", style: { "background-color": colour("card"), "border-style": "dashed", "border-width": 2 } },
     { selector: "node.noted", style: { "border-style": "double", "border-width": 5 } },
@@ -27,7 +27,9 @@ export function style() {
     {
       selector: "edge",
       style: {
-        ...text, "font-size": 11, width: "data(width)", "curve-style": "bezier", "target-arrow-shape": "triangle", "arrow-scale": 0.8,
+        ...text, "font-size": 12, width: "data(width)", "curve-style": "bezier", "target-arrow-shape": "triangle", "arrow-scale": 0.7,
+        "source-endpoint": "0 50%", "target-endpoint": "0 -50%",
+        "target-label": "data(above)", "target-text-margin-y": -20, "source-label": "data(below)", "source-text-margin-y": 16,
         "text-background-color": colour("card"), "text-background-opacity": 1, "text-background-padding": "1px",
       },
     },

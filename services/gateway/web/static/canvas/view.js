@@ -1,16 +1,17 @@
 // The drawing itself, which Cytoscape paints where the server has placed it.
 
-/** @import {Drawing, DrawnNode} from "./api.js" */
+/** @import {Drawing} from "./api.js" */
 import cytoscape from "../vendor/cytoscape.js";
 import { byId } from "./dom.js";
 import { style } from "./style.js";
 import { btc } from "./words.js";
 
-const COLUMN = 250;
-const ROW = 58;
+/** Funds flow down the page, so a column of the server's is a level here. */
+const DOWN = 84;
+const ACROSS = 176;
 const LETTERS = 22;
 /** Below this zoom the nodes cannot be read. */
-const LEGIBLE = 0.62;
+const LEGIBLE = 0.55;
 
 const container = byId("view");
 const cy = cytoscape({ container, style: style(), minZoom: 0.01, maxZoom: 2.5, textureOnViewport: true, boxSelectionEnabled: false, autounselectify: true });
@@ -20,32 +21,42 @@ matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => cy.s
 const fitted = (text) => ([...text].length > LETTERS ? [...text].slice(0, LETTERS - 1).join("") + "…" : text);
 
 /**
- * Replaces the drawing. A node that both have stays where it is on the screen.
+ * Replaces the drawing, and shows all of it if it can then be read. Else the anchor, a node, stays where it was.
  * @param {Drawing} drawing
  * @param {string} anchor
  */
 export function paint(drawing, anchor) {
   const was = cy.getElementById(anchor).nonempty() ? { ...cy.getElementById(anchor).renderedPosition() } : undefined;
-  const first = cy.nodes().empty();
+  const level = cy.zoom();
+  const outputs = new Set(drawing.nodes.filter((n) => n.kind === "output" || n.kind === "fan").map((n) => n.id));
+  const labelled = new Set();
   const most = drawing.edges.reduce((most, e) => Math.max(most, e.taint_sat), 1);
   cy.batch(() => {
     cy.elements().remove();
     cy.add(drawing.nodes.map((n) => ({
       data: { id: n.id, text: `${fitted(n.name)}\n${n.detail}` },
-      position: { x: n.column * COLUMN, y: n.row * ROW },
+      position: { x: n.row * ACROSS, y: n.column * DOWN },
       classes: [n.kind, n.tone, n.labels.length ? "named" : ""].filter(Boolean),
     })));
-    cy.add(drawing.edges.map((e, i) => ({
-      data: { id: `edge ${i}`, source: e.from, target: e.to, text: e.taint_sat ? btc(e.taint_sat) : "a guess", width: 1.5 + 4.5 * Math.sqrt(e.taint_sat / most) },
-      classes: e.guess ? "guess" : drawing.strands[e.strand]?.backward ? "backward" : "",
-    })));
+    cy.add(drawing.edges.map((e, i) => {
+      // An amount stands beside its output. Where strands overlap, the first one's does.
+      const first = !labelled.has(`${e.from} ${e.to}`);
+      labelled.add(`${e.from} ${e.to}`);
+      const text = !first ? "" : e.taint_sat ? btc(e.taint_sat) : "a guess";
+      const [above, below] = outputs.has(e.to) ? [text, ""] : ["", text];
+      return {
+        data: { id: `edge ${i}`, source: e.from, target: e.to, above, below, width: 1.5 + 3.5 * Math.sqrt(e.taint_sat / most) },
+        classes: e.guess ? "guess" : drawing.strands[e.strand]?.backward ? "backward" : "",
+      };
+    }));
   });
+  fit();
   const now = cy.getElementById(anchor);
-  if (was && now.nonempty()) {
-    cy.panBy({ x: was.x - now.renderedPosition().x, y: was.y - now.renderedPosition().y });
-  } else if (first) {
-    fit();
-    if (cy.zoom() < LEGIBLE && now.nonempty()) cy.zoom({ level: LEGIBLE, position: now.position() });
+  if (cy.zoom() >= LEGIBLE || now.empty()) return;
+  if (was) {
+    cy.zoom(level).panBy({ x: was.x - now.renderedPosition().x, y: was.y - now.renderedPosition().y });
+  } else {
+    cy.zoom({ level: LEGIBLE, position: now.position() });
   }
 }
 
@@ -85,19 +96,19 @@ export function markNoted(ids) {
 }
 
 /**
- * The nearest node that an arrow key leads to: along an edge sideways, or up and down its column.
+ * The nearest node that an arrow key leads to: up or down an edge, or sideways.
  * @param {string} key
  */
 function neighbour(key) {
   const from = cy.nodes(".chosen").first();
   if (from.empty()) return cy.nodes().first().id();
   const { x, y } = from.position();
-  const column = (/** @type {number} */ sign) => cy.nodes().filter((n) => n.position("x") === x && sign * (n.position("y") - y) > 0);
-  const choices = { ArrowLeft: from.incomers("node"), ArrowRight: from.outgoers("node"), ArrowUp: column(-1), ArrowDown: column(1) }[key];
-  return choices?.nodes().min((n) => Math.abs(n.position("y") - y)).ele?.id();
+  const beside = (/** @type {number} */ sign) => cy.nodes().filter((n) => n.position("y") === y && sign * (n.position("x") - x) > 0);
+  const choices = { ArrowUp: from.incomers("node"), ArrowDown: from.outgoers("node"), ArrowLeft: beside(-1), ArrowRight: beside(1) }[key];
+  return choices?.nodes().min((n) => Math.abs(n.position("x") - x)).ele?.id();
 }
 
-/** @param {(id: DrawnNode["id"]) => void} onSelect */
+/** @param {(id: string) => void} onSelect */
 export function watchView(onSelect) {
   cy.on("tap", "node", (event) => onSelect(event.target.id()));
   byId("fit").addEventListener("click", fit);
