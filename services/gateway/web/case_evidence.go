@@ -51,6 +51,10 @@ func (c client) caseEvidence(id string) (*caseView, error) {
 	if err != nil {
 		return nil, err
 	}
+	return viewOfCase(saved), nil
+}
+
+func viewOfCase(saved *assayv1.Case) *caseView {
 	d := saved.GetDrawing()
 	v := &caseView{Title: saved.GetTitle(), Basis: caseBasis{d.GetBasis(), d.GetTipHash()}, Case: saved}
 	seen := map[string]bool{}
@@ -75,7 +79,7 @@ func (c client) caseEvidence(id string) (*caseView, error) {
 	if len(nodes) > 0 {
 		v.Picture = casePicture(nodes, edges, d.GetStrands())
 	}
-	return v, nil
+	return v
 }
 
 // largestFlows keeps the flows with the most taint, in their order.

@@ -48,6 +48,9 @@ export function markListed(id) {
 /** @param {(id: string) => void} onChoose */
 export function watchList(onChoose) {
   filter.addEventListener("input", fill);
+  filter.addEventListener("keydown", (event) => {
+    if (event.key === "Enter") list.querySelector("button")?.click();
+  });
   list.addEventListener("click", ({ target }) => {
     const chosen = target instanceof Element && target.closest("button");
     if (chosen) onChoose(chosen.value);
