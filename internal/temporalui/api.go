@@ -14,7 +14,10 @@ import (
 	"google.golang.org/protobuf/proto"
 )
 
-const api = base + "/api/v1"
+const (
+	api      = base + "/api/v1"
+	maxQuery = 64 << 10
+)
 
 // addAPI adds those reads of Temporal's HTTP API that keep to the namespace, and the UI's settings.
 func addAPI(mux *http.ServeMux, c client.Client, namespace string) error {
@@ -36,6 +39,8 @@ func addAPI(mux *http.ServeMux, c client.Client, namespace string) error {
 	for _, path := range []string{own + "/", api + "/system-info", api + "/cluster-info"} {
 		mux.Handle("GET "+path, pass)
 	}
+	// A query, such as for the call stack, is a POST that changes nothing.
+	mux.Handle("POST "+own+"/workflows/{id}/query/{type}", http.MaxBytesHandler(pass, maxQuery))
 	described := func(wrap func(*workflowservice.DescribeNamespaceResponse) proto.Message) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
 			_, marshaler := runtime.MarshalerForRequest(gateway, r)

@@ -38,7 +38,6 @@ func New(c client.Client, namespace string) http.Handler {
 	})
 }
 
-// newRoutes has only GET routes, so nothing can be changed.
 func newRoutes(c client.Client, namespace string) (http.Handler, error) {
 	all, err := ui.Assets()
 	if err != nil {

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -25,17 +24,6 @@ type scoreView struct {
 	Why   *explanation
 	// Problem is why this model cannot score or explain the row.
 	Problem string
-}
-
-// Value leaves 0 and 1 out, as a rounded score would else read as a certainty.
-func (v scoreView) Value() string {
-	switch {
-	case *v.Score > 0.999:
-		return "over 0.999"
-	case *v.Score < 0.001:
-		return "under 0.001"
-	}
-	return fmt.Sprintf("%.3f", *v.Score)
 }
 
 func (v scoreView) Flagged() bool { return *v.Score >= 0.5 }
