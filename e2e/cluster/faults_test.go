@@ -133,6 +133,7 @@ func TestBackendsDie(t *testing.T) {
 	r.step("Temporal", func(r rig, _ *harness.Assay) {
 		r.midScan("link", func(string) { r.Temporal.Restart() })
 	})
+	r.step("the operators' page", operatorsPage)
 	for _, stream := range []string{"ASSAY_WORK", "KV_assay-tasks"} {
 		r.step("the NATS node that leads "+stream, func(r rig, a *harness.Assay) {
 			leader := r.leader(stream)

@@ -100,6 +100,7 @@ func TestTheDemosLabelsGoWithItsChain(t *testing.T) {
 		categories[l.Category] = true
 	}
 	require.Len(t, categories, 7)
+	a.Scan(filepath.Join(a.Data, "demo-chain"), "--rescan") // it stays the demo's
 	require.Equal(t, simulated[0].Label, labelsOf(a, "address", simulated[0].Address)[0].Label)
 
 	c := craft.New()

@@ -79,7 +79,7 @@ func page(index []byte) http.HandlerFunc {
 	index = regexp.MustCompile(`<meta http-equiv="content-security-policy"[^>]*>`).ReplaceAllLiteral(index, []byte(`<link rel="icon" href="/static/icon.svg">`))
 	index = bytes.ReplaceAll(index, []byte(`base: ""`), []byte(`base: "`+base+`"`))
 	index = bytes.ReplaceAll(index, []byte(`"/_app/`), []byte(`"`+base+`/_app/`))
-	policy := "default-src 'none'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; connect-src 'self'; " +
+	policy := "default-src 'none'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; manifest-src data:; connect-src 'self'; " +
 		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'; script-src 'self'"
 	for _, script := range regexp.MustCompile(`(?s)<script>(.*?)</script>`).FindAllSubmatch(index, -1) {
 		sum := sha256.Sum256(script[1])

@@ -67,13 +67,6 @@ func (e explanation) Strongest(n int) (pushes []push) {
 	return pushes
 }
 
-const edgesShown = 50
-
-func (e explanation) StrongestEdges() []*assayv1.EdgeValue {
-	values := e.GetEdges().GetValues()
-	return values[:min(edgesShown, len(values))]
-}
-
 type driversView struct {
 	Rows     int64
 	Features []*assayv1.FeatureSummary

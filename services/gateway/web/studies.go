@@ -35,12 +35,9 @@ func studiesPage(title string, data any) page {
 	return page{Title: title, Area: "Studies", Styles: []string{"models.css", "operate.css"}, Data: data}
 }
 
-const studyOutliersShown = 20
-
 type studyView struct {
 	*assayv1.Study
 	Parts []summary.Part
-	Odd   []*assayv1.Outlier
 	// Plots are the figures' names, without an extension.
 	Plots  []string
 	Tables []*assayv1.StudyFile
@@ -48,8 +45,7 @@ type studyView struct {
 
 func loadStudy(r *request) (page, error) {
 	s, err := r.api.GetStudy(r.ctx, &assayv1.StudyName{Id: r.PathValue("id")})
-	odd := s.GetOutliers().GetOutliers()
-	v := studyView{Study: s, Parts: summary.Study(s), Odd: odd[:min(len(odd), studyOutliersShown)]}
+	v := studyView{Study: s, Parts: summary.Study(s)}
 	for _, file := range s.GetFiles() {
 		if name, ok := strings.CutSuffix(file.GetName(), ".svg"); ok {
 			v.Plots = append(v.Plots, name)
