@@ -37,7 +37,7 @@ func TestModelsAndStudies(t *testing.T) {
 	}
 
 	trees := "gbt@1"
-	v.submit("/models", url.Values{"kind": {"gbt"}, "task": {"illicit"}, "epochs": {"10"}, "score": {"on"}}, "done")
+	v.submit("/models", url.Values{"kind": {"gbt"}, "task": {"illicit"}, "epochs": {"60"}, "score": {"on"}}, "done")
 	v.submit("/models", url.Values{"kind": {"gcn"}, "task": {"illicit"}, "epochs": {"1"}}, "done")
 	model := v.page("/models/gbt")
 	for line := range strings.Lines(s.OK("models", "show", "gbt").Stdout) {
