@@ -76,6 +76,7 @@ func TestCategories(t *testing.T) {
 
 	a.Run("predict", "--model", "mlp", "nonsense", sites[0]).Expect(t, 1, "nonsense")
 	a.Run("predict", "--model", "mlp", "--findings").Expect(t, 1, "makes no findings")
+	a.Run("findings", "--kind", "score", "--model", "mlp").Expect(t, 1, "makes no findings", "without --findings")
 	a.Run("train", "gcn", "--task", "category").Expect(t, 2, "gbt, mlp")
 	a.Run("train", "gbt", "--category", "pool").Expect(t, 2, "--task category")
 	a.Run("train", "gbt", "--task", "category", "--category", "terrorism").Expect(t, 1, "too few labels")

@@ -18,7 +18,7 @@ import (
 // through bytesPerRead of a segment's blocks.
 const (
 	briefReads, fullReads = 4000, 100_000
-	bytesPerRead          = 15_000
+	bytesPerRead          = 10_000
 )
 
 // finder works out findings for one request.

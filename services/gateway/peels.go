@@ -13,7 +13,7 @@ import (
 func (f *finder) peelChains(ctx context.Context, from schema.Pos, limit int) ([]lead, schema.Pos, error) {
 	shapes := f.shapes()
 	page, next, err := pageThrough(f, from, limit, func(segment int) ([]*stored.PeelChain, error) {
-		return f.found.chains.Get(ctx, segmentKey{segment, f.shape}, func() ([]*stored.PeelChain, error) { return shapes.PeelChains(ctx, &f.Segments[segment]) })
+		return f.found.chains.Get(ctx, segmentKey{segment, shapes.MaxRounds, f.shape}, func() ([]*stored.PeelChain, error) { return shapes.PeelChains(ctx, &f.Segments[segment]) })
 	}, func(c **stored.PeelChain) (schema.Pos, int) { return (*c).Steps[0].Tx, len(listed(f, (*c).Steps)) })
 	if err != nil {
 		return nil, 0, err
@@ -46,7 +46,7 @@ func (f *finder) peelFindings(ctx context.Context, chains []*stored.PeelChain) (
 		steps := listed(f, c.Steps)
 		e := &assayv1.PeelChainEvidence{
 			Length: int64(len(c.Steps)), LastHeight: c.Remainder.Pos.Height(), PeeledSat: c.Peeled,
-			RemainderSat: c.Remainder.Value, RemainderSpent: c.Remainder.SpentBy != 0,
+			RemainderSat: c.Remainder.Value, RemainderSpent: c.Remainder.SpentBy != 0, Unfinished: c.Unfinished,
 			RemainderVouts: graph.Column(steps, func(s *stored.Step) uint32 { return s.Vout }),
 		}
 		leads[i] = lead{steps[0].Tx, &assayv1.Finding{

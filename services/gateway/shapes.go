@@ -25,6 +25,8 @@ const (
 	maxPageTxids    = 100_000
 	// segmentReads is what a segment costs, however small.
 	segmentReads = 20
+	// briefRounds is how far beyond its segment a brief listing follows a peel chain.
+	briefRounds = 500
 )
 
 // findingCaches holds the segment at which a listing stands, so that its next
@@ -37,8 +39,8 @@ type findingCaches struct {
 }
 
 type segmentKey struct {
-	segment  int
-	settings shape.Settings
+	segment, rounds int
+	settings        shape.Settings
 }
 
 // pageThrough takes a page from what each segment holds. span gives an item's
@@ -79,7 +81,7 @@ func shapeKind(want shape.Shape, confidence func(*finder) int64) findingKind {
 	list := func(f *finder, ctx context.Context, from schema.Pos, limit int) ([]lead, schema.Pos, error) {
 		shapes := f.shapes()
 		page, next, err := pageThrough(f, from, limit, func(segment int) ([]stored.Match, error) {
-			return f.found.matches[want].Get(ctx, segmentKey{segment, f.shape}, func() ([]stored.Match, error) { return shapes.Matches(ctx, &f.Segments[segment], want) })
+			return f.found.matches[want].Get(ctx, segmentKey{segment, 0, f.shape}, func() ([]stored.Match, error) { return shapes.Matches(ctx, &f.Segments[segment], want) })
 		}, func(m *stored.Match) (schema.Pos, int) { return m.Tx, 1 })
 		if err != nil {
 			return nil, 0, err
@@ -101,7 +103,13 @@ func shapeKind(want shape.Shape, confidence func(*finder) int64) findingKind {
 	return findingKind{list: list, of: of, confidence: confidence}
 }
 
-func (f *finder) shapes() *stored.Finder { return stored.New(f.View, f.shape, f.settings.CoinJoin) }
+func (f *finder) shapes() *stored.Finder {
+	shapes := stored.New(f.View, f.shape, f.settings.CoinJoin)
+	if f.req.GetBrief() {
+		shapes.MaxRounds = briefRounds
+	}
+	return shapes
+}
 
 func (f *finder) shapeFindings(ctx context.Context, want shape.Shape, matches []stored.Match) ([]lead, error) {
 	txids, err := f.TxIDs(ctx, graph.Column(matches, func(m *stored.Match) schema.Pos { return m.Tx }))

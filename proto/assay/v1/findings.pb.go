@@ -1116,8 +1116,10 @@ type PeelChainEvidence struct {
 	RemainderSpent bool  `protobuf:"varint,5,opt,name=remainder_spent,json=remainderSpent,proto3" json:"remainder_spent,omitempty"`
 	// The index of the larger output in each of the finding's txids.
 	RemainderVouts []uint32 `protobuf:"varint,6,rep,packed,name=remainder_vouts,json=remainderVouts,proto3" json:"remainder_vouts,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// Set if a brief listing stopped following a long chain, so that all this is of its first steps.
+	Unfinished    bool `protobuf:"varint,7,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PeelChainEvidence) Reset() {
@@ -1190,6 +1192,13 @@ func (x *PeelChainEvidence) GetRemainderVouts() []uint32 {
 		return x.RemainderVouts
 	}
 	return nil
+}
+
+func (x *PeelChainEvidence) GetUnfinished() bool {
+	if x != nil {
+		return x.Unfinished
+	}
+	return false
 }
 
 // Where a mixer candidate stands in its chain.
@@ -1463,7 +1472,7 @@ const file_assay_v1_findings_proto_rawDesc = "" +
 	"\x06inputs\x18\x02 \x01(\x03R\x06inputs\x12\x18\n" +
 	"\aoutputs\x18\x03 \x01(\x03R\aoutputs\x12\x19\n" +
 	"\bpaid_sat\x18\x04 \x01(\x03R\apaidSat\x12#\n" +
-	"\rseller_inputs\x18\x05 \x01(\x03R\fsellerInputs\"\xe2\x01\n" +
+	"\rseller_inputs\x18\x05 \x01(\x03R\fsellerInputs\"\x82\x02\n" +
 	"\x11PeelChainEvidence\x12\x16\n" +
 	"\x06length\x18\x01 \x01(\x03R\x06length\x12\x1f\n" +
 	"\vlast_height\x18\x02 \x01(\x03R\n" +
@@ -1472,7 +1481,10 @@ const file_assay_v1_findings_proto_rawDesc = "" +
 	"peeled_sat\x18\x03 \x01(\x03R\tpeeledSat\x12#\n" +
 	"\rremainder_sat\x18\x04 \x01(\x03R\fremainderSat\x12'\n" +
 	"\x0fremainder_spent\x18\x05 \x01(\bR\x0eremainderSpent\x12'\n" +
-	"\x0fremainder_vouts\x18\x06 \x03(\rR\x0eremainderVouts\"\xbe\x02\n" +
+	"\x0fremainder_vouts\x18\x06 \x03(\rR\x0eremainderVouts\x12\x1e\n" +
+	"\n" +
+	"unfinished\x18\a \x01(\bR\n" +
+	"unfinished\"\xbe\x02\n" +
 	"\rChainFeatures\x12\x12\n" +
 	"\x04rule\x18\x01 \x01(\tR\x04rule\x12\x14\n" +
 	"\x05chain\x18\x02 \x01(\tR\x05chain\x12\x14\n" +

@@ -10,7 +10,7 @@ import (
 	"github.com/assay-btc/assay/services/gateway/web/picture"
 )
 
-// A picture has at most this many steps, and as many deposits. The rest are folded.
+// A picture of a long chain has this many steps, and as many deposits. The rest are folded.
 const pictureSteps = 7
 
 const (
@@ -38,8 +38,8 @@ func txBox(name, txid, class string) *picture.Box {
 func (v *findingView) chainPicture() *picture.Picture {
 	d, m := new(drawing), v.GetEvidence().GetMixer()
 	if m == nil {
-		last := v.drawSteps(d, nil, v.GetEvidence().GetPeelChain().GetPeeledSat())
 		c := v.GetEvidence().GetPeelChain()
+		last := v.drawSteps(d, nil, c.GetPeeledSat())
 		rest := &picture.Box{Name: "Remainder, unspent", Detail: words.ShortBTC(c.GetRemainderSat()), Class: "folded"}
 		if c.GetRemainderSpent() {
 			rest.Name = "Remainder, spent"
@@ -56,15 +56,16 @@ func (v *findingView) chainPicture() *picture.Picture {
 	return picture.Placed("From the depositors through the sweeper and its chain of payouts to the recipients", d.boxes, d.flows)
 }
 
-// notable picks the steps to draw, in order: those that are kept, then the illicit, the labelled, and the first.
+// notable picks the steps to draw, in order: those that are kept, then the illicit, and then the first.
 func (v *findingView) notable(steps []*assayv1.FindingStep, kept ...*assayv1.FindingStep) []*assayv1.FindingStep {
+	if len(steps) <= pictureSteps+1 { // a fold would save no room
+		return steps
+	}
 	weight := func(s *assayv1.FindingStep) int {
-		switch class := labelClass(v.labels[s.GetAddress()]); {
+		switch {
 		case slices.Contains(kept, s):
-			return 3
-		case class == "illicit":
 			return 2
-		case class != "" && len(kept) == 0:
+		case labelClass(v.labels[s.GetAddress()]) == "illicit":
 			return 1
 		}
 		return 0

@@ -66,7 +66,7 @@ func (f findingRow) Summary() string {
 	case *assayv1.Evidence_Mixer:
 		m, swept := e.Mixer, "No sweeper was found."
 		if m.GetSweeper() != nil {
-			swept = "Its sweeper gathers " + words.Counted(m.GetSweeper().GetInputs(), "input") + "."
+			swept = "Its sweeper has " + words.Counted(m.GetSweeper().GetInputs(), "input") + "."
 		}
 		return fmt.Sprintf("%s pay out %s, a median of %.0f minutes apart. %s", words.Counted(m.GetLength(), "step"), words.ShortBTC(m.GetPaidSat()), m.GetMedianGapMinutes(), swept)
 	case *assayv1.Evidence_MixerService:
@@ -77,6 +77,9 @@ func (f findingRow) Summary() string {
 		return fmt.Sprintf("It turns %s into %s, %d of them of %s.", words.Counted(j.GetInputs(), "input"), words.Counted(j.GetOutputs(), "output"), j.GetEqualOutputs(), words.ShortBTC(j.GetDenominationSat()))
 	case *assayv1.Evidence_PeelChain:
 		c := e.PeelChain
+		if c.GetUnfinished() {
+			return fmt.Sprintf("Its first %s peel off %s. Its page follows it to the end.", words.Counted(c.GetLength(), "step"), words.ShortBTC(c.GetPeeledSat()))
+		}
 		return fmt.Sprintf("%s peel off %s, and leave %s.", words.Counted(c.GetLength(), "step"), words.ShortBTC(c.GetPeeledSat()), words.ShortBTC(c.GetRemainderSat()))
 	case *assayv1.Evidence_Shape:
 		return e.Shape.GetReason() + " It pays " + words.ShortBTC(e.Shape.GetPaidSat()) + "."

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"io"
 	"net/http"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
@@ -17,10 +19,8 @@ import (
 	"github.com/assay-btc/assay/services/detector/screen"
 )
 
-const (
-	// screenRows is how many results a page shows, and screenCall how many subjects go in one call.
-	screenRows, screenCall = 100, 20_000
-)
+// screenRows is how many results a page shows, and screenCall how many subjects go in one call.
+const screenRows, screenCall = 100, 20_000
 
 func (a *app) screenRoutes() {
 	a.page("GET /screen", "screen", screenPage)
@@ -43,12 +43,37 @@ func (screenForm) MaxSubjects() int { return maxScreenSubjects }
 type screenResults struct {
 	Total, Flagged, Inconclusive, Clear int
 	// Rows are the riskiest.
-	Rows     []*assayv1.Screening
+	Rows     []screenRow
 	Basis    *assayv1.Basis
 	Warnings []string
 	// Form and Packed ask for the same again, as a file.
 	Form   screenForm
 	Packed string
+}
+
+type screenRow struct{ *assayv1.Screening }
+
+// Path is the subject's page, if it has one.
+func (s screenRow) Path() string {
+	txid, vout, _ := strings.Cut(s.GetSubject(), ":")
+	switch {
+	case slices.ContainsFunc(s.GetCaveats(), func(c string) bool { return c == "invalid" || c == "other-network" || c == "never-seen" }):
+		return ""
+	case len(txid) != 64 || strings.Trim(txid, "0123456789abcdefABCDEF") != "":
+		return "/address/" + url.PathEscape(s.GetAddress())
+	}
+	if n, err := strconv.ParseUint(vout, 10, 32); err == nil {
+		return "/tx/" + txid + outputAnchor(uint32(n))
+	}
+	return "/tx/" + txid
+}
+
+// PaidTo is a deposit's address.
+func (s screenRow) PaidTo() string {
+	if strings.HasPrefix(s.Path(), "/tx/") {
+		return s.GetAddress()
+	}
+	return ""
 }
 
 func (r *request) screenForm() screenForm {
@@ -100,9 +125,13 @@ func (r *request) screenResults(subjects, warnings []string) (*screenResults, er
 	slices.SortStableFunc(results, func(a, b *assayv1.Screening) int {
 		return cmp.Or(cmp.Compare(b.GetRisk(), a.GetRisk()), gravity(b)-gravity(a))
 	})
+	var rows []screenRow
+	for _, s := range results[:min(len(results), screenRows)] {
+		rows = append(rows, screenRow{s})
+	}
 	return &screenResults{
 		Total: len(results), Flagged: counts[screen.Flagged], Inconclusive: counts[screen.Inconclusive], Clear: counts[screen.Clear],
-		Rows: results[:min(len(results), screenRows)], Basis: basis, Warnings: warnings, Form: r.screenForm(), Packed: packSubjects(subjects),
+		Rows: rows, Basis: basis, Warnings: warnings, Form: r.screenForm(), Packed: packSubjects(subjects),
 	}, nil
 }
 

@@ -17,6 +17,8 @@ type PeelChain struct {
 	Peeled int64
 	// Remainder is the last step's larger output.
 	Remainder schema.Output
+	// Unfinished says that the Finder's MaxRounds ended the walk.
+	Unfinished bool
 }
 
 // Step is a peel step, with the index of its larger output.
@@ -139,8 +141,12 @@ func (f *Finder) extend(ctx context.Context, segment *graph.Segment, open []*Pee
 
 // follow takes chains to their ends together, a step a round.
 func (f *Finder) follow(ctx context.Context, open []*PeelChain) error {
-	for {
-		if open = slices.DeleteFunc(open, func(c *PeelChain) bool { return c.Remainder.SpentBy == 0 }); len(open) == 0 {
+	for round := 1; ; round++ {
+		open = slices.DeleteFunc(open, func(c *PeelChain) bool {
+			c.Unfinished = c.Remainder.SpentBy != 0 && f.MaxRounds > 0 && round > f.MaxRounds && int64(len(c.Steps)) >= f.classifier.Settings.PeelMinLength
+			return c.Remainder.SpentBy == 0 || c.Unfinished
+		})
+		if len(open) == 0 {
 			return nil
 		}
 		inputs, err := graph.Get(ctx, f.view, schema.Inputs, graph.Column(open, func(c **PeelChain) schema.Pos { return (*c).Remainder.SpentBy }))

@@ -14,6 +14,9 @@ import (
 
 // Finder reads one revision of a graph. It is not safe for concurrent use.
 type Finder struct {
+	// MaxRounds, if not 0, bounds the steps of a peel chain that are read one by one.
+	MaxRounds int
+
 	view       *graph.View
 	classifier shape.Classifier
 	rows       graph.Contents
