@@ -29,6 +29,9 @@ func TestACaseOutlivesTheGraphAndIsBackedUp(t *testing.T) {
 	v := s.as(analyst)
 	require.Contains(t, v.page("/cases").says(), "There is no case here")
 
+	mined := v.draw(&assayv1.DrawTraceRequest{Start: coins[0].Hash.String(), Backward: true})
+	require.Equal(t, []string{coins[0].Hash.String(), coins[0].String()}, []string{mined.Edges[0].From, mined.Edges[0].To})
+
 	req := &assayv1.SaveCaseRequest{
 		Title: "<script>a</script>", Notes: "one\ntwo", NodeNotes: []*assayv1.NodeNote{{Node: coins[0].String(), Text: "stolen"}},
 		Trace: &assayv1.DrawTraceRequest{Start: coins[0].String()},

@@ -67,7 +67,9 @@ func (s *Store) Save(ctx context.Context, c *assayv1.Case) (saved *assayv1.Case,
 }
 
 // Get reads a whole case.
-func (s *Store) Get(ctx context.Context, id string) (*assayv1.Case, error) { return s.get(ctx, id, true) }
+func (s *Store) Get(ctx context.Context, id string) (*assayv1.Case, error) {
+	return s.get(ctx, id, true)
+}
 
 func (s *Store) get(ctx context.Context, id string, withDrawing bool) (*assayv1.Case, error) {
 	entry, err := s.kv.Get(ctx, id)

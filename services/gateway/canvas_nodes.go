@@ -45,9 +45,11 @@ func (d *drawer) draw(ctx context.Context, t *traced) error {
 		flow.TaintSat, flow.Through, flow.Reason = taint, through, reason
 		canvas.Mark(n.of(c), t.index, taint).Reason = reason
 	}
+	passed := map[*assayv1.DrawnNode]int64{}
 	for _, m := range t.moves {
 		if tx := n.txs[m.Tx]; m.Leaves {
 			join(tx, n.of(m.Coin), m.Taint)
+			passed[n.of(m.Coin)] = m.Taint
 		} else {
 			join(n.of(m.Coin), tx, m.Taint)
 			reached(m.Coin, m.Taint, &tx.Id, nil)
@@ -66,8 +68,11 @@ func (d *drawer) draw(ctx context.Context, t *traced) error {
 		return err
 	} else if root != nil {
 		for _, c := range t.starts {
-			if n.of(c) != nil {
-				join(root, n.of(c), canvas.Mark(n.of(c), t.index, 0).TaintSat)
+			// What has come round from another start is counted once, on the edge that brought it.
+			if coin := n.of(c); c.Value > passed[coin] && t.Backward && root.Kind != canvas.Address {
+				join(coin, root, c.Value)
+			} else if c.Value > passed[coin] {
+				join(root, coin, c.Value-passed[coin])
 			}
 		}
 	} else if t.PickedAt != nil && d.sheet.Find(t.Start) != nil {
@@ -82,11 +87,11 @@ func (d *drawer) draw(ctx context.Context, t *traced) error {
 	return d.offer(ctx, t, n)
 }
 
-// addRoot marks a start that stands for many coins: an address, or a transaction that is traced
-// forward. It returns its node if that has yet to be joined to them.
+// addRoot marks a start that stands for many coins: an address, or a transaction that the
+// trace does not cross. It returns its node if that has yet to be joined to them.
 func (d *drawer) addRoot(ctx context.Context, t *traced, n *strandNodes) (*assayv1.DrawnNode, error) {
 	at, isDeposit, _ := parseDeposit(t.Start)
-	if isDeposit && (at.vout >= 0 || t.Backward) || len(n.coins) == 0 {
+	if isDeposit && (at.vout >= 0 || t.Backward && d.sheet.Find(t.Start) != nil) || len(n.coins) == 0 {
 		return nil, nil
 	}
 	root := d.sheet.Find(t.Start)

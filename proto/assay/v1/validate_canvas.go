@@ -23,7 +23,9 @@ const (
 
 var drawActions = []string{"forward", "forward-all", "backward", "backward-all", "pick", "remove", "unfold"}
 
-func nodeID(id string) error { return within("the length of a node's id", int64(len(id)), 1, maxNodeID) }
+func nodeID(id string) error {
+	return within("the length of a node's id", int64(len(id)), 1, maxNodeID)
+}
 
 // Validate checks the request's limits.
 func (r *DrawTraceRequest) Validate() error {
@@ -67,4 +69,6 @@ func (r *SaveCaseRequest) Redacted() proto.Message {
 }
 
 // Validate checks the request's limits.
-func (r *ListCasesRequest) Validate() error { return within("the limit", r.GetLimit(), 0, maxCasesPage) }
+func (r *ListCasesRequest) Validate() error {
+	return within("the limit", r.GetLimit(), 0, maxCasesPage)
+}

@@ -14,7 +14,16 @@ import (
 )
 
 // A printed drawing runs down the page, with at most this many nodes abreast, and in all.
-const printedAbreast, printedNodes = 4, 48
+// Only what the investigator has marked makes it longer than printedLevels, which fill a page.
+const printedAbreast, printedNodes, printedLevels = 4, 48, 11
+
+// The weights of nodes, by which they are picked for print.
+const (
+	weightLabelled = iota + 1
+	weightGuessed
+	weightNoted
+	weightStart
+)
 
 // outline picks what fits a page: the nodes that matter most, each with the way
 // by which most of its taint came, and lays copies of them out anew.
@@ -37,7 +46,9 @@ func outline(c *assayv1.Case) (nodes []*assayv1.DrawnNode, edges []*assayv1.Draw
 		}
 	}
 	shown, abreast := map[string]bool{}, map[int32]int{}
-	for _, n := range byWeight(c) {
+	ranked, weights := byWeight(c)
+	for _, n := range ranked {
+		marked := weights[n.Id] >= weightGuessed
 		var way []*assayv1.DrawnNode
 		for n != nil && !shown[n.Id] && !slices.Contains(way, n) && len(way) <= printedNodes {
 			way = append(way, n)
@@ -46,7 +57,17 @@ func outline(c *assayv1.Case) (nodes []*assayv1.DrawnNode, edges []*assayv1.Draw
 				n = byID[near]
 			}
 		}
-		if len(shown)+len(way) > printedNodes || slices.ContainsFunc(way, func(n *assayv1.DrawnNode) bool { return abreast[n.Column] == printedAbreast }) {
+		if marked && len(shown)+len(way) > printedNodes {
+			way = way[:1]
+		}
+		levels := len(abreast)
+		for _, n := range way {
+			if _, used := abreast[n.Column]; !used {
+				levels++
+			}
+		}
+		if len(shown)+len(way) > printedNodes || !marked && levels > max(printedLevels, len(abreast)) ||
+			slices.ContainsFunc(way, func(n *assayv1.DrawnNode) bool { return abreast[n.Column] == printedAbreast }) {
 			continue
 		}
 		for _, n := range slices.Backward(way) {
@@ -60,41 +81,44 @@ func outline(c *assayv1.Case) (nodes []*assayv1.DrawnNode, edges []*assayv1.Draw
 }
 
 // byWeight puts first the starts and picks, then nodes with notes, then the labelled ones and mixers, each by taint.
-func byWeight(c *assayv1.Case) []*assayv1.DrawnNode {
-	weights := map[string]int{}
+func byWeight(c *assayv1.Case) (ranked []*assayv1.DrawnNode, weights map[string]int) {
+	weights = map[string]int{}
 	for _, n := range c.GetDrawing().GetNodes() {
 		if len(n.Labels) > 0 || n.Kind == canvas.Mixer {
-			weights[n.Id] = 1
+			weights[n.Id] = weightLabelled
 		}
 		if weights[n.Id] > 0 && slices.ContainsFunc(n.Marks, func(m *assayv1.Mark) bool { return c.Drawing.Strands[m.Strand].PickedAt != nil }) {
-			weights[n.Id] = 2
+			weights[n.Id] = weightGuessed
 		}
 	}
 	for _, note := range c.GetNodeNotes() {
-		weights[note.Node] = 3
+		weights[note.Node] = weightNoted
 	}
 	for _, s := range c.GetDrawing().GetStrands() {
-		weights[s.Start] = 4
+		weights[s.Start] = weightStart
 	}
 	return slices.SortedStableFunc(slices.Values(c.GetDrawing().GetNodes()), func(a, b *assayv1.DrawnNode) int {
 		return cmp.Or(weights[b.Id]-weights[a.Id], cmp.Compare(canvas.Taint(b), canvas.Taint(a)))
-	})
+	}), weights
 }
 
 // casePicture turns columns into rows, with the nodes of each close together.
 func casePicture(nodes []*assayv1.DrawnNode, edges []*assayv1.DrawnEdge, strands []*assayv1.Strand) *picture.Picture {
-	const across, down = picture.BoxWidth + 12, picture.BoxHeight + 40
-	slices.SortStableFunc(nodes, func(a, b *assayv1.DrawnNode) int { return cmp.Or(cmp.Compare(a.Column, b.Column), cmp.Compare(a.Row, b.Row)) })
+	const across, down = picture.BoxWidth + 12, picture.BoxHeight + 46
+	slices.SortStableFunc(nodes, func(a, b *assayv1.DrawnNode) int {
+		return cmp.Or(cmp.Compare(a.Column, b.Column), cmp.Compare(a.Row, b.Row))
+	})
 	abreast, byID := map[int32]int{}, map[string]*picture.Box{}
 	for _, n := range nodes {
 		abreast[n.Column]++
 	}
 	var boxes []*picture.Box
+	outputs := map[*picture.Box]bool{}
 	for first, y := 0, 0.0; first < len(nodes); y += down {
 		row := nodes[first:][:abreast[nodes[first].Column]]
 		for i, n := range row {
 			byID[n.Id] = &picture.Box{Name: n.Name, Detail: n.Detail, Tip: n.Id, Class: n.Tone, X: (float64(i) - float64(len(row))/2) * across, Y: y}
-			boxes = append(boxes, byID[n.Id])
+			boxes, outputs[byID[n.Id]] = append(boxes, byID[n.Id]), n.Kind == canvas.Output || n.Kind == canvas.Fan
 		}
 		first += len(row)
 	}
@@ -109,17 +133,22 @@ func casePicture(nodes []*assayv1.DrawnNode, edges []*assayv1.DrawnEdge, strands
 		if e.TaintSat == 0 {
 			f.Text = "a guess"
 		}
-		// Where strands overlap, the first one's amount stands.
-		if !slices.ContainsFunc(flows, func(o picture.Flow) bool { return o.From == f.From && o.To == f.To }) {
-			flows = append(flows, f)
-		}
+		flows = append(flows, f)
 	}
 	p := picture.Placed("The traced funds, flowing down the page", boxes, flows)
+	taken := map[[2]float64]bool{}
 	for i := range p.Lines {
 		l := &p.Lines[i]
 		x0, y0, x1, y1 := l.From.X+picture.BoxWidth/2, l.From.Y+picture.BoxHeight, l.To.X+picture.BoxWidth/2, l.To.Y
-		l.X, l.Y, l.Width = (x0+x1)/2, (y0+y1)/2, max(1.5, l.Width/3)
-		l.Curve = fmt.Sprintf("M%g %gC%g %g %g %g %g %g", x0, y0, x0, l.Y, x1, l.Y, x1, y1)
+		l.Curve, l.Width = fmt.Sprintf("M%g %gC%g %g %g %g %g %g", x0, y0, x0, (y0+y1)/2, x1, (y0+y1)/2, x1, y1), max(1.5, l.Width/4)
+		// An amount stands beside its output. Where strands overlap, the first one's does.
+		if l.X, l.Y = x0, y0+10; outputs[l.To] {
+			l.X, l.Y = x1, y1-9
+		}
+		if taken[[2]float64{l.X, l.Y}] {
+			l.Text = ""
+		}
+		taken[[2]float64{l.X, l.Y}] = true
 	}
 	return p
 }

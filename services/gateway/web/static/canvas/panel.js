@@ -114,13 +114,14 @@ export function showNode(n, scene, more) {
   const focused = panel.contains(document.activeElement);
   if (n) {
     const endings = new Set(n.marks.map((/** @type {Mark} */ m) => ENDINGS[m.reason ?? ""] ?? "").filter(Boolean));
+    const labels = n.labels.filter((l, i) => n.labels.findIndex((o) => o.label === l.label && o.source === l.source && o.category === l.category) === i);
     const guessed = n.marks.every((m) => scene.drawing.strands[m.strand]?.picked_at);
     panel.replaceChildren(
       make("h2", {}, make("bdi", {}, n.name), " ", guessed ? make("span", { className: "tag mixer" }, "follows from a guess") : ""),
       make("div", { className: "actions" }, ...actions(n, scene)),
       ...[...endings].map((text) => notice("", text)),
       ...n.offers.flatMap((offer) => candidates(n, offer, scene)),
-      ...(n.labels.length ? [make("ul", { ariaLabel: "Labels" }, ...n.labels.map(label))] : []),
+      ...(labels.length ? [make("ul", { ariaLabel: "Labels" }, ...labels.map(label))] : []),
       facts(n, scene.drawing),
       ...more,
     );

@@ -21,8 +21,9 @@ export function style() {
     { selector: "node.transaction", style: { shape: "rectangle", width: 104, height: 34, "font-size": 12, "background-color": colour("card") } },
     { selector: "node.named", style: { width: 164 } },
     tone("node.focus", "warn"), tone("node.illicit", "bad"), tone("node.mixer", "mixer"), tone("node.service", "accent"),
+    { selector: "node.bold", style: { "border-width": 4 } },
     { selector: "node.folded", style: { "background-color": colour("card"), "border-style": "dashed", "border-width": 2 } },
-    { selector: "node.noted", style: { "border-style": "double", "border-width": 5 } },
+    { selector: "node.noted", style: { "border-style": "double", "border-width": 6 } },
     { selector: "node.chosen", style: { "outline-width": 3, "outline-offset": 2, "outline-color": colour("ink") } },
     {
       selector: "edge",

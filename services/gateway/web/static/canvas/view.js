@@ -1,6 +1,6 @@
 // The drawing itself, which Cytoscape paints where the server has placed it.
 
-/** @import {Drawing} from "./api.js" */
+/** @import {Drawing, DrawnEdge} from "./api.js" */
 import cytoscape from "../vendor/cytoscape.js";
 import { byId } from "./dom.js";
 import { style } from "./style.js";
@@ -9,9 +9,13 @@ import { btc } from "./words.js";
 /** Funds flow down the page, so a column of the server's is a level here. */
 const DOWN = 84;
 const ACROSS = 176;
+const MARGIN = 24;
 const LETTERS = 22;
 /** Below this zoom the nodes cannot be read. */
 const LEGIBLE = 0.55;
+const NEAR = 0.8;
+/** A drawing of more nodes is painted boldly, to be seen from afar. */
+const MANY = 500;
 
 const container = byId("view");
 const cy = cytoscape({ container, style: style(), minZoom: 0.01, maxZoom: 2.5, textureOnViewport: true, boxSelectionEnabled: false, autounselectify: true });
@@ -29,23 +33,26 @@ export function paint(drawing, anchor) {
   const was = cy.getElementById(anchor).nonempty() ? { ...cy.getElementById(anchor).renderedPosition() } : undefined;
   const level = cy.zoom();
   const outputs = new Set(drawing.nodes.filter((n) => n.kind === "output" || n.kind === "fan").map((n) => n.id));
-  const labelled = new Set();
+  // An amount stands beside its output. Where strands overlap, the first one's does.
+  const place = (/** @type {DrawnEdge} */ e) => (outputs.has(e.to) ? `above ${e.to}` : `below ${e.from}`);
+  const labelled = new Map(drawing.edges.toReversed().map((e) => [place(e), e]));
+  const bold = drawing.nodes.length > MANY;
+  // Steep edges are painted last, so that no slanting one runs over their amounts.
+  const rows = new Map(drawing.nodes.map((n) => [n.id, n.row]));
+  const slant = (/** @type {DrawnEdge} */ e) => Math.abs((rows.get(e.from) ?? 0) - (rows.get(e.to) ?? 0));
   const most = drawing.edges.reduce((most, e) => Math.max(most, e.taint_sat), 1);
   cy.batch(() => {
     cy.elements().remove();
     cy.add(drawing.nodes.map((n) => ({
       data: { id: n.id, text: `${fitted(n.name)}\n${n.detail}` },
       position: { x: n.row * ACROSS, y: n.column * DOWN },
-      classes: [n.kind, n.tone, n.labels.length ? "named" : ""].filter(Boolean),
+      classes: [n.kind, n.tone, n.labels.length ? "named" : "", bold ? "bold" : ""].filter(Boolean),
     })));
-    cy.add(drawing.edges.map((e, i) => {
-      // An amount stands beside its output. Where strands overlap, the first one's does.
-      const first = !labelled.has(`${e.from} ${e.to}`);
-      labelled.add(`${e.from} ${e.to}`);
-      const text = !first ? "" : e.taint_sat ? btc(e.taint_sat) : "a guess";
+    cy.add(drawing.edges.toSorted((a, b) => slant(b) - slant(a) || b.strand - a.strand).map((e, i) => {
+      const text = labelled.get(place(e)) !== e ? "" : e.taint_sat ? btc(e.taint_sat) : "a guess";
       const [above, below] = outputs.has(e.to) ? [text, ""] : ["", text];
       return {
-        data: { id: `edge ${i}`, source: e.from, target: e.to, above, below, width: 1.5 + 3.5 * Math.sqrt(e.taint_sat / most) },
+        data: { id: `edge ${i}`, source: e.from, target: e.to, above, below, width: (bold ? 3 : 1.5) + 3.5 * Math.sqrt(e.taint_sat / most) },
         classes: e.guess ? "guess" : drawing.strands[e.strand]?.backward ? "backward" : "",
       };
     }));
@@ -56,12 +63,14 @@ export function paint(drawing, anchor) {
   if (was) {
     cy.zoom(level).panBy({ x: was.x - now.renderedPosition().x, y: was.y - now.renderedPosition().y });
   } else {
-    cy.zoom({ level: LEGIBLE, position: now.position() });
+    cy.zoom({ level: NEAR, position: now.position() }).panBy({ x: cy.width() / 2 - now.renderedPosition().x, y: 0 });
+    const { y1, y2 } = cy.nodes().renderedBoundingBox({});
+    cy.panBy({ x: 0, y: y1 > MARGIN ? MARGIN - y1 : Math.max(0, Math.min(MARGIN - y1, cy.height() - MARGIN - y2)) });
   }
 }
 
 function fit() {
-  cy.fit(undefined, 24);
+  cy.fit(undefined, MARGIN);
   if (cy.zoom() > 1) cy.zoom(1).center();
 }
 
@@ -81,11 +90,12 @@ export function highlight(id) {
 }
 
 /**
- * Moves to a node, near enough to read it.
+ * Moves to a node, if it is too far away to read.
  * @param {string} id
  */
 export function approach(id) {
-  cy.zoom(Math.max(cy.zoom(), LEGIBLE)).center(cy.getElementById(id));
+  const node = cy.getElementById(id);
+  if (cy.zoom() < LEGIBLE && node.nonempty()) cy.zoom(NEAR).center(node);
 }
 
 /** @param {Iterable<string>} ids the nodes that have notes */
