@@ -59,6 +59,7 @@ func TestModelsAndStudies(t *testing.T) {
 	require.Contains(t, panel.says(), strings.Join(want.Account, " "))
 	require.Contains(t, v.page(panel.Find(`a[href^="/explain/"]`).AttrOr("href", "")).says(), "Method: treeshap")
 	require.Contains(t, v.page("/panel/score/"+strings.Repeat("0", 64)).says(), "is not among the rows")
+	require.Contains(t, v.get("/explain/gbt/%3Cb%3E").says(), "<b>")
 
 	slow := v.page("/panel/score/" + txid + "?model=gcn")
 	require.NotContains(t, slow.says(), "Explain this score")

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -95,15 +96,16 @@ func TestTheTemporalUI(t *testing.T) {
 		}
 	}
 	tab := s.tab(operator)
-	tab.Visit(s.URL + "/jobs/" + job)
-	tab.Press("Its workflow in Temporal")
-	tab.See(job, "Event History", "PlanScan")
 	tab.Visit(s.URL + "/operate")
 	tab.Press("Temporal UI")
 	tab.See(job, "COMPLETED")
+	tab.PressIn("body", job)
+	tab.See("Event History", "PlanScan")
 
 	const api = "/temporal/api/v1/namespaces"
 	op, workflow := s.as(operator), api+"/assay/workflows/"+job
+	link := op.page("/jobs/"+job).Find(`a[href^="/temporal/"]`).AttrOr("href", "")
+	require.Contains(t, tab.URL(), path.Dir(op.get(link).Path), "a job's page leads to the same run")
 	require.Contains(t, op.get(workflow).Body, "WORKFLOW_EXECUTION_STATUS_COMPLETED")
 	require.Contains(t, op.get(api+"/assay/workflows?namespace=temporal-system").Body, job)
 	require.NotContains(t, op.get(api).Body, "temporal-system")

@@ -3,6 +3,7 @@ package web
 import (
 	"fmt"
 	"math"
+	"net/http"
 
 	"github.com/assay-btc/assay/internal/chart"
 	"github.com/assay-btc/assay/internal/summary"
@@ -12,22 +13,23 @@ import (
 
 func (a *app) explainRoutes() {
 	a.page("GET /explain/{model}/{id}", "explain", func(r *request) (page, error) {
-		m, err := loadModel(r, r.PathValue("model"))
-		v := scoreView{Model: m, ID: r.PathValue("id")}
-		if err == nil && m.QuickToExplain() {
-			err = v.explain(r)
+		v, err := loadExplanation(r, false)
+		p := modelsPage("Why this score", v)
+		if v.Problem != "" {
+			p.Status = http.StatusNotFound
 		}
-		return modelsPage("Why this score", v), err
+		return p, err
 	})
-	a.panel("GET /panel/explain/{model}/{id}", "explain-whole", func(r *request) (any, error) {
-		m, err := loadModel(r, r.PathValue("model"))
-		v := scoreView{Model: m, ID: r.PathValue("id")}
-		if err == nil {
-			err = v.explain(r)
-		}
-		return v, err
-	})
+	a.panel("GET /panel/explain/{model}/{id}", "explain-whole", func(r *request) (any, error) { return loadExplanation(r, true) })
 	a.panel("GET /panel/models/{model}/drivers", "model-drivers", loadDrivers)
+}
+
+func loadExplanation(r *request, evenIfSlow bool) (v scoreView, err error) {
+	v.ID = r.PathValue("id")
+	if v.Model, err = loadModel(r, r.PathValue("model")); err == nil && (evenIfSlow || v.Model.QuickToExplain()) {
+		v.Problem, err = unfit(v.explain(r))
+	}
+	return v, err
 }
 
 // explanation is the dot of the templates that show one.
