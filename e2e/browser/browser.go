@@ -8,10 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
+	cdp "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -19,7 +21,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-const patience = 2 * time.Minute
+const patience = 25 * time.Second
 
 // ErrMissing says that there is no browser to start.
 var ErrMissing = errors.New("no chromium or Chrome is on PATH")
@@ -181,6 +183,16 @@ func (t *Tab) PressIn(within, name string) {
 // Type replaces what a field of the page's content holds.
 func (t *Tab) Type(name, text string) {
 	t.Focus("main", name)
+	t.replace(text)
+}
+
+// Search goes to the search box by its shortcut, and looks for a text.
+func (t *Tab) Search(text string) {
+	t.Keys("/")
+	t.replace(text + kb.Enter)
+}
+
+func (t *Tab) replace(text string) {
 	Eval[bool](t, `() => (document.activeElement.select?.(), true)`)
 	t.Keys(text)
 }
@@ -200,4 +212,19 @@ func (t *Tab) Look(width int64, dark bool) {
 	if err != nil {
 		t.fail(err)
 	}
+}
+
+// Download presses a control, and gives the path of the file that it brings into an empty folder.
+func (t *Tab) Download(name, dir string) string {
+	if _, err := chromedp.CallBrowser(t.Context, cdp.SetDownloadBehavior, cdp.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir}); err != nil {
+		t.fail(err)
+	}
+	t.Press(name)
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(25 * time.Millisecond) {
+		if files, _ := filepath.Glob(filepath.Join(dir, "[^.]*")); len(files) == 1 && filepath.Ext(files[0]) != ".crdownload" {
+			return files[0]
+		}
+	}
+	t.fail(fmt.Errorf("%q brought no file", name))
+	return ""
 }

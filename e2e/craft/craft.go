@@ -13,6 +13,7 @@ import (
 	"github.com/btcsuite/btcd/blockchain"
 	"github.com/btcsuite/btcd/btcutil/v2"
 	"github.com/btcsuite/btcd/chaincfg/v2"
+	"github.com/btcsuite/btcd/chainhash/v2"
 	"github.com/btcsuite/btcd/txscript/v2"
 	"github.com/btcsuite/btcd/wire/v2"
 
@@ -38,6 +39,11 @@ func New() *Chain {
 	return &Chain{Blocks: []*sourcetest.Block{sourcetest.Genesis()}, time: params.GenesisBlock.Header.Timestamp.AddDate(10, 0, 0)}
 }
 
+// On goes on from another chain's tip. Its first block only stands for that, and cannot be written.
+func On(tip chainhash.Hash, height int64, when time.Time) *Chain {
+	return &Chain{Blocks: []*sourcetest.Block{{Hash: tip, Height: height}}, time: when}
+}
+
 // Fork returns a copy, whose later blocks are its own.
 func (c *Chain) Fork() *Chain {
 	c.made++
@@ -45,7 +51,9 @@ func (c *Chain) Fork() *Chain {
 }
 
 // Height is the tip's.
-func (c *Chain) Height() int { return len(c.Blocks) - 1 }
+func (c *Chain) Height() int { return int(c.tip().Height) }
+
+func (c *Chain) tip() *sourcetest.Block { return c.Blocks[len(c.Blocks)-1] }
 
 func (c *Chain) unique() []byte {
 	c.made++
@@ -78,13 +86,13 @@ func (c *Chain) Mint(outputs ...*wire.TxOut) []wire.OutPoint {
 // Coinbase makes one for the next block.
 func (c *Chain) Coinbase(outputs ...*wire.TxOut) *wire.MsgTx {
 	tx := Spend([]wire.OutPoint{{Index: wire.MaxPrevOutIndex}}, outputs...)
-	tx.TxIn[0].SignatureScript, _ = txscript.NewScriptBuilder().AddInt64(int64(len(c.Blocks))).AddData(c.unique()).Script() // these always fit
+	tx.TxIn[0].SignatureScript, _ = txscript.NewScriptBuilder().AddInt64(c.tip().Height + 1).AddData(c.unique()).Script() // these always fit
 	return tx
 }
 
 // MineAll is Mine for transactions that start with a coinbase.
 func (c *Chain) MineAll(gap time.Duration, txs ...*wire.MsgTx) {
-	parent := c.Blocks[c.Height()]
+	parent := c.tip()
 	c.time = c.time.Add(gap)
 	msg := &wire.MsgBlock{Transactions: txs}
 	msg.Header = wire.BlockHeader{

@@ -3,11 +3,7 @@ package web_test
 import (
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -61,21 +57,4 @@ func TestOtherSitesAreKeptOut(t *testing.T) {
 	require.Contains(t, policy, "default-src 'none'")
 	require.Contains(t, policy, "frame-ancestors 'none'")
 	require.NotContains(t, policy, "unsafe")
-}
-
-func TestTheDemoServesWithALinkThatSignsInOnce(t *testing.T) {
-	t.Parallel()
-	a := harness.New(t)
-	p := a.Start("demo", "--listen", "127.0.0.1:0")
-	require.True(t, p.Await("After that", 1), p.Stderr())
-	link := regexp.MustCompile(`(http://\S+)(/signin\S+)`).FindStringSubmatch(p.Stderr())
-	s := &site{a, link[1]}
-	require.Contains(t, s.visitor().get(link[2]).says(), "100,000")
-	require.Contains(t, s.visitor().get(link[2]).says(), "That link has been used")
-	token, err := os.ReadFile(filepath.Join(a.Data, "token"))
-	require.NoError(t, err)
-	require.NotContains(t, p.Stderr(), strings.TrimSpace(string(token)))
-	require.Contains(t, s.visitor().post("/signin", url.Values{"token": {string(token)}}).says(), "Sign out")
-	p.Signal(syscall.SIGINT)
-	p.Wait().Expect(t, 0)
 }

@@ -97,7 +97,7 @@ func (a *app) root() *cobra.Command {
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log each task")
 	flags.StringVar(&a.profile, "cpu-profile", "", "write a CPU profile to this `file`")
 	root.AddCommand(a.demo(), a.simulate(), a.scan(), a.status(), a.block(), a.tx(), a.address(), a.findings(), a.inspect(), a.labels(),
-		a.entity(), a.trace(), a.path(), a.cases(), a.screen(), a.watch(), a.alerts(), a.observe(), a.export(),
+		a.entity(), a.trace(), a.path(), a.cases(), a.screen(), a.report(), a.watch(), a.alerts(), a.observe(), a.export(),
 		a.elliptic(), a.train(), a.predict(), a.explain(), a.study(), a.models(),
 		a.jobs(), a.shards(), a.backup(), a.restore(), a.serve(), a.worker(), a.probe(), a.newToken())
 	a.addNodeFlags(root)

@@ -67,6 +67,7 @@ func New(c Config) (http.Handler, error) {
 	a.screenRoutes()
 	a.modelRoutes()
 	a.operatorRoutes()
+	a.handle("GET /report/{id}", downloadReport)
 	// Scripts call the REST API here, with the session in place of a token.
 	a.handle("/api/v1/", func(w http.ResponseWriter, r *request) error {
 		r.Header.Set("Authorization", "Bearer "+r.token)
