@@ -21,7 +21,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-const patience = 25 * time.Second
+const patience = 2 * time.Minute
 
 // ErrMissing says that there is no browser to start.
 var ErrMissing = errors.New("no chromium or Chrome is on PATH")

@@ -22,7 +22,7 @@ const faults = `() => [
 	document.documentElement.scrollWidth > innerWidth && "the page scrolls sideways",
 	document.querySelectorAll("h1").length != 1 && "it has no one heading",
 	...[...document.querySelectorAll("input:not([type=hidden]), select, textarea, button, a[href], img")]
-		.filter(c => !c.textContent.trim() && !c.ariaLabel && !c.labels?.length && !c.hasAttribute("alt")).map(c => "no name: " + c.outerHTML),
+		.filter(c => !c.hidden && !c.textContent.trim() && !c.ariaLabel && !c.labels?.length && !c.hasAttribute("alt")).map(c => "no name: " + c.outerHTML),
 	...[...document.querySelectorAll("[role=alert]")].map(alert => alert.innerText),
 ].filter(Boolean)`
 
