@@ -17,15 +17,17 @@ func operatorsPage(r rig, a *harness.Assay) {
 	jar, err := cookiejar.New(nil)
 	require.NoError(r.t, err)
 	browser, site := &http.Client{Jar: jar}, "http://"+r.Gateway.Address
-	read := func(response *http.Response, err error) string {
+	get := func(path string) string {
+		response, err := browser.Get(site + path)
 		require.NoError(r.t, err)
 		defer response.Body.Close()
 		text, err := io.ReadAll(response.Body)
 		require.NoError(r.t, err)
 		return response.Status + "\n" + string(text)
 	}
-	get := func(path string) string { return read(browser.Get(site + path)) }
-	read(browser.PostForm(site+"/signin", url.Values{"token": {r.Tokens["operator"]}}))
+	signedIn, err := browser.PostForm(site+"/signin", url.Values{"token": {r.Tokens["operator"]}})
+	require.NoError(r.t, err)
+	signedIn.Body.Close()
 
 	job := harness.Lines[harness.Job](a, "jobs", "list")[0].ID
 	r.until("Temporal lists the job", func() bool { return strings.Contains(get("/temporal/api/v1/namespaces/default/workflows"), job) })
