@@ -44,6 +44,7 @@ var suites = map[string]func(*lab) error{
 	"trace":     benchTrace,
 	"trees":     benchTrees,
 	"treeshap":  benchTreeSHAP,
+	"web":       benchWeb,
 }
 
 func main() {
