@@ -99,5 +99,5 @@ func (k findingKind) Lessons() []lesson {
 	of := func(state string) string {
 		return verdicts.Teaches(k.Name, state, verdicts.DefaultConduct(k.Name, state))
 	}
-	return []lesson{{"Confirming", of(verdicts.Confirmed)}, {"Dismissing", of(verdicts.Dismissed)}}
+	return []lesson{{"confirming", of(verdicts.Confirmed)}, {"dismissing", of(verdicts.Dismissed)}}
 }

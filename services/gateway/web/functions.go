@@ -101,10 +101,8 @@ func flatten(s *structpb.Struct) (all []setting) {
 			for _, inner := range flatten(kind.StructValue) {
 				all = append(all, setting{name + "." + inner.Name, inner.Value})
 			}
-		case *structpb.Value_NumberValue:
-			all = append(all, setting{name, humanize.FtoaWithDigits(kind.NumberValue, 8)})
 		default:
-			all = append(all, setting{name, fmt.Sprint(value.AsInterface())})
+			all = append(all, setting{name, spellSetting(value)})
 		}
 	}
 	return all
@@ -126,4 +124,18 @@ func pieces(text string) (all []piece) {
 		all, from = append(all, p), at[1]
 	}
 	return append(all, piece{Text: text[from:]})
+}
+
+func spellSetting(value *structpb.Value) string {
+	switch kind := value.GetKind().(type) {
+	case *structpb.Value_NumberValue:
+		return humanize.FtoaWithDigits(kind.NumberValue, 8)
+	case *structpb.Value_ListValue:
+		var items []string
+		for _, item := range kind.ListValue.GetValues() {
+			items = append(items, spellSetting(item))
+		}
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprint(value.AsInterface())
 }
