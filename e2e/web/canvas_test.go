@@ -197,4 +197,22 @@ func TestTheCanvasWorksByKeyboardAndKeepsNotes(t *testing.T) {
 	for _, want := range []string{"Second thoughts", note, "Guessed", "--policy poison"} {
 		require.Contains(t, shown, want)
 	}
+
+	// A drawing of one node has it in the middle, where a click must find it after the page has shifted too.
+	for _, step := range []func(){
+		func() { tab.Visit(s.URL + "/trace?min=2100000000000000&start=" + legID(theft.stolen) + "#node=none") },
+		func() {
+			tab.Press("Limits")
+			browser.Eval[bool](tab, `() => (location.hash = "node=none", true)`)
+		},
+	} {
+		step()
+		tab.See("Select a node")
+		tab.Until("a click on the node", `() => {
+			const view = document.getElementById("view"), {x, y, width, height} = view.getBoundingClientRect()
+			for (const type of ["mousemove", "mousedown", "mouseup"])
+				view.querySelector("canvas").dispatchEvent(new MouseEvent(type, {bubbles: true, clientX: x + width/2, clientY: y + height/2}))
+			return document.body.innerText.includes("It is below the least amount")
+		}`)
+	}
 }

@@ -67,14 +67,16 @@ function actions(n, { drawing, take, unpick }) {
   const step = (text, action, className) => button(text, () => take({ action, node: n.id }), className);
   if (n.kind === "fan" || n.kind === "peel-chain") return [step("Unfold", "unfold", "primary")];
   if (n.kind === "mixer" || n.kind === "coinjoin" || (n.kind === "output" && n.height === null)) return [];
-  /** @param {boolean} backward A strand that ends for good offers no step its way. */
-  const open = (backward) => {
-    const marks = n.marks.filter((m) => drawing.strands[m.strand]?.backward === backward);
-    return !marks.length || marks.some((m) => [null, "not-followed", "size-limit"].includes(m.reason));
+  /**
+   * A strand that ends for good offers no step its way, and one that has gone on offers no single hop.
+   * @type {(way: string, once: string, always: string) => HTMLElement[]}
+   */
+  const follow = (way, once, always) => {
+    const reasons = n.marks.filter((m) => drawing.strands[m.strand]?.backward === (way === "backward")).map((m) => m.reason);
+    const waits = !reasons.length || reasons.includes("not-followed") || reasons.includes("size-limit") || n.kind === "transaction";
+    return [...(waits ? [step(once, way)] : []), ...(waits || reasons.includes(null) ? [step(always, way + "-all")] : [])];
   };
-  const all = [];
-  if (open(false)) all.push(step("Forward one hop", "forward"), step("Forward to the ends", "forward-all"));
-  if (open(true)) all.push(step("Back one hop", "backward"), step("Back to the origins", "backward-all"));
+  const all = [...follow("forward", "Forward one hop", "Forward to the ends"), ...follow("backward", "Back one hop", "Back to the origins")];
   if (drawing.strands.some((s) => s.picked_at && s.start === n.id)) all.push(button("Drop this pick", () => unpick(n.id)));
   else if (n.kind === "output" && n.id !== drawing.strands[0]?.start) all.push(step("Remove", "remove"));
   return all;

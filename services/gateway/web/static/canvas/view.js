@@ -20,6 +20,9 @@ const MANY = 500;
 const container = byId("view");
 const cy = cytoscape({ container, style: style(), minZoom: 0.01, maxZoom: 2.5, textureOnViewport: true, boxSelectionEnabled: false, autounselectify: true });
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => cy.style(style()));
+// Cytoscape remembers where it lies on the page, and would take clicks for that place after what is above it has grown.
+const shifted = new ResizeObserver(() => cy.resize());
+for (const above of ["canvas", "settings", "notices"]) shifted.observe(byId(above));
 
 /** @param {string} text */
 const fitted = (text) => ([...text].length > LETTERS ? [...text].slice(0, LETTERS - 1).join("") + "…" : text);
