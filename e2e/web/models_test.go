@@ -49,6 +49,7 @@ func TestModelsAndStudies(t *testing.T) {
 	require.Equal(t, 2, model.Find(`img[alt^="What moves model"]`).Length())
 	require.Equal(t, 10, model.Find(`.scored a[href^="/explain/"]`).Length())
 	require.Equal(t, "/tx/"+s.Findings("score")[0].Txids[0], model.Find(".scored h3 a").AttrOr("href", ""))
+	require.Contains(t, v.page(model.Find(`a[href^="/findings?"]`).AttrOr("href", "")).Body, s.Findings("score")[0].Txids[0])
 
 	type why struct {
 		Prediction float64
