@@ -52,7 +52,6 @@ func pageThrough[T any](f *finder, from schema.Pos, limit int, of func(segment i
 		if s == first+maxPageSegments || len(page) == limit || s > first && (f.req.GetBrief() && f.tired() || segment.From > f.lastHeight()) {
 			return page, schema.BlockStart(segment.From), nil
 		}
-		f.reads += segmentReads + int(segment.Bytes/bytesPerRead)
 		items, err := of(s)
 		if err != nil {
 			return nil, 0, err
@@ -64,6 +63,8 @@ func pageThrough[T any](f *finder, from schema.Pos, limit int, of func(segment i
 			}
 			page, txids = append(page, items[i]), txids+size
 		}
+		// It counts on the way out, as the rest of a segment that was read is at hand.
+		f.reads += segmentReads + int(segment.Bytes/bytesPerRead)
 	}
 	return page, schema.End, nil
 }
