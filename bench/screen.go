@@ -36,7 +36,14 @@ func benchScreen(l *lab) error {
 		}
 		addresses = addresses[listed:]
 		fmt.Printf("\nscreen of %d random addresses at 3 hops, with %d more listed, on %d transactions\n", len(addresses), listed, s.txs)
-		first, err := s.Screen(context.Background(), &assayv1.ScreenRequest{Subjects: addresses[:1]})
+		err = latencies("one, with nothing prepared", addresses[len(addresses)-50:], func(address string) error {
+			_, err := s.Screen(context.Background(), &assayv1.ScreenRequest{Subjects: []string{address}})
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		first, err := s.Screen(context.Background(), &assayv1.ScreenRequest{Subjects: addresses[:1000]})
 		if err != nil {
 			return err
 		}

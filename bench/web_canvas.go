@@ -71,7 +71,7 @@ func (s *served) timeCanvas() error {
 		}
 	}
 	zoom := func(i int) {
-		mouse(chromedp.MouseWheel, 400, 200, func(p *input.DispatchMouseEventParams) { p.DeltaY = float64(-100 + 200*(2*i/gestures)) })
+		mouse(chromedp.MouseWheel, 400, 200, func(p *input.DispatchMouseEventParams) { p.DeltaX, p.DeltaY = 1, float64(-100+200*(2*i/gestures)) })
 	}
 	step := func(i int) {
 		if i == 0 {

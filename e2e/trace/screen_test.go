@@ -2,6 +2,7 @@ package trace
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -156,4 +157,32 @@ func TestPayersAndPayeesAreFlaggedButNotAnExchangesCustomers(t *testing.T) {
 		}
 	}
 	require.Positive(t, checked)
+}
+
+// A few subjects are screened from the transactions near them, and many against everybody's exposure.
+func TestAFewSubjectsGetTheAnswersThatManyDo(t *testing.T) {
+	t.Parallel()
+	dir, planted := harness.Simulate(t, simulate.Options{Transactions: 30_000, Seed: 64})
+	a, random := harness.New(t), rand.New(rand.NewPCG(64, 0))
+	a.Scan(dir)
+	var addresses, txids []string
+	require.NoError(t, planted.EachHolding(func(h truth.Holding) error { addresses = append(addresses, h.Address()); return nil }))
+	addresses = slices.DeleteFunc(addresses, func(address string) bool { return address == "" })
+	random.Shuffle(len(addresses), func(i, j int) { addresses[i], addresses[j] = addresses[j], addresses[i] })
+	for range 8 {
+		txids = append(txids, harness.One[harness.Block](a, "block", fmt.Sprint(200+random.IntN(500))).Txids...)
+	}
+	coinJoin := harness.One[harness.Tx](a, "tx", planted.CoinJoins[truth.Whirlpool][0])
+	a.OK("labels", "import", filepath.Join(dir, simulate.LabelsFile))
+	a.OK("labels", "import", "--category", "scam", "--source", "drawn", file(t, slices.Concat(addresses[:300], txids[:20], []string{coinJoin.Inputs[0].Address})...))
+	subjects := slices.Concat(addresses[280:800], txids[10:80], []string{txids[5] + ":0", coinJoin.Outputs[0].Address, coinJoin.Outputs[1].Address})
+
+	many, few := a.OK(append([]string{"--json", "screen"}, subjects...)...).Stdout, ""
+	for some := range slices.Chunk(subjects, 15) {
+		few += a.OK(append([]string{"--json", "screen"}, some...)...).Stdout
+	}
+	require.Equal(t, strings.Split(many, "\n"), strings.Split(few, "\n"))
+	for _, met := range []string{"over 3 hops from", "over 3 hops to", "in one entity with", "from the entity of", "other side of its CoinJoin", "which is listed under"} {
+		require.Contains(t, many, met)
+	}
 }

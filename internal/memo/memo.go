@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // Cache holds the results for the most recently used keys. The zero value holds one.
@@ -20,7 +21,7 @@ type Cache[K comparable, V any] struct {
 type entry[K comparable, V any] struct {
 	key   K
 	turn  chan struct{} // held while the value is made or read
-	made  bool
+	made  atomic.Bool
 	value V
 }
 
@@ -34,13 +35,21 @@ func (c *Cache[K, V]) Get(ctx context.Context, key K, work func() (V, error)) (v
 	case <-ctx.Done():
 		return value, ctx.Err()
 	}
-	if !e.made {
+	if !e.made.Load() {
 		if value, err = work(); err != nil {
 			return value, err
 		}
-		e.value, e.made = value, true
+		e.value = value
+		e.made.Store(true)
 	}
 	return e.value, nil
+}
+
+// Has reports whether Get would answer at once.
+func (c *Cache[K, V]) Has(key K) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.ContainsFunc(c.entries, func(e *entry[K, V]) bool { return e.key == key && e.made.Load() })
 }
 
 func (c *Cache[K, V]) entry(key K) *entry[K, V] {

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/assay-btc/assay/internal/memo"
 	"github.com/assay-btc/assay/internal/prices"
@@ -16,7 +17,10 @@ import (
 type tracing struct {
 	mixers   memo.Cache[struct{}, *trace.Mixers]
 	services memo.Cache[string, map[schema.Pos]bool] // by the labels' version
-	illicit  memo.Cache[illicitKey, *screen.Illicit]
+	listing  memo.Cache[string, *screen.Listing]     // the same
+	// nearby counts the coins read for subjects that were screened one by one.
+	nearby  atomic.Int64
+	illicit memo.Cache[illicitKey, *screen.Illicit]
 }
 
 func (q *query) ground(ctx context.Context, settings trace.Settings) (g *trace.Ground, err error) {

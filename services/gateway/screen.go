@@ -11,8 +11,6 @@ import (
 
 	"github.com/btcsuite/btcd/chaincfg/v2"
 	"golang.org/x/sync/errgroup"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/settings"
@@ -20,14 +18,6 @@ import (
 	"github.com/assay-btc/assay/services/detector/screen"
 	"github.com/assay-btc/assay/services/detector/trace"
 )
-
-// illicitKey is all that a screen.Illicit depends on, beside the graph.
-type illicitKey struct {
-	labelsVersion string
-	hops          int
-	stops         trace.Settings
-	dust          int64
-}
 
 // CheckScreen reads the settings of a screening, or says what is wrong with them.
 func CheckScreen(req *assayv1.ScreenRequest) (*screen.Settings, error) {
@@ -68,11 +58,13 @@ func (q *query) screen(ctx context.Context, req *assayv1.ScreenRequest, rules *s
 	if series := seriesOf(req.GetPrices()); series != nil {
 		s.Price = series.At
 	}
-	s.Illicit, err = q.tracing.illicit.Get(ctx, illicitKey{g.Labels.Version(), s.Hops, rules.Settings, rules.Dust}, func() (*screen.Illicit, error) {
-		return screen.Prepare(ctx, g, rules, s.Hops)
-	})
-	if errors.Is(err, screen.ErrTooWide) {
-		return nil, status.Error(codes.FailedPrecondition, err.Error())
+	subjects := subjectsOf(req.GetSubjects(), q.params, g.Labels.Set)
+	err = eachBatch(subjects, func(some []subject) error { return q.locate(ctx, g, some) })
+	if err == nil {
+		s.Illicit, err = q.illicitFor(ctx, s, located(subjects), req.GetAtOnce())
+	}
+	if errors.Is(err, screen.ErrTooFar) {
+		return &assayv1.ScreenResponse{RuleVersion: screen.Version, Declined: true}, nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -80,13 +72,7 @@ func (q *query) screen(ctx context.Context, req *assayv1.ScreenRequest, rules *s
 	if answer.Basis, err = q.basis(ctx, g.Labels.Version(), rules); err != nil {
 		return nil, err
 	}
-	subjects := subjectsOf(req.GetSubjects(), q.params, g.Labels.Set)
-	var group errgroup.Group
-	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
-	for some := range slices.Chunk(subjects, screen.Batch) {
-		group.Go(func() error { return q.screenSome(ctx, s, some) })
-	}
-	if err := group.Wait(); err != nil {
+	if err := eachBatch(subjects, func(some []subject) error { return q.screenSome(ctx, s, some) }); err != nil {
 		return nil, err
 	}
 	covered, partial := fmt.Sprintf("the graph has %s blocks %d to %d", q.Network, q.From(), q.Height()), q.Partial()
@@ -101,11 +87,21 @@ func (q *query) screen(ctx context.Context, req *assayv1.ScreenRequest, rules *s
 	return answer, nil
 }
 
-func (q *query) screenSome(ctx context.Context, s *screen.Screener, subjects []subject) error {
-	if err := q.locate(ctx, s.Ground, subjects); err != nil {
-		return err
+func eachBatch(subjects []subject, do func([]subject) error) error {
+	var group errgroup.Group
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
+	for some := range slices.Chunk(subjects, screen.Batch) {
+		group.Go(func() error { return do(some) })
 	}
-	results, err := s.Screen(ctx, graph.Column(subjects, func(s *subject) screen.Subject { return s.Subject }))
+	return group.Wait()
+}
+
+func located(subjects []subject) []screen.Subject {
+	return graph.Column(subjects, func(s *subject) screen.Subject { return s.Subject })
+}
+
+func (q *query) screenSome(ctx context.Context, s *screen.Screener, subjects []subject) error {
+	results, err := s.Screen(ctx, located(subjects))
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,9 @@ type ScreenRequest struct {
 	Until  int64    `protobuf:"varint,4,opt,name=until,proto3" json:"until,omitempty"`
 	Prices []*Price `protobuf:"bytes,5,rep,name=prices,proto3" json:"prices,omitempty"`
 	// Changes to the settings, by dotted name.
-	Settings      map[string]string `protobuf:"bytes,6,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Settings map[string]string `protobuf:"bytes,6,rep,name=settings,proto3" json:"settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Declines, rather than wait seconds for subjects with very many transactions near them.
+	AtOnce        bool `protobuf:"varint,7,opt,name=at_once,json=atOnce,proto3" json:"at_once,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -109,16 +111,25 @@ func (x *ScreenRequest) GetSettings() map[string]string {
 	return nil
 }
 
+func (x *ScreenRequest) GetAtOnce() bool {
+	if x != nil {
+		return x.AtOnce
+	}
+	return false
+}
+
 type ScreenResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// One for each subject, in order.
 	Results     []*Screening `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"`
 	Basis       *Basis       `protobuf:"bytes,2,opt,name=basis,proto3" json:"basis,omitempty"`
 	RuleVersion int32        `protobuf:"varint,3,opt,name=rule_version,json=ruleVersion,proto3" json:"rule_version,omitempty"`
-	// How long this call spent on exposure that later calls will reuse.
+	// How long this call spent on the exposure to illicit owners, which later calls may reuse.
 	PrepareSeconds float64 `protobuf:"fixed64,4,opt,name=prepare_seconds,json=prepareSeconds,proto3" json:"prepare_seconds,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// Only with at_once. There are then no results.
+	Declined      bool `protobuf:"varint,5,opt,name=declined,proto3" json:"declined,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ScreenResponse) Reset() {
@@ -177,6 +188,13 @@ func (x *ScreenResponse) GetPrepareSeconds() float64 {
 		return x.PrepareSeconds
 	}
 	return 0
+}
+
+func (x *ScreenResponse) GetDeclined() bool {
+	if x != nil {
+		return x.Declined
+	}
+	return false
 }
 
 type Screening struct {
@@ -451,22 +469,24 @@ var File_assay_v1_screen_proto protoreflect.FileDescriptor
 
 const file_assay_v1_screen_proto_rawDesc = "" +
 	"\n" +
-	"\x15assay/v1/screen.proto\x12\bassay.v1\x1a\x15assay/v1/labels.proto\x1a\x14assay/v1/trace.proto\"\x94\x02\n" +
+	"\x15assay/v1/screen.proto\x12\bassay.v1\x1a\x15assay/v1/labels.proto\x1a\x14assay/v1/trace.proto\"\xad\x02\n" +
 	"\rScreenRequest\x12\x1a\n" +
 	"\bsubjects\x18\x01 \x03(\tR\bsubjects\x12\x12\n" +
 	"\x04hops\x18\x02 \x01(\x05R\x04hops\x12\x14\n" +
 	"\x05since\x18\x03 \x01(\x03R\x05since\x12\x14\n" +
 	"\x05until\x18\x04 \x01(\x03R\x05until\x12'\n" +
 	"\x06prices\x18\x05 \x03(\v2\x0f.assay.v1.PriceR\x06prices\x12A\n" +
-	"\bsettings\x18\x06 \x03(\v2%.assay.v1.ScreenRequest.SettingsEntryR\bsettings\x1a;\n" +
+	"\bsettings\x18\x06 \x03(\v2%.assay.v1.ScreenRequest.SettingsEntryR\bsettings\x12\x17\n" +
+	"\aat_once\x18\a \x01(\bR\x06atOnce\x1a;\n" +
 	"\rSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xb2\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xce\x01\n" +
 	"\x0eScreenResponse\x12-\n" +
 	"\aresults\x18\x01 \x03(\v2\x13.assay.v1.ScreeningR\aresults\x12%\n" +
 	"\x05basis\x18\x02 \x01(\v2\x0f.assay.v1.BasisR\x05basis\x12!\n" +
 	"\frule_version\x18\x03 \x01(\x05R\vruleVersion\x12'\n" +
-	"\x0fprepare_seconds\x18\x04 \x01(\x01R\x0eprepareSeconds\"\x93\x04\n" +
+	"\x0fprepare_seconds\x18\x04 \x01(\x01R\x0eprepareSeconds\x12\x1a\n" +
+	"\bdeclined\x18\x05 \x01(\bR\bdeclined\"\x93\x04\n" +
 	"\tScreening\x12\x18\n" +
 	"\asubject\x18\x01 \x01(\tR\asubject\x12\x1d\n" +
 	"\aaddress\x18\x02 \x01(\tH\x00R\aaddress\x88\x01\x01\x12\x17\n" +

@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math/bits"
 	"slices"
 	"sort"
 
 	"github.com/assay-btc/assay/internal/graph"
-	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/services/detector/trace"
 )
@@ -41,75 +41,68 @@ var ErrTooWide = errors.New("illicit funds reach more than 50 million coins with
 // preparation is an Illicit being made.
 type preparation struct {
 	*trace.Ground
+	*Listing
 	Illicit
 	dust   int64
-	listed map[schema.Pos]uint64
+	listed map[schema.Pos]categories
+	// within, if not nil, has the only inputs and outputs by which a parcel may enter a transaction.
+	within map[schema.Pos]bool
 }
 
 // Prepare works exposure out from the illicit labels, both ways.
-func Prepare(ctx context.Context, g *trace.Ground, s *Settings, hops int) (*Illicit, error) {
-	listed, err := listedAddresses(ctx, g)
-	if err != nil {
+func (l *Listing) Prepare(ctx context.Context, g *trace.Ground, s *Settings, hops int) (_ *Illicit, err error) {
+	p := &preparation{Ground: g, Listing: l, dust: s.Dust}
+	if p.listed, err = l.everyAddress(ctx, g); err != nil {
 		return nil, err
 	}
-	txs, err := g.TxsOf(ctx, slices.Collect(maps.Keys(listed)), trace.Period{})
+	txs, err := g.TxsOf(ctx, slices.Collect(maps.Keys(p.listed)), trace.Period{})
 	if err != nil {
 		return nil, err
 	}
 	var paid, received []trace.Parcel
-	err = g.EachCoin(ctx, slices.Concat(txs...), func(a schema.Pos) bool { return listed[a] != 0 }, func(_ schema.Pos, coin trace.Coin, isOutput bool) {
-		parcels := &paid
+	err = g.EachCoin(ctx, slices.Concat(txs...), func(a schema.Pos) bool { return p.listed[a] != 0 }, func(_ schema.Pos, coin trace.Coin, isOutput bool) {
 		if isOutput {
-			parcels = &received
-		}
-		for category := range labels.Categories {
-			if listed[coin.Address]>>category&1 != 0 {
-				*parcels = append(*parcels, trace.Parcel{Coin: coin, Amount: coin.Value, Tag: category, Origin: coin.Address})
-			}
+			received = p.appendParcels(received, coin)
+		} else {
+			paid = p.appendParcels(paid, coin)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	p := &preparation{Ground: g, dust: s.Dust, listed: listed}
-	if err := cmp.Or(p.spread(ctx, paid, hops, false), p.spread(ctx, received, hops, true), p.linkKin(ctx), p.linkTransactions(ctx)); err != nil {
+	kin, err := p.kin(ctx, slices.Collect(maps.Keys(l.origins)))
+	if err != nil {
 		return nil, err
 	}
-	if len(p.touches) > maxTouches {
-		return nil, ErrTooWide
+	if txs, err = g.TxsOf(ctx, slices.Collect(maps.Keys(kin)), trace.Period{}); err != nil {
+		return nil, err
 	}
-	slices.SortFunc(p.touches, func(a, b touch) int {
-		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(a.At, b.At), cmp.Compare(a.Link, b.Link), cmp.Compare(a.Category, b.Category))
-	})
-	return &Illicit{p.touches}, nil
+	return p.finish(cmp.Or(p.spread(ctx, paid, hops, false), p.spread(ctx, received, hops, true),
+		p.linkKin(ctx, kin, slices.Concat(txs...)), p.linkTransactions(ctx, slices.Collect(maps.Keys(l.txs)))))
 }
 
-// listedAddresses gives each address that has illicit labels, itself or through
-// its entity, with a bit for each of their categories.
-func listedAddresses(ctx context.Context, g *trace.Ground) (map[schema.Pos]uint64, error) {
-	categories := func(all []labels.Label) (set uint64) {
-		for _, l := range all {
-			if l.Category.Illicit() {
-				set |= 1 << slices.Index(labels.Categories, l.Category)
-			}
-		}
-		return set
+// appendParcels adds a coin once for each category that its address is listed under.
+func (p *preparation) appendParcels(parcels []trace.Parcel, coin trace.Coin) []trace.Parcel {
+	for set := uint64(p.listed[coin.Address]); set != 0; set &= set - 1 {
+		parcels = append(parcels, trace.Parcel{Coin: coin, Amount: coin.Value, Tag: bits.TrailingZeros64(set), Origin: coin.Address})
 	}
-	listed := map[schema.Pos]uint64{}
-	for address, all := range g.Labels.ByAddress {
-		if set := categories(all); set != 0 {
-			listed[address] = set
-		}
+	return parcels
+}
+
+func (p *preparation) finish(err error) (*Illicit, error) {
+	if err == nil && len(p.touches) > maxTouches {
+		err = ErrTooWide
 	}
-	entities := slices.DeleteFunc(slices.Collect(maps.Keys(g.Labels.ByEntity)), func(e schema.Pos) bool { return categories(g.Labels.ByEntity[e]) == 0 })
-	members, err := g.Members(ctx, entities, 0)
-	for i := range members {
-		set := categories(g.Labels.ByEntity[entities[i]])
-		for _, address := range members[i] {
-			listed[address] |= set
-		}
+	if err != nil {
+		return nil, err
 	}
-	return listed, err
+	slices.SortFunc(p.touches, func(a, b touch) int {
+		if a.Address != b.Address {
+			return cmp.Compare(a.Address, b.Address)
+		}
+		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Link, b.Link), cmp.Compare(a.Category, b.Category), cmp.Compare(a.Hops, b.Hops))
+	})
+	return &Illicit{p.touches}, nil
 }
 
 // touch is false for a parcel that is not to be kept. What reaches another
@@ -127,6 +120,9 @@ func (p *preparation) spread(ctx context.Context, parcels []trace.Parcel, hops i
 	// A mixer's transaction has one owner, so it hides no direct payment.
 	through := trace.Mixer
 	for hop := 1; hop <= hops && len(parcels) > 0; hop, through = hop+1, 0 {
+		if p.within != nil {
+			parcels = slices.DeleteFunc(parcels, func(parcel trace.Parcel) bool { return !p.within[parcel.Next(backward)] })
+		}
 		var next, joined []trace.Parcel
 		err := p.Spread(ctx, parcels, backward, through, func(parcel trace.Parcel, stop trace.Reason) {
 			if stop == trace.CoinJoin && hop == 1 {

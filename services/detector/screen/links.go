@@ -3,12 +3,9 @@ package screen
 import (
 	"context"
 	"fmt"
-	"maps"
 	"math/bits"
 	"slices"
 
-	"github.com/assay-btc/assay/internal/graph"
-	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/services/detector/trace"
 )
@@ -62,46 +59,25 @@ func (p *preparation) linkAcross(ctx context.Context, parcels []trace.Parcel, ba
 }
 
 // linkTransactions ties the outputs of listed transactions, one of which may be a victim's change.
-func (p *preparation) linkTransactions(ctx context.Context) error {
-	var ids []schema.Hash
-	var categories []int
-	for id, l := range p.Labels.Transactions() {
-		if l.Category.Illicit() {
-			ids, categories = append(ids, id), append(categories, slices.Index(labels.Categories, l.Category))
-		}
-	}
-	found, err := p.FindTxs(ctx, ids)
-	if err != nil {
-		return err
-	}
-	listed := map[schema.Pos]int{}
-	for i, tx := range found {
-		listed[tx] = categories[i]
-	}
-	delete(listed, graph.None)
-	return p.EachCoin(ctx, slices.Collect(maps.Keys(listed)), func(schema.Pos) bool { return true }, func(tx schema.Pos, coin trace.Coin, received bool) {
+func (p *preparation) linkTransactions(ctx context.Context, txs []schema.Pos) error {
+	return p.EachCoin(ctx, txs, func(schema.Pos) bool { return true }, func(tx schema.Pos, coin trace.Coin, received bool) {
 		if received {
-			p.link(inListedTx, trace.Parcel{Coin: coin, Tag: listed[tx]}, false)
+			p.link(inListedTx, trace.Parcel{Coin: coin, Tag: p.txs[tx]}, false)
 		}
 	})
 }
 
-// linkKin ties the kin of listed addresses, and whom they paid.
-func (p *preparation) linkKin(ctx context.Context) error {
-	kin, err := p.kin(ctx)
-	if err != nil {
-		return err
+// linkKin ties the kin of listed addresses, and whom they paid in some transactions.
+func (p *preparation) linkKin(ctx context.Context, kin map[schema.Pos]schema.Pos, txs []schema.Pos) error {
+	if len(kin) == 0 {
+		return nil
 	}
-	txs, err := p.TxsOf(ctx, slices.Collect(maps.Keys(kin)), trace.Period{})
-	if err != nil {
-		return err
-	}
-	category := func(address schema.Pos) int { return bits.TrailingZeros64(p.listed[kin[address]]) }
+	category := func(address schema.Pos) int { return bits.TrailingZeros64(uint64(p.addresses[kin[address]])) }
 	for address, origin := range kin {
 		p.touches = append(p.touches, touch{Address: address, At: address, Origin: origin, Category: uint8(category(address)), Link: isKin})
 	}
 	var paid []trace.Parcel
-	err = p.EachCoin(ctx, slices.Concat(txs...), func(a schema.Pos) bool { return kin[a] != 0 }, func(_ schema.Pos, coin trace.Coin, received bool) {
+	err := p.EachCoin(ctx, txs, func(a schema.Pos) bool { return kin[a] != 0 }, func(_ schema.Pos, coin trace.Coin, received bool) {
 		if !received {
 			paid = append(paid, trace.Parcel{Coin: coin, Amount: coin.Value, Tag: category(coin.Address), Origin: kin[coin.Address]})
 		}
@@ -116,21 +92,11 @@ func (p *preparation) linkKin(ctx context.Context) error {
 	})
 }
 
-// kin maps each unlisted address that is in one entity with listed ones to the
-// oldest of those. A service has none, since a listed address there is a customer's.
-func (p *preparation) kin(ctx context.Context) (map[schema.Pos]schema.Pos, error) {
-	listed := slices.Sorted(maps.Keys(p.listed))
-	entities, err := p.Entities(ctx, listed)
-	if err != nil {
-		return nil, err
-	}
-	origins := map[schema.Pos]schema.Pos{}
-	for i, entity := range slices.Backward(entities) {
-		if !p.Services[entity] {
-			origins[entity] = listed[i]
-		}
-	}
-	entities = slices.Sorted(maps.Keys(origins))
+// kin maps the unlisted addresses of some entities to their origin, where they have one.
+func (p *preparation) kin(ctx context.Context, entities []schema.Pos) (map[schema.Pos]schema.Pos, error) {
+	entities = slices.DeleteFunc(entities, func(e schema.Pos) bool { return p.origins[e] == 0 })
+	slices.Sort(entities)
+	entities = slices.Compact(entities)
 	sizes, err := p.Sizes(ctx, entities, 1)
 	if err != nil {
 		return nil, err
@@ -148,8 +114,8 @@ func (p *preparation) kin(ctx context.Context) (map[schema.Pos]schema.Pos, error
 	var parcels []trace.Parcel
 	for i := range members {
 		for _, address := range members[i] {
-			if p.listed[address] == 0 {
-				parcels = append(parcels, trace.Parcel{Coin: trace.Coin{Address: address}, Origin: origins[small[i]]})
+			if p.addresses[address] == 0 {
+				parcels = append(parcels, trace.Parcel{Coin: trace.Coin{Address: address}, Origin: p.origins[small[i]]})
 			}
 		}
 	}

@@ -59,7 +59,7 @@ func (f *frontier) rank(n uint64) uint64 {
 }
 
 func (f *frontier) push(h held) {
-	at := h.next(f.backward)
+	at := h.Next(f.backward)
 	height := at.Height()
 	if height == f.height {
 		f.current.push(f.rank(uint64(at)), h)
@@ -80,7 +80,7 @@ func (f *frontier) more() bool {
 	if len(f.current) == 0 && len(f.heights) > 0 {
 		f.height = f.heights.pop()
 		for _, h := range f.waiting[f.height] {
-			f.current.push(f.rank(uint64(h.next(f.backward))), h)
+			f.current.push(f.rank(uint64(h.Next(f.backward))), h)
 		}
 		delete(f.waiting, f.height)
 	}
@@ -89,11 +89,11 @@ func (f *frontier) more() bool {
 
 // take appends the coins that meet the next transaction, and returns that.
 func (f *frontier) take(ctx context.Context, coins []held) ([]held, meeting, error) {
-	m, err := f.meeting(ctx, f.current[0].value.next(f.backward))
-	for err == nil && len(f.current) > 0 && m.tx.Holds(f.current[0].value.next(f.backward)) {
+	m, err := f.meeting(ctx, f.current[0].value.Next(f.backward))
+	for err == nil && len(f.current) > 0 && m.tx.Holds(f.current[0].value.Next(f.backward)) {
 		h := f.current.pop()
 		if coins = append(coins, h); len(f.met) > 0 {
-			delete(f.met, h.next(f.backward))
+			delete(f.met, h.Next(f.backward))
 		}
 	}
 	return coins, m, err
@@ -132,8 +132,8 @@ func (f *frontier) meeting(ctx context.Context, at schema.Pos) (meeting, error) 
 func (f *frontier) readAhead(ctx context.Context) error {
 	var wanted []schema.Pos
 	for _, h := range f.current {
-		if _, ok := f.met[h.value.next(f.backward)]; !ok {
-			wanted = append(wanted, h.value.next(f.backward))
+		if _, ok := f.met[h.value.Next(f.backward)]; !ok {
+			wanted = append(wanted, h.value.Next(f.backward))
 		}
 	}
 	for _, at := range f.unread {
@@ -143,7 +143,7 @@ func (f *frontier) readAhead(ctx context.Context) error {
 	}
 	f.unread = f.unread[:0]
 	slices.Sort(wanted)
-	txs, coinJoins, err := f.meet(ctx, wanted, f.backward)
+	txs, coinJoins, err := f.Meet(ctx, wanted, f.backward)
 	for i, t := 0, 0; i < len(wanted) && err == nil; i++ {
 		if !txs[t].Holds(wanted[i]) {
 			t++

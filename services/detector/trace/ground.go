@@ -74,8 +74,8 @@ type Coin struct {
 	Value                  int64
 }
 
-// next is the position at which a coin meets the next transaction, or 0.
-func (c *Coin) next(backward bool) schema.Pos {
+// Next is the position at which a coin meets the next transaction, or 0.
+func (c *Coin) Next(backward bool) schema.Pos {
 	if backward {
 		return c.Output
 	}

@@ -26,18 +26,18 @@ type Parcel struct {
 // reason; the stop through, if not 0, is passed. It reorders the parcels,
 // none of which may have both coin and tag in common.
 func (g *Ground) Spread(ctx context.Context, parcels []Parcel, backward bool, through Reason, each func(Parcel, Reason)) error {
-	parcels = slices.DeleteFunc(parcels, func(p Parcel) bool { return p.next(backward) == 0 })
-	slices.SortFunc(parcels, func(a, b Parcel) int { return cmp.Compare(a.next(backward), b.next(backward)) })
+	parcels = slices.DeleteFunc(parcels, func(p Parcel) bool { return p.Next(backward) == 0 })
+	slices.SortFunc(parcels, func(a, b Parcel) int { return cmp.Compare(a.Next(backward), b.Next(backward)) })
 	var c crossing
 	for len(parcels) > 0 {
-		at := graph.Column(parcels[:min(len(parcels), batch)], func(p *Parcel) schema.Pos { return p.next(backward) })
-		txs, coinJoins, err := g.meet(ctx, slices.Compact(at), backward)
+		at := graph.Column(parcels[:min(len(parcels), batch)], func(p *Parcel) schema.Pos { return p.Next(backward) })
+		txs, coinJoins, err := g.Meet(ctx, slices.Compact(at), backward)
 		if err != nil {
 			return err
 		}
 		for t := range txs {
 			n := 1
-			for n < len(parcels) && txs[t].Holds(parcels[n].next(backward)) {
+			for n < len(parcels) && txs[t].Holds(parcels[n].Next(backward)) {
 				n++
 			}
 			if stop := g.stop(&txs[t], coinJoins[t]); stop == goesOn || stop == through {
@@ -59,7 +59,7 @@ func (c *crossing) spread(tx *schema.Transaction, parcels []Parcel, backward boo
 		c.load(tx, backward)
 		largest, n := &parcels[0], 0
 		for ; n < len(parcels) && parcels[n].Tag == largest.Tag; n++ {
-			if c.arrival(parcels[n].next(backward)).Amount = parcels[n].Amount; parcels[n].Amount > largest.Amount {
+			if c.arrival(parcels[n].Next(backward)).Amount = parcels[n].Amount; parcels[n].Amount > largest.Amount {
 				largest = &parcels[n]
 			}
 		}

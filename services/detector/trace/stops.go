@@ -60,9 +60,9 @@ func (g *Ground) stop(tx *schema.Transaction, coinJoin bool) Reason {
 	return goesOn
 }
 
-// meet reads the transaction that each input, or each output, belongs to. The
+// Meet reads the transaction that each input, or each output, belongs to. The
 // positions must be in order. It returns each transaction once.
-func (g *Ground) meet(ctx context.Context, at []schema.Pos, backward bool) (txs []schema.Transaction, coinJoins []bool, err error) {
+func (g *Ground) Meet(ctx context.Context, at []schema.Pos, backward bool) (txs []schema.Transaction, coinJoins []bool, err error) {
 	var positions []schema.Pos
 	if backward {
 		var rows []schema.Output

@@ -114,7 +114,7 @@ func (t *tracer) end(h held, reason Reason, next schema.Pos) {
 
 func (t *tracer) reach(h held) {
 	t.Outputs, t.slices = t.Outputs+1, t.slices+int64(len(h.Slices))
-	switch next := h.next(t.Backward); {
+	switch next := h.Next(t.Backward); {
 	case h.hops > 0 && t.Targets[h.Address]:
 		t.end(h, Target, 0)
 	case next == 0 && t.Backward:
@@ -174,7 +174,7 @@ func (t *tracer) cross(ctx context.Context, coins []held, m meeting) error {
 			t.end(*h, reason, next)
 			continue
 		}
-		*t.crossing.arrival(h.next(t.Backward)) = h.Stain
+		*t.crossing.arrival(h.Next(t.Backward)) = h.Stain
 		if t.Watch != nil {
 			t.Watch(Move{h.Coin, m.tx.Pos, h.Amount, h.hops, false})
 		}

@@ -95,8 +95,12 @@ func (p *pass) screener(ctx context.Context) (*screen.Screener, error) {
 	if err != nil {
 		return nil, err
 	}
+	listing, err := screen.List(ctx, g)
+	if err != nil {
+		return nil, err
+	}
 	for s := (&screen.Screener{Ground: g, Settings: &rules, Hops: screen.DefaultHops, IllicitOnly: true}); ; s.Hops-- {
-		if s.Illicit, err = screen.Prepare(ctx, g, &rules, s.Hops); !errors.Is(err, screen.ErrTooWide) || s.Hops == 0 {
+		if s.Illicit, err = listing.Prepare(ctx, g, &rules, s.Hops); !errors.Is(err, screen.ErrTooWide) || s.Hops == 0 {
 			return s, err
 		}
 	}

@@ -16,10 +16,19 @@ func addressPage(r *request) (page, error) {
 	return page{Title: "Address " + words.Short(address.GetAddress()), Area: explore, Data: addressView{address, r.pager("page", address.GetNextPage()), r.text("all") != ""}}, err
 }
 
-func exposurePanel(r *request) (any, error) {
-	screened, err := r.api.Screen(r.ctx, &assayv1.ScreenRequest{Subjects: []string{r.PathValue("address")}})
-	if err != nil {
-		return nil, err
+// screenAtOnce screens unless that would take long and has not been asked for. It then gives the URL that asks.
+func (r *request) screenAtOnce(subjects ...string) (results []*assayv1.Screening, patiently string, err error) {
+	screened, err := r.api.Screen(r.ctx, &assayv1.ScreenRequest{Subjects: subjects, AtOnce: r.text("wait") == ""})
+	if screened.GetDeclined() {
+		patiently = r.with("wait", "1")
 	}
-	return screened.GetResults()[0], nil
+	return screened.GetResults(), patiently, err
+}
+
+func exposurePanel(r *request) (any, error) {
+	results, patiently, err := r.screenAtOnce(r.PathValue("address"))
+	return struct {
+		Results   []*assayv1.Screening
+		Patiently string
+	}{results, patiently}, err
 }

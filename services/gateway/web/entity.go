@@ -46,8 +46,9 @@ type entityExposure struct {
 	Size     int64
 	Screened int
 	// Direct is summed over the addresses. Exposure from further off is not, since value that moves between them would count twice.
-	Direct   []*assayv1.Exposure
-	Riskiest []*assayv1.Screening
+	Direct    []*assayv1.Exposure
+	Riskiest  []*assayv1.Screening
+	Patiently string
 }
 
 // entityExposurePanel screens the members that bear labels, and then the oldest.
@@ -68,11 +69,10 @@ func entityExposurePanel(r *request) (any, error) {
 		given[s] = true
 		return again
 	})
-	screened, err := r.api.Screen(r.ctx, &assayv1.ScreenRequest{Subjects: subjects[:min(len(subjects), screenedMembers)]})
-	results := screened.GetResults()
+	results, patiently, err := r.screenAtOnce(subjects[:min(len(subjects), screenedMembers)]...)
 	slices.SortStableFunc(results, func(a, b *assayv1.Screening) int { return cmp.Compare(b.GetRisk(), a.GetRisk()) })
 	risky := slices.DeleteFunc(slices.Clone(results), func(s *assayv1.Screening) bool { return s.GetRisk() == 0 })
-	return entityExposure{e.GetSize(), len(results), sumDirect(results), risky[:min(len(risky), shownRisks)]}, err
+	return entityExposure{e.GetSize(), len(results), sumDirect(results), risky[:min(len(risky), shownRisks)], patiently}, err
 }
 
 // sumDirect gives each sum its share of all that the addresses received or sent, and the first address's example.

@@ -22,7 +22,7 @@ func (a *app) explorerRoutes() {
 	a.page("GET /address/{address}", "address", addressPage)
 	a.page("GET /entity/{address}", "entity", entityPage)
 	a.panel("GET /panel/activity/{address}", "activity", activityPanel)
-	a.panel("GET /panel/exposure/{address}", "screening", exposurePanel)
+	a.panel("GET /panel/exposure/{address}", "address-exposure", exposurePanel)
 	a.panel("GET /panel/entity-exposure/{address}", "entity-exposure", entityExposurePanel)
 	a.panel("GET /panel/why/{address}", "why", whyPanel)
 }

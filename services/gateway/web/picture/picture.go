@@ -9,11 +9,12 @@ import (
 
 // The size of a box, and the room round it.
 const (
-	BoxWidth, BoxHeight = 184, 44
-	columnGap, rowGap   = 110, 10
-	margin              = 8
-	maxLetters          = 25
-	thinnest, thickest  = 1.5, 26
+	BoxWidth           = 184
+	BoxHeight          = 44
+	columnGap, rowGap  = 110, 10
+	margin             = 8
+	maxLetters         = 25
+	thinnest, thickest = 1.5, 26
 )
 
 // Box is a transaction, an address or a group of them.

@@ -1,0 +1,56 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/assay-btc/assay/services/detector/screen"
+	"github.com/assay-btc/assay/services/detector/trace"
+)
+
+// illicitKey is all that a screen.Illicit depends on, beside the graph.
+type illicitKey struct {
+	labelsVersion string
+	hops          int
+	stops         trace.Settings
+	dust          int64
+}
+
+const (
+	// More than fewSubjects are screened against everybody's exposure.
+	fewSubjects = 500
+	// These are the coins that may be read near the subjects: while a page loads, and otherwise.
+	atOnceCoins, patientCoins = 30_000, 2_000_000
+)
+
+// illicitFor works exposure out near the subjects or, once that has cost about as
+// much as it would for everybody, for everybody. Both give the same answers.
+// With atOnce it returns screen.ErrTooFar in place of any long wait.
+func (q *query) illicitFor(ctx context.Context, s *screen.Screener, subjects []screen.Subject, atOnce bool) (*screen.Illicit, error) {
+	t, version := &q.tracing, s.Labels.Version()
+	listing, err := t.listing.Get(ctx, version, func() (*screen.Listing, error) { return screen.List(ctx, s.Ground) })
+	if err != nil {
+		return nil, err
+	}
+	key := illicitKey{version, s.Hops, s.Settings.Settings, s.Settings.Dust}
+	if !t.illicit.Has(key) && (atOnce || len(subjects) <= fewSubjects && t.nearby.Load() < max(patientCoins, q.Counts().Txs/4)) {
+		budget := patientCoins
+		if atOnce {
+			budget = atOnceCoins
+		}
+		near, read, err := listing.Near(ctx, s.Ground, s.Settings, s.Hops, subjects, budget)
+		if t.nearby.Add(int64(read)); atOnce || !errors.Is(err, screen.ErrTooFar) {
+			return near, err
+		}
+	}
+	all, err := t.illicit.Get(ctx, key, func() (*screen.Illicit, error) { return listing.Prepare(ctx, s.Ground, s.Settings, s.Hops) })
+	if errors.Is(err, screen.ErrTooWide) {
+		t.nearby.Store(math.MinInt64) // so that those who can be answered nearby still are
+		err = status.Error(codes.FailedPrecondition, err.Error())
+	}
+	return all, err
+}
