@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"fmt"
 
 	"google.golang.org/protobuf/proto"
 
@@ -27,8 +28,16 @@ func (s *Server) ExplainModel(ctx context.Context, req *assayv1.ExplainModelRequ
 	if err := s.Paths.files(ctx, req.GetElliptic()); err != nil {
 		return nil, err
 	}
-	summary, err := s.explainer().ExplainModel(ctx, req)
-	return summary, trainer.Final(err)
+	summarise := func() (*assayv1.ModelExplanation, error) {
+		summary, err := s.explainer().ExplainModel(ctx, req)
+		return summary, trainer.Final(err)
+	}
+	m, noModel := s.GetModel(ctx, &assayv1.ModelRequest{Model: req.GetModel()})
+	state, noState := s.Catalog.State(ctx)
+	if req.GetElliptic() != nil || noModel != nil || noState != nil { // files can change unseen
+		return summarise()
+	}
+	return s.summary.Get(ctx, fmt.Sprint(m.GetName(), m.GetVersion(), m.GetWeightsSha256(), state.Graph), summarise)
 }
 
 // SubmitExplaining implements the RPC.

@@ -41,7 +41,7 @@ func (q *query) addLabels(ctx context.Context, answer *assayv1.Address, entity s
 
 // entityLabels gives the WholeEntity labels of an entity of some size.
 func (q *query) entityLabels(ctx context.Context, set *labels.Set, entity schema.Pos, size int64) ([]labels.Label, error) {
-	if size > readableEntity || size > smallEntity && q.readLargeEntity.Swap(true) {
+	if size > readableEntity || size > smallEntity && (q.readLargeEntity.Swap(true) || q.placed.Has(set.Version())) {
 		placed, err := q.placedLabels(ctx)
 		if err != nil {
 			return nil, err

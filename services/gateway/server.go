@@ -46,6 +46,7 @@ type Server struct {
 	pinned       atomic.Pointer[pinnedGraph]
 	exporting    atomic.Pointer[exportedGraph]
 	models       atomic.Pointer[trainer.Server]
+	summary      memo.Cache[string, *assayv1.ModelExplanation] // the last, by its model and the graph
 	studyStore   memo.Cache[struct{}, *study.Store]
 	caseStore    memo.Cache[struct{}, *cases.Store]
 	labelStore   memo.Cache[struct{}, *store.Store]
