@@ -18,7 +18,7 @@ from safetensors.numpy import load_file, save_file
 
 
 def tree(links: Any, measures: Any, classes: Any, terms: Any) -> dict[str, Any]:
-    """Turn one tree from the layout in docs/trees.md into shap's."""
+    """Turn one tree from the layout in docs/format.md into shap's."""
     left, column, missing_left, first, end = links.T
     leaf = left == 0
     own = np.where(classes == 1, terms, 0).astype(np.float64)

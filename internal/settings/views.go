@@ -15,7 +15,7 @@ type Views struct {
 // ForViews applies values by dotted name, such as shape.peel_min_length, to the defaults.
 func ForViews(changes map[string]string) (Views, error) {
 	v := Views{Shape: shape.Defaults()}
-	if err := Apply(&v, changes, "only shape.* can be set here, and docs/shapes.md lists those"); err != nil {
+	if err := Apply(&v, changes, "only shape.* can be set here, and docs/methods/shapes.md lists those"); err != nil {
 		return v, err
 	}
 	return v, v.Shape.Validate()
@@ -31,7 +31,7 @@ type All struct {
 func WithoutGraph(changes map[string]string) (All, error) {
 	stored, _ := Parse(nil) // the defaults need no parsing
 	all := All{stored, Views{Shape: shape.Defaults()}}
-	if err := Apply(&all, changes, "docs/coinjoins.md and docs/shapes.md list the settings"); err != nil {
+	if err := Apply(&all, changes, "docs/methods/coinjoins.md and docs/methods/shapes.md list the settings"); err != nil {
 		return all, err
 	}
 	return all, errors.Join(all.CoinJoin.Validate(), all.Shape.Validate())

@@ -15,7 +15,7 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: Shard {{ $labels.shard }} does not answer, and the queries that need it fail.
-            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/runbook.md#a-shard-is-down-or-damaged
+            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/operating/runbook.md#a-shard-is-down-or-damaged
 
         - alert: AssayShardDamaged
           # A counter appears with its first call, which increase() cannot see.
@@ -26,14 +26,14 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: A call met a damaged page.
-            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/runbook.md#a-shard-is-down-or-damaged
+            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/operating/runbook.md#a-shard-is-down-or-damaged
 
         - alert: AssayJobFailed
           expr: max(assay_jobs{state="failed"}) > min(min_over_time(assay_jobs{state="failed"}[1h]))
           labels: {severity: warning}
           annotations:
             summary: A job failed in the last hour.
-            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/runbook.md#a-job-failed
+            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/operating/runbook.md#a-job-failed
 
         - alert: AssayDiskFilling
           expr: assay_shard_free_bytes / (assay_shard_free_bytes + assay_shard_used_bytes) < 0.15
@@ -41,7 +41,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: The disk of {{ $labels.pod }} has {{ $value | humanizePercentage }} free.
-            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/runbook.md#a-disk-is-filling-up
+            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/operating/runbook.md#a-disk-is-filling-up
 
         - alert: AssayNoWorker
           expr: |
@@ -51,7 +51,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: Tasks are waiting, and no {{ $labels.role }} is running one.
-            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/runbook.md#the-backlog-does-not-shrink
+            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/operating/runbook.md#the-backlog-does-not-shrink
 
         - alert: AssayBacklogStuck
           expr: |
@@ -62,7 +62,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: The {{ $labels.role }} backlog has not moved for two hours.
-            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/runbook.md#the-backlog-does-not-shrink
+            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/operating/runbook.md#the-backlog-does-not-shrink
 
         - alert: AssayFollowerStalled
           expr: max(assay_follower_stalled) > 0
@@ -70,7 +70,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: New blocks are not reaching the graph, so no alert is raised on them.
-            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/runbook.md#the-follower-is-stalled
+            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/operating/runbook.md#the-follower-is-stalled
 
         - alert: AssayGatewayErrors
           expr: |
@@ -80,7 +80,7 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: The gateway fails {{ $value | humanizePercentage }} of its calls.
-            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/runbook.md#the-gateway-returns-errors
+            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/operating/runbook.md#the-gateway-returns-errors
 
         - alert: AssayGatewayDown
           expr: absent(up{job="assay", component="gateway"} == 1)
@@ -88,4 +88,4 @@ spec:
           labels: {severity: critical}
           annotations:
             summary: No gateway answers, so the alerts on shards, jobs and backlog are blind too.
-            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/runbook.md#the-gateway-returns-errors
+            runbook_url: https://github.com/assay-btc/assay/blob/main/docs/operating/runbook.md#the-gateway-returns-errors

@@ -22,7 +22,7 @@ import (
 // CheckScreen reads the settings of a screening, or says what is wrong with them.
 func CheckScreen(req *assayv1.ScreenRequest) (*screen.Settings, error) {
 	s := screen.Defaults()
-	return &s, errors.Join(settings.Apply(&s, req.GetSettings(), "docs/screening.md lists them"), s.Validate())
+	return &s, errors.Join(settings.Apply(&s, req.GetSettings(), "docs/investigating/screening.md lists them"), s.Validate())
 }
 
 // Screen implements the RPC.

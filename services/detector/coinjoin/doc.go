@@ -1,6 +1,6 @@
 // Package coinjoin names the CoinJoin family that a transaction's shape fits.
 // A match is a lead, not proof: anyone can build a transaction of any shape.
-// docs/coinjoins.md gives the rules, their settings and their limits.
+// docs/methods/coinjoins.md gives the rules, their settings and their limits.
 package coinjoin
 
 // Version is stored with results. It rises whenever the same transaction and

@@ -29,7 +29,7 @@ func defaultsByName(t *testing.T) map[string]json.RawMessage {
 }
 
 func TestDefaultsAreDocumented(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/coinjoins.md")
+	page, err := os.ReadFile("../../../docs/methods/coinjoins.md")
 	require.NoError(t, err)
 	for name, value := range defaultsByName(t) {
 		require.Contains(t, string(page), fmt.Sprintf("| `%s` | `%s` |", name, value))

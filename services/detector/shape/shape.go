@@ -1,5 +1,5 @@
 // Package shape names the form of one transaction: a peel step, a sweep, a
-// batch payout and so on. A shape is a lead, not proof. docs/shapes.md gives
+// batch payout and so on. A shape is a lead, not proof. docs/methods/shapes.md gives
 // the rules, and the package stored finds them in a graph.
 package shape
 

@@ -1,5 +1,5 @@
 // Package gnnshap explains a graph network's answer for one node by the Shapley
-// values of the edges around it. It follows GNNShap, by Akkas and Azad; see docs/gnnshap.md.
+// values of the edges around it. It follows GNNShap, by Akkas and Azad; see docs/methods/shapley.md.
 package gnnshap
 
 import (

@@ -1,5 +1,5 @@
 // Package evaluate splits labelled rows without a leak, and scores a model's
-// answers on those that it did not learn from. See docs/evaluation.md.
+// answers on those that it did not learn from. See docs/methods/evaluation.md.
 package evaluate
 
 import (

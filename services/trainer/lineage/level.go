@@ -1,5 +1,5 @@
 // Package lineage describes a transaction by its trees of ancestors and of
-// descendants, a level at a time, as LSTM-TC reads them. See docs/lstm.md.
+// descendants, a level at a time, as LSTM-TC reads them. See docs/methods/lstm.md.
 //
 //   - level.go: the columns; node.go: one transaction's measures
 //   - forest.go: many trees, grown together

@@ -8,7 +8,7 @@ const (
 	SVM      = "svm"
 )
 
-// Settings are described in docs/trees.md.
+// Settings are described in docs/methods/learners.md.
 type Settings struct {
 	// C weighs the rows' summed loss against half the squared weights.
 	C      float64 `json:"c"`

@@ -12,7 +12,7 @@ const (
 	Single  = "tree"
 )
 
-// Settings are described in docs/trees.md.
+// Settings are described in docs/methods/learners.md.
 type Settings struct {
 	Trees        int     `json:"trees"`
 	Leaves       int     `json:"leaves"` // 0 for no limit

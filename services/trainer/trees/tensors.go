@@ -8,7 +8,7 @@ import (
 	"github.com/assay-btc/assay/services/trainer/weights"
 )
 
-// format numbers the layout, which docs/trees.md gives.
+// format numbers the layout, which docs/format.md gives.
 const format = 1
 
 const maxColumns = 1 << 20

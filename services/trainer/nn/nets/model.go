@@ -1,5 +1,5 @@
 // Package nets is Assay's networks: GCN, GAT, MLP, 1-D CNN, autoencoder and LSTM-TC.
-// Their tensors are named and laid out as in PyTorch Geometric; see docs/networks.md.
+// Their tensors are named and laid out as in PyTorch Geometric; see docs/methods/learners.md.
 package nets
 
 import (

@@ -18,7 +18,7 @@ import (
 	"github.com/assay-btc/assay/services/trainer/study/nonces"
 )
 
-// Settings is the study's. docs/studies.md explains them.
+// Settings is the study's. docs/methods/nonces.md explains them.
 type Settings struct {
 	Seeds        int `json:"seeds"`
 	Repeats      int `json:"repeats"`
