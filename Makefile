@@ -7,11 +7,17 @@ PACKAGES = $(addsuffix /...,$(shell go list -m))
 KERNELS = ../services/trainer/nn/kernel/generated_amd64
 STATIC = services/gateway/web/static
 NODE_MODULES = tools/scripts/node_modules
+VERSION = $(shell git describe --tags --match 'v*' --always --dirty)
+PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
-.PHONY: build test generate lint vet scripts
+.PHONY: build test generate lint vet scripts release
 
 build:
 	go build -o bin/assay ./cmd/assay
+
+release:
+	rm -rf dist
+	GOWORK=off go run -trimpath ./internal/cmd/release -out dist -version '$(VERSION)' $(PLATFORMS)
 
 test:
 	go test $(TESTFLAGS) $(PACKAGES)
