@@ -64,6 +64,8 @@ func (a *app) alerts() *cobra.Command {
 	flags.StringVar(&l.req.Event, "event", "", "only this `event`: "+strings.Join(alerts.Events, ", "))
 	flags.StringVar(&l.req.Address, "address", "", "only those about this `address`")
 	flags.BoolVar(&follow, "follow", false, "keep printing new ones")
+	offer(flags, "kind", alerts.Kinds...)
+	offer(flags, "event", alerts.Events...)
 	fromEnvironment(cmd, "follow", "ASSAY_ALERTS_FOLLOW") // ASSAY_FOLLOW is for scans
 	fromEnvironment(cmd, "kind", "ASSAY_ALERTS_KIND")
 	return cmd

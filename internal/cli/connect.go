@@ -27,6 +27,18 @@ func (a *app) dataDir() (string, error) {
 	return datadir.Default()
 }
 
+// prepareFolder lets a command store users' data before the first scan.
+func (a *app) prepareFolder() error {
+	if a.server != "" {
+		return nil
+	}
+	dir, err := a.dataDir()
+	if err != nil {
+		return err
+	}
+	return datadir.Prepare(dir)
+}
+
 func (a *app) logger() *slog.Logger {
 	if a.verbose {
 		return slog.New(slog.NewTextHandler(a.stderr, nil))

@@ -13,6 +13,8 @@ import (
 
 	"github.com/assay-btc/assay/internal/datadir"
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/labels"
+	"github.com/assay-btc/assay/internal/labels/labelfile"
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/simulate"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -132,4 +134,9 @@ func (a *app) writeDemoChain(ctx context.Context, dir string) error {
 		return err
 	}
 	return os.Rename(scratch, dir)
+}
+
+func (a *app) importDemoLabels(c call, path string) error {
+	_, err := a.importLabels(c, []string{path}, labelfile.Options{Source: labels.DemoSource}, &assayv1.ImportLabelsRequest{Replace: true, Demo: true})
+	return err
 }

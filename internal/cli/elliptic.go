@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -16,12 +15,8 @@ import (
 )
 
 func (a *app) elliptic() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "elliptic", Short: "Find the transactions behind the Elliptic data set", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return usageError{errors.New("choose recover or match")} },
-	}
-	cmd.AddCommand(a.ellipticRecover(), a.ellipticMatch())
-	return cmd
+	return group("elliptic", "Find the transactions behind the Elliptic data set", "  assay elliptic match elliptic_bitcoin_dataset",
+		a.ellipticRecover(), a.ellipticMatch())
 }
 
 func (a *app) ellipticRecover() *cobra.Command {
@@ -55,4 +50,20 @@ func recoverElliptic(ctx context.Context, dir string) (*dataset.Set, []*assayv1.
 		}
 	}
 	return set, rows, err
+}
+
+// ellipticFlags adds the flags that name Elliptic's files, and returns what reads them.
+func (a *app) ellipticFlags(cmd *cobra.Command) func() (*assayv1.Files, error) {
+	files := new(assayv1.Files)
+	cmd.Flags().StringVar(&files.Folder, "elliptic", "", "use the rows in this `folder` of Elliptic's files, not the graph")
+	cmd.Flags().StringVar(&files.Matches, "matches", "", "give those rows the chain features, by the `file` that elliptic match wrote")
+	return func() (_ *assayv1.Files, err error) {
+		if files.GetFolder()+files.GetMatches() == "" {
+			return nil, nil
+		}
+		if files.Folder, err = a.place(files.GetFolder()); err == nil {
+			files.Matches, err = a.place(files.GetMatches())
+		}
+		return files, err
+	}
 }

@@ -125,9 +125,3 @@ func (a *app) importClasses(c call, set *dataset.Set, matches []*assayv1.Ellipti
 	a.remark("Imported %s illicit and %s licit transactions into the list elliptic.", words.Count(int64(illicit)), words.Count(int64(licit)))
 	return nil
 }
-
-// remark writes a line for people after the results, and apart from them.
-func (a *app) remark(format string, args ...any) {
-	_ = a.out.Flush() // Run reports a failure to write
-	fmt.Fprintf(a.stderr, format+"\n", args...)
-}

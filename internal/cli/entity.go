@@ -23,7 +23,7 @@ func (a *app) entity() *cobra.Command {
 		Long: "Show an address's entity: the addresses that were spent together with it, outside CoinJoins and trades.\n" +
 			"PayJoins cannot be seen, and join two owners.\n\n" +
 			"The optional layers guess further, and read the whole graph to do so:\n  " + strings.Join(layers.Names(), "\n  "),
-		Example: "  assay entity ADDRESS --totals\n  assay entity ADDRESS --why OTHER\n  assay entity ADDRESS --layers one-time-change,peel-step",
+		Example: "  assay entity 12cbQLTFMXRnSzktFkuoG3eHoMeFtpTu3S --totals\n  assay entity 12cbQLTFMXRnSzktFkuoG3eHoMeFtpTu3S --why 1Q2TWHE3GMdB6BZKafqwxXtWAWgFt5Jvm3\n  assay entity 12cbQLTFMXRnSzktFkuoG3eHoMeFtpTu3S --layers one-time-change,peel-step",
 		RunE: a.calling(embedded.Read, func(c call) error {
 			_, err := gateway.LayersOf(req)
 			if c.flags.Changed("why") && strings.TrimSpace(req.GetWhy()) == "" {
@@ -32,9 +32,7 @@ func (a *app) entity() *cobra.Command {
 			if err = errors.Join(err, req.Validate()); err != nil {
 				return usageError{err}
 			}
-			if c.flags.Changed("totals") {
-				req.Totals = &totals
-			}
+			req.Totals = given(c, "totals", totals)
 			return each(a, c.args, func(address string) (*assayv1.Entity, error) {
 				req.Address = address
 				return c.GetEntity(c.ctx, req)
@@ -51,6 +49,7 @@ func (a *app) entity() *cobra.Command {
 	flags.BoolVar(&req.Hint, "hint", false, "look for a network hint in a large entity too; see assay observe")
 	req.Neighbours = flags.Int32("neighbours", 10, "how many payers and payees to list")
 	flags.StringSliceVar(&req.Layers, "layers", nil, "the optional layers to apply, as `NAME,NAME`")
+	offer(flags, "layers", layers.Names()...)
 	req.Large = flags.Int64("large", defaults.Large, "layers never join two entities of this many addresses or more")
 	req.RoundSat = flags.Int64("round-sat", defaults.RoundSat, "round-amount takes multiples of this as payments")
 	req.PeelRatio = flags.Int64("peel-ratio", defaults.PeelRatio, "peel-step wants one output to be this many times the other")

@@ -54,11 +54,11 @@ func (a *app) explain() *cobra.Command {
 		return a.printStored(c, job.GetExplain().GetModel(), int(top), plots)
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		given := cmd.Flags().Changed
+		changed := cmd.Flags().Changed
 		switch {
-		case (stored || given("top")) && (len(args) > 0 || given("samples") || given("seed") || given("elliptic") || stored && given("top")):
+		case (stored || changed("top")) && (len(args) > 0 || changed("samples") || changed("seed") || changed("elliptic") || stored && changed("top")):
 			return usageError{errors.New("--top and --stored are for the top scores of the graph, and take no ID, files, samples or seed")}
-		case given("top"):
+		case changed("top"):
 			return asJob(cmd, args)
 		case detached(cmd.Flags()):
 			return usageError{errors.New("--detach goes with --top")}
@@ -75,7 +75,7 @@ func (a *app) explain() *cobra.Command {
 	flags.StringVar(&plots, "plots", "", "draw the figures into this `folder`, as SVG and PNG")
 	flags.Int32Var(&top, "top", 0, "explain this many of the model's top scores as a job, and store them")
 	flags.BoolVar(&stored, "stored", false, "print the explanations that such jobs have stored")
-	cobra.CheckErr(cmd.MarkFlagRequired("model"))
+	required(cmd, "model")
 	return detachable(cmd)
 }
 

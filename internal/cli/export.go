@@ -16,29 +16,25 @@ import (
 )
 
 func (a *app) export() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "export", Short: "Write the graph, its findings or a trace as files for other tools",
-		Long: "Write one revision of the graph into a new or empty folder. export.json comes last, and says what the files cover.",
-		Example: "  assay export parquet --out tables\n  assay export csv --out day --from 831328 --to 831471 --tables transactions,outputs\n" +
-			"  assay export graphml 1Q2TWHE3GMdB6BZKafqwxXtWAWgFt5Jvm3 --hops 5 --out case",
-		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return usageError{errors.New("name a format: " + strings.Join(assayv1.ExportFormats, ", "))}
-		},
+	cmd := group("export", "Write the graph, its findings or a trace as files for other tools", "",
+		a.exportAs("parquet", "Write a folder of Parquet files for each table", "--out tables"),
+		a.exportAs("csv", "Write a CSV file for each table", "--out day --from 831328 --to 831471 --tables transactions,outputs"),
+		a.exportAs("bitcoingraph", "Write the bitcoingraph files, for Neo4j's importer", "--out neo4j"),
+		a.exportAs("tagpack", "Write findings as a GraphSense TagPack", "--out tags --kind mixer"),
+		a.exportAs("graphml", "Write a trace as GraphML", "1Q2TWHE3GMdB6BZKafqwxXtWAWgFt5Jvm3 --hops 5 --out case"))
+	cmd.Long = "Write one revision of the graph into a new or empty folder. export.json comes last, and says what the files cover."
+	for _, format := range cmd.Commands() {
+		cmd.Example = strings.TrimPrefix(cmd.Example+"\n"+format.Example, "\n")
 	}
-	cmd.AddCommand(
-		a.exportAs("parquet", "Write a folder of Parquet files for each table"), a.exportAs("csv", "Write a CSV file for each table"),
-		a.exportAs("bitcoingraph", "Write the bitcoingraph files, for Neo4j's importer"), a.exportAs("tagpack", "Write findings as a GraphSense TagPack"),
-		a.exportAs("graphml", "Write a trace as GraphML"))
 	return cmd
 }
 
-func (a *app) exportAs(format, short string) *cobra.Command {
+func (a *app) exportAs(format, short, example string) *cobra.Command {
 	req := &assayv1.ExportRequest{Format: format}
-	cmd := &cobra.Command{Use: format + " --out DIR", Short: short, Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: format + " --out DIR", Short: short, Example: "  assay export " + format + " " + example, Args: cobra.NoArgs}
 	flags := cmd.Flags()
 	out := flags.String("out", "", "a new or empty `folder` for the files")
-	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	required(cmd, "out")
 	var complete func(c call) error
 	if format == "graphml" {
 		cmd.Use, cmd.Args, req.Trace = "graphml TXID:VOUT|TXID|ADDRESS --out DIR", cobra.ExactArgs(1), new(assayv1.TraceRequest)
@@ -83,14 +79,14 @@ func addSelection(cmd *cobra.Command, req *assayv1.ExportRequest) func(call) err
 	fromEnvironment(cmd, "to", "ASSAY_EXPORT_TO")
 	if req.Tabular() {
 		flags.StringSliceVar(&req.Tables, "tables", nil, "only these `tables`: "+strings.Join(assayv1.ExportTables, ", "))
+		offer(flags, "tables", assayv1.ExportTables...)
 	}
 	if req.GetFormat() != "bitcoingraph" {
 		flags.StringSliceVar(&req.Kinds, "kind", nil, "the `kinds` of finding: "+strings.Join(assayv1.RuleFindingKinds, ", ")+" (default: the first two)")
+		offer(flags, "kind", assayv1.RuleFindingKinds...)
 	}
 	return func(c call) error {
-		if req.From = from; c.flags.Changed("to") {
-			req.To = to
-		}
+		req.From, req.To = from, given(c, "to", *to)
 		for _, names := range [][]string{req.GetTables(), req.GetKinds()} {
 			for i := range names {
 				names[i] = strings.ToLower(strings.TrimSpace(names[i]))

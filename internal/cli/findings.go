@@ -2,8 +2,8 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,7 +11,6 @@ import (
 	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/settings"
 	"github.com/assay-btc/assay/internal/verdicts"
-	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -28,9 +27,7 @@ func (a *app) findings() *cobra.Command {
 			"With --state confirmed or dismissed, or with --tx, it lists every kind.",
 		Example: "  assay findings --kind mixer\n  assay findings --kind coinjoin --csv\n  assay findings --kind peel-chain --set shape.peel_min_length=20\n  assay findings --state open --min-confidence 80",
 		RunE: a.calling(embedded.Read, func(c call) error {
-			if c.flags.Changed("to") {
-				req.To = &to
-			}
+			req.To = given(c, "to", to)
 			_, err := settings.ForViews(req.GetSettings())
 			if err = errors.Join(req.Validate(), err); err != nil {
 				return usageError{err}
@@ -73,6 +70,9 @@ func (a *app) findings() *cobra.Command {
 	cmd.Flags().Int64Var(&to, "to", 0, "only those that start at this `height` or below")
 	cmd.Flags().StringVar(&req.State, "state", "all", strings.Join(assayv1.FindingStates, ", "))
 	cmd.Flags().StringVar(&req.Txid, "tx", "", "only those that this `txid` is part of")
+	offer(cmd.Flags(), "kind", assayv1.FindingKinds...)
+	offer(cmd.Flags(), "state", assayv1.FindingStates...)
+	offer(cmd.Flags(), "rule", slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(assayv1.FindingRules))...)))...)
 	for _, flag := range []string{"from", "to", "min-confidence"} { // other commands' variables must not narrow a listing
 		fromEnvironment(cmd, flag, "ASSAY_FINDINGS_"+strings.ToUpper(strings.ReplaceAll(flag, "-", "_")))
 	}
@@ -84,54 +84,4 @@ func (a *app) findings() *cobra.Command {
 		a.verdict("dismiss", verdicts.Dismissed, "Say that a finding is a false lead"),
 		a.verdict("reopen", verdicts.Open, "Withdraw a verdict, and what it taught"))
 	return cmd
-}
-
-func showFinding(w io.Writer, f *assayv1.Finding) {
-	fmt.Fprintf(w, "%s  %s  %s rule, confidence %d, ", f.GetId(), f.GetKind(), f.GetRule(), f.GetConfidence())
-	switch e := f.GetEvidence().GetDetail().(type) {
-	case *assayv1.Evidence_Coinjoin:
-		fmt.Fprintf(w, "block %d: %d outputs of %s\n", f.GetHeight(), e.Coinjoin.GetEqualOutputs(), words.BTC(e.Coinjoin.GetDenominationSat()))
-	case *assayv1.Evidence_Mixer:
-		m := e.Mixer
-		fmt.Fprintf(w, "blocks %d to %d\n  %s, %s in all, a median of %.0f minutes apart; %s\n",
-			f.GetHeight(), m.GetLastHeight(), words.Counted(len(f.GetTxids()), "payout"), words.BTC(m.GetPaidSat()), m.GetMedianGapMinutes(), words.Counted(len(m.GetAnomalies()), "anomaly"))
-		if s := m.GetSweeper(); s != nil {
-			fmt.Fprintf(w, "  sweeper %s with %s\n", s.GetTxid(), words.Counted(s.GetInputs(), "input"))
-		}
-		fmt.Fprintf(w, "  addresses: %d of depositors, %d of the service, %d of recipients\n", len(m.GetDepositors()), len(m.GetService()), len(m.GetRecipients()))
-		fmt.Fprintf(w, "  part of %s\n", m.GetServiceId())
-	case *assayv1.Evidence_Score:
-		fmt.Fprintf(w, "block %d: model %s scores it %.4f\n", f.GetHeight(), e.Score.GetModel(), e.Score.GetScore())
-	case *assayv1.Evidence_Outlier:
-		fmt.Fprintf(w, "block %d: rank %d in %s\n", f.GetHeight(), e.Outlier.GetPayment().GetRank(), e.Outlier.GetStudy())
-		showOutlier(w, e.Outlier.GetPayment())
-	case *assayv1.Evidence_Shape:
-		fmt.Fprintf(w, "block %d: %s\n", f.GetHeight(), e.Shape.GetReason())
-	case *assayv1.Evidence_PeelChain:
-		c := e.PeelChain
-		fmt.Fprintf(w, "blocks %d to %d: %d steps peel off %s, and leave %s\n", f.GetHeight(), c.GetLastHeight(), c.GetLength(), words.BTC(c.GetPeeledSat()), words.BTC(c.GetRemainderSat()))
-	case *assayv1.Evidence_MixerService:
-		fmt.Fprintf(w, "blocks %d to %d\n", f.GetHeight(), e.MixerService.GetLastHeight())
-		showProfile(w, e.MixerService)
-	default:
-		fmt.Fprintf(w, "block %d: no longer found\n", f.GetHeight())
-	}
-	showVerdict(w, f.GetVerdict())
-}
-
-func showFlagged(w io.Writer, s *assayv1.Status, req *assayv1.ListFindingsRequest, shown uint) {
-	if shown == 0 {
-		which := "findings"
-		if req.GetRule()+req.GetTxid() != "" || req.GetMinConfidence() > 0 || req.GetFrom() > 0 || req.To != nil || req.GetState() != "all" {
-			which = "such findings"
-		}
-		fmt.Fprintf(w, "No %s in blocks %d to %d.\n", which, s.GetFrom(), s.GetHeight())
-		return
-	}
-	fmt.Fprintf(w, "\nFindings shown: %s. Each is a lead, not proof.\n", words.Count(int64(shown)))
-	for _, f := range s.GetMixerPayouts() {
-		if kind := req.GetKind(); kind == "" || strings.HasPrefix(kind, "mixer") {
-			fmt.Fprintf(w, "The %s mixer rule flags %s of all transactions.\n", f.GetRule(), words.Percent(f.GetShare()))
-		}
-	}
 }

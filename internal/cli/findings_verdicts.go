@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"fmt"
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
 	"github.com/assay-btc/assay/internal/verdicts"
-	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -23,6 +19,7 @@ func (a *app) findingShow() *cobra.Command {
 	req := new(assayv1.GetFindingRequest)
 	cmd := &cobra.Command{
 		Use: "show KIND ID", Short: "Show one finding with its steps, labels and verdict", Args: cobra.ExactArgs(2),
+		Example: "  assay findings show mixer TXID", ValidArgs: assayv1.FindingKinds,
 		RunE: a.calling(embedded.Read, func(c call) error {
 			req.Kind, req.Id = c.args[0], c.args[1]
 			if err := req.Validate(); err != nil {
@@ -43,6 +40,7 @@ func (a *app) verdict(verb, state, short string) *cobra.Command {
 	req := &assayv1.SetVerdictRequest{State: state}
 	cmd := &cobra.Command{
 		Use: verb + " KIND ID", Short: short, Args: cobra.ExactArgs(2),
+		Example: "  assay findings " + verb + " mixer TXID --note 'See case 17'", ValidArgs: assayv1.FindingKinds,
 		RunE: a.calling(embedded.Read, func(c call) error {
 			req.Kind, req.Id = c.args[0], c.args[1]
 			if err := req.Validate(); err != nil {
@@ -58,50 +56,8 @@ func (a *app) verdict(verb, state, short string) *cobra.Command {
 	cmd.Flags().StringVar(&req.Note, "note", "", "why, for whoever reads it later")
 	if state != verdicts.Open {
 		cmd.Flags().StringVar(&req.Conduct, "conduct", "", "what its transactions are: illicit, licit or unknown (default: unknown, but a score's follows the verdict)")
+		offer(cmd.Flags(), "conduct", "illicit", "licit", "unknown")
 	}
 	addFindingChoice(cmd, &req.Model, &req.Settings)
 	return cmd
-}
-
-func showVerdict(w io.Writer, v *assayv1.Verdict) {
-	if v == nil {
-		return
-	}
-	state := v.GetState()
-	if state == verdicts.Open {
-		state = "reopened"
-	}
-	fmt.Fprintf(w, "  %s by %s, %s\n", state, words.Plain(v.GetBy()), words.When(v.GetTime()))
-	if v.GetNote() != "" {
-		fmt.Fprintf(w, "  note: %s\n", words.Plain(v.GetNote()))
-	}
-	fmt.Fprintf(w, "  teaches: %s\n", v.GetTeaches())
-}
-
-func showFindingDetails(w io.Writer, d *assayv1.FindingDetails) {
-	showFinding(w, d.GetFinding())
-	showSteps(w, "Deposit", d.GetDeposits())
-	showSteps(w, "Step", d.GetSteps())
-	if len(d.GetLabelled()) > 0 {
-		fmt.Fprintln(w, "\nAddress\tRole\tLabel\tList")
-	}
-	for _, p := range d.GetLabelled() {
-		for _, l := range p.GetLabels() {
-			fmt.Fprintf(w, "%s\t%s\t%s\t%s\n", p.GetAddress(), p.GetRole(), words.Plain(l.GetLabel()), words.Plain(l.GetSource()))
-		}
-	}
-	fmt.Fprintf(w, "\nThe graph ends at block %d, with digest %s.\n", d.GetBasis().GetHeight(), d.GetBasis().GetDigest())
-}
-
-func showSteps(w io.Writer, noun string, steps []*assayv1.FindingStep) {
-	if len(steps) > 0 {
-		fmt.Fprintf(w, "\n%s\tTxid\tBlock\tValue\tAddress\n", noun)
-	}
-	for _, s := range steps {
-		value := words.BTC(s.GetValueSat())
-		if s.GetAnomaly() {
-			value = "anomaly"
-		}
-		fmt.Fprintf(w, "%d\t%s\t%d\t%s\t%s\n", s.GetNumber(), s.GetTxid(), s.GetHeight(), value, s.GetAddress())
-	}
 }

@@ -51,6 +51,7 @@ func (a *app) inspect() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&networkName, "network", "mainnet", "mainnet, testnet3, testnet4, signet or regtest; launch dates limit the rules on mainnet")
+	offer(cmd.Flags(), "network", networks...)
 	cmd.Flags().StringToStringVar(&changes, "set", nil, "change a `setting=value` of coinjoin.* or shape.*")
 	return cmd
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
@@ -14,12 +13,8 @@ import (
 )
 
 func (a *app) labels() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "labels", Short: "Import, list and remove the labels that say who is behind addresses", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return usageError{errors.New("choose import, list or remove")} },
-	}
-	cmd.AddCommand(a.labelsImport(), a.labelsList(), a.labelsRemove())
-	return cmd
+	return group("labels", "Import, list and remove the labels that say who is behind addresses",
+		"  assay labels import sanctioned_addresses_XBT.txt --source ofac\n  assay labels list", a.labelsImport(), a.labelsList(), a.labelsRemove())
 }
 
 // listVariable stands in for ASSAY_SOURCE, which names a server's blocks.

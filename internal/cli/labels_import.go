@@ -46,17 +46,13 @@ func (a *app) labelsImport() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&o.Source, "source", "", "the `name` of the one list for all the files (default: each file's name)")
 	flags.StringVar(&category, "category", "", "the `category` of rows that have none")
+	offer(flags, "category", labels.Categories...)
 	flags.StringVar(&o.Label, "label", "", "the `text` for rows that have no label (default: the list's name)")
 	flags.BoolVar(&whole, "whole-entity", false, "whether rows that do not say cover their address's whole entity (default: those of services)")
 	flags.BoolVar(&replace, "replace", false, "drop from the list what the files no longer have")
 	fromEnvironment(cmd, "source", listVariable)
 	fromEnvironment(cmd, "replace", "ASSAY_LABELS_REPLACE") // ASSAY_REPLACE is a restore's
 	return cmd
-}
-
-func (a *app) importDemoLabels(c call, path string) error {
-	_, err := a.importLabels(c, []string{path}, labelfile.Options{Source: labels.DemoSource}, &assayv1.ImportLabelsRequest{Replace: true, Demo: true})
-	return err
 }
 
 // importLabels reads the files here, so that a server is sent rows and never a path.

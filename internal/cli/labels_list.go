@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
@@ -46,6 +47,7 @@ func (a *app) labelsList() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringVar(&req.Source, "source", "", "only this `list`")
 	flags.StringVar(&req.Category, "category", "", "only labels of this `category`")
+	offer(flags, "category", labels.Categories...)
 	flags.BoolVar(&req.Conflicts, "conflicts", false, "only addresses whose labels disagree, with all their labels")
 	flags.BoolVar(&req.All, "all", false, "every label")
 	flags.BoolVar(&req.History, "history", false, "the imports and removals, newest first")

@@ -38,5 +38,7 @@ func addLimits(flags *pflag.FlagSet) *assayv1.TraceLimits {
 	flags.Int64Var(&l.MaxOutputs, "max-outputs", 1_000_000, "stop after following this many outputs")
 	flags.StringSliceVar(&l.Through, "through", nil, "`stops` to pass: service, unnamed-service, coinjoin, mixer")
 	flags.StringToStringVar(&l.Settings, "set", nil, "change a `setting=value`, such as service_size=500")
+	offer(flags, "policy", taint.Policies...)
+	offer(flags, "through", "service", "unnamed-service", "coinjoin", "mixer")
 	return l
 }

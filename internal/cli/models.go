@@ -27,7 +27,7 @@ func (a *app) models() *cobra.Command {
 		RunE: a.calling(embedded.Read, func(c call) error { return exportWeights(c, out) }),
 	}
 	export.Flags().StringVar(&out, "out", "", "the `file` to write")
-	cobra.CheckErr(export.MarkFlagRequired("out"))
+	required(export, "out")
 	return group("models", "List, show, compare, export and remove models", "  assay models list", show, export,
 		&cobra.Command{
 			Use: "list", Short: "List every version of every model", Example: "  assay models list --json", Args: cobra.NoArgs,

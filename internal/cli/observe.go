@@ -20,9 +20,6 @@ import (
 	"github.com/assay-btc/assay/internal/words"
 )
 
-// saveTimeout bounds one save, which an interrupt does not cut short.
-const saveTimeout = 2 * time.Minute
-
 func (a *app) observe() *cobra.Command {
 	var peers []string
 	var name, chain, log string
@@ -70,6 +67,7 @@ func (a *app) observe() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&peers, "peer", nil, "a node to listen to, as `HOST:PORT`; there is no default")
 	flags.StringVar(&chain, "network", "mainnet", "the peers' `network`: mainnet, testnet3, testnet4, signet or regtest")
+	offer(flags, "network", networks...)
 	flags.StringVar(&name, "listener", "local", "this listener's `name`, which no other may have")
 	flags.StringVar(&log, "log", "", "add the records to this CSV `file` instead of storing them")
 	flags.DurationVar(&every, "every", 30*time.Second, "how often to save")

@@ -15,6 +15,7 @@ import (
 func (a *app) observeList() *cobra.Command {
 	return &cobra.Command{
 		Use: "list [TXID...]", Short: "List the listeners and their peers, or the records of some transactions",
+		Example: "  assay observe list",
 		RunE: a.calling(embedded.Read, func(c call) error {
 			answer, err := c.ListRelays(c.ctx, &assayv1.ListRelaysRequest{Txids: c.args})
 			if err != nil {

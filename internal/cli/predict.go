@@ -28,15 +28,9 @@ func (a *app) predict() *cobra.Command {
 	}
 	files := a.ellipticFlags(cmd)
 	list := a.calling(embedded.Read, func(c call) (err error) {
-		if c.flags.Changed("from") {
-			req.From = &from
-		}
-		if c.flags.Changed("to") {
-			req.To = &to
-		}
-		if c.flags.Changed("min-confidence") {
-			req.MinConfidence = &confidence
-		}
+		req.From = given(c, "from", from)
+		req.To = given(c, "to", to)
+		req.MinConfidence = given(c, "min-confidence", confidence)
 		if req.Elliptic, err = files(); err != nil {
 			return err
 		}
@@ -71,7 +65,7 @@ func (a *app) predict() *cobra.Command {
 	flags.Int64Var(&to, "to", 0, "with no ID, the last `height` or time step")
 	flags.Float64Var(&confidence, "min-confidence", 0, "answer \"unknown\" for an address below this (default: the model's own)")
 	flags.BoolVar(&findings, "findings", false, "score the whole graph as a job, and keep the top scores as findings")
-	cobra.CheckErr(cmd.MarkFlagRequired("model"))
+	required(cmd, "model")
 	return detachable(cmd)
 }
 

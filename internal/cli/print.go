@@ -5,6 +5,7 @@ import (
 	"io"
 	"text/tabwriter"
 
+	"github.com/dustin/go-humanize"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
@@ -108,4 +109,17 @@ func (a *app) command(args string) string {
 		return "assay --data " + words.ShellWord(a.data) + " " + args
 	}
 	return "assay " + args
+}
+
+// remark writes a line for people after the results, and apart from them.
+func (a *app) remark(format string, args ...any) {
+	_ = a.out.Flush() // Run reports a failure to write
+	fmt.Fprintf(a.stderr, format+"\n", args...)
+}
+
+func worth(fiat *float64) string {
+	if fiat == nil {
+		return ""
+	}
+	return " (worth " + humanize.FormatFloat("#,###.##", *fiat) + ")"
 }

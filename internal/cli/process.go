@@ -12,6 +12,7 @@ import (
 	"github.com/assay-btc/assay/internal/cluster"
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/telemetry"
+	"github.com/assay-btc/assay/internal/version"
 )
 
 // process is the flags that `serve` and `worker` share.
@@ -50,6 +51,7 @@ func (a *app) setUp(ctx context.Context, p *process, role string) error {
 		level = slog.LevelDebug
 	}
 	p.Log = slog.New(slog.NewJSONHandler(a.stderr, &slog.HandlerOptions{Level: level})).With("role", role)
+	p.Log.Info("starting", "version", version.String(), "commit", version.Commit())
 	p.TLS.CA, p.ClusterToken, p.Tokens = a.ca, strings.TrimSpace(p.ClusterToken), rpc.Tokens{}
 	if p.tokens != "" {
 		if err := p.Tokens.Load(p.tokens); err != nil {

@@ -28,13 +28,13 @@ func (a *app) report() *cobra.Command {
 				return err
 			}
 			if err := os.WriteFile(out, html, 0o644); err != nil {
-				return fmt.Errorf("%w; give --out a file in a folder that you can write to", err)
+				return err
 			}
 			fmt.Fprintf(a.stderr, "Wrote %s.\n", words.Plain(out))
 			return nil
 		}),
 	}
 	cmd.Flags().StringVar(&out, "out", "", "the `file` to write, or - for standard output")
-	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	required(cmd, "out")
 	return cmd
 }

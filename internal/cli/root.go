@@ -10,18 +10,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
-	"github.com/assay-btc/assay/internal/datadir"
 	"github.com/assay-btc/assay/internal/roles"
-	"github.com/assay-btc/assay/internal/rpc"
-	"github.com/assay-btc/assay/internal/words"
 )
 
 // The exit codes.
@@ -44,22 +37,14 @@ type app struct {
 	nodes   nodeFlags
 }
 
-// usageError is a mistake in the command line.
-type usageError struct{ error }
-
-// errReported ends a command that has already said what went wrong.
-var errReported = errors.New("reported")
-
 // Run runs a command line and returns its exit code.
 func Run(args []string, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal kills
 	a := &app{out: bufio.NewWriter(stdout), stderr: stderr}
-	root := a.root()
+	root := a.root(stdout)
 	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
 	cmd, err := root.ExecuteContextC(ctx)
 	err = errors.Join(err, a.out.Flush(), a.closers.Close())
 	switch {
@@ -76,7 +61,7 @@ func Run(args []string, stdout, stderr io.Writer) int {
 	return exitFailed
 }
 
-func (a *app) root() *cobra.Command {
+func (a *app) root(stdout io.Writer) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "assay",
 		Short: "Open Bitcoin forensics",
@@ -96,60 +81,42 @@ func (a *app) root() *cobra.Command {
 	flags.BoolVar(&a.csv, "csv", false, "print CSV")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log each task")
 	flags.StringVar(&a.profile, "cpu-profile", "", "write a CPU profile to this `file`")
-	root.AddCommand(a.demo(), a.simulate(), a.scan(), a.status(), a.block(), a.tx(), a.address(), a.findings(), a.inspect(), a.labels(),
-		a.entity(), a.trace(), a.path(), a.cases(), a.screen(), a.report(), a.watch(), a.alerts(), a.observe(), a.export(),
-		a.elliptic(), a.train(), a.predict(), a.explain(), a.study(), a.models(),
-		a.jobs(), a.shards(), a.backup(), a.restore(), a.serve(), a.worker(), a.probe(), a.newToken())
+	showVersion := root.Flags().Bool("version", false, "print the version, as the version command does")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *showVersion {
+			return a.printVersion()
+		}
+		return cmd.Help()
+	}
+	root.SetOut(stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return plainFlagError(err) })
+	section(root, "Build the graph", a.demo(), a.scan(), a.status(), a.simulate())
+	section(root, "Investigate", a.findings(), a.block(), a.tx(), a.address(), a.entity(), a.trace(), a.path(), a.inspect(),
+		a.labels(), a.cases(), a.report(), a.export())
+	section(root, "Screen and monitor", a.screen(), a.watch(), a.alerts(), a.observe())
+	section(root, "Models and studies", a.train(), a.predict(), a.explain(), a.models(), a.study(), a.elliptic())
+	section(root, "Operate", a.serve(), a.newToken(), a.jobs(), a.shards(), a.backup(), a.restore(), a.worker(), a.probe())
+	section(root, "About Assay", append(builtIn(root), a.version())...)
 	a.addNodeFlags(root)
+	for cmd := range tree(root) {
+		explainArguments(cmd)
+		a.addCompletion(cmd)
+	}
 	return root
 }
 
-const variableKey = "variable"
-
-// fromEnvironment gives a flag another variable than the one that its name implies.
-func fromEnvironment(cmd *cobra.Command, flag, variable string) {
-	cobra.CheckErr(cmd.Flags().SetAnnotation(flag, variableKey, []string{variable}))
-	cmd.Flags().Lookup(flag).Usage += " [" + variable + "]"
-}
-
-// prepare fills in from the environment the flags that were not given.
-func (a *app) prepare(cmd *cobra.Command) (err error) {
-	formatGiven := a.json || a.csv
-	cmd.Flags().VisitAll(func(f *pflag.Flag) {
-		name := "ASSAY_" + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
-		if own := f.Annotations[variableKey]; own != nil {
-			name = own[0]
-		}
-		overruled := f.Changed || formatGiven && (f.Name == "json" || f.Name == "csv")
-		if value := os.Getenv(name); value != "" && !overruled {
-			if problem := cmd.Flags().Set(f.Name, value); problem != nil {
-				err = errors.Join(err, fmt.Errorf("%s: %w", name, problem))
-			}
-		}
-	})
+func (a *app) prepare(cmd *cobra.Command) error {
+	if cmd.Name() == cobra.ShellCompRequestCmd { // pressing Tab must neither fail nor write a profile
+		return nil
+	}
+	err := a.readEnvironment(cmd.Flags())
 	if a.json && a.csv {
 		err = errors.Join(err, errors.New("choose one of --json and --csv"))
 	}
-	if err = errors.Join(err, cmd.ValidateRequiredFlags()); err != nil {
+	if err = errors.Join(err, checkRequired(cmd.Flags())); err != nil {
 		return err
 	}
 	a.parsed = true
 	return a.startProfile()
-}
-
-func (a *app) complain(err error) {
-	_ = a.out.Flush() // results first; Run reports a failure to write them
-	message := rpc.Message(err)
-	if errors.Is(err, datadir.ErrEmpty) {
-		message += "; run `assay scan SOURCE`, or try `assay demo`"
-	}
-	fmt.Fprintln(a.stderr, "assay:", words.PlainLines(withoutLogins(message)))
-}
-
-// asUsage makes a request that the gateway refused for its arguments a usage error.
-func asUsage(err error) error {
-	if status.Code(err) == codes.InvalidArgument {
-		return usageError{rpc.Cause(err)}
-	}
-	return err
 }

@@ -14,6 +14,7 @@ import (
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/gateway"
 	"github.com/assay-btc/assay/services/parser/source/node"
+	"github.com/assay-btc/assay/services/trainer/pipeline"
 )
 
 func (a *app) scan() *cobra.Command {
@@ -30,12 +31,8 @@ func (a *app) scan() *cobra.Command {
 			"A second scan adds only what is new, and a scan that was stopped goes on where it was.",
 		Example: "  assay scan ~/.bitcoin\n  assay scan http://127.0.0.1:8332 --node-cookie ~/.bitcoin/.cookie\n  assay scan ~/.bitcoin --follow\n  assay scan ~/.bitcoin --from 830000 --to 831000\n  assay scan ~/.bitcoin --rescan --set mixer.min_length=40",
 		RunE: a.submitting(func(c call) (err error) {
-			if c.flags.Changed("from") {
-				req.From = &from
-			}
-			if c.flags.Changed("to") {
-				req.To = &to
-			}
+			req.From = given(c, "from", from)
+			req.To = given(c, "to", to)
 			if c.flags.Changed("shards") && req.GetShards() < 1 {
 				return usageError{errors.New("--shards must be at least 1")}
 			}
@@ -73,6 +70,8 @@ func (a *app) scan() *cobra.Command {
 	flags.Int32Var(&explain, "explain", 0, "then explain this many of the top scores")
 	flags.StringVar(&rangeSize, "range-size", "", "the `size` of the blocks in one task (default: from the source's size)")
 	flags.StringToStringVar(&req.Settings, "set", nil, "change a `setting=value`; status --json lists them")
+	offer(flags, "network", networks...)
+	offer(flags, "train", pipeline.Kinds()...)
 	return detachable(cmd)
 }
 

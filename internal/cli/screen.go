@@ -29,7 +29,7 @@ func (a *app) screen() *cobra.Command {
 		Example: "  assay screen 12cbQLTFMXRnSzktFkuoG3eHoMeFtpTu3S\n  assay screen --file customers.csv --csv > risks.csv",
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&file, "file", "", "a list or table of addresses or deposits; - for standard input")
+	flags.StringVar(&file, "file", "", "a `file` with a list or table of addresses or deposits; - for standard input")
 	flags.Int32Var(&req.Hops, "hops", 3, "how far exposure is followed")
 	addPeriod(flags, &req.Since, &req.Until)
 	priceFile := addPrices(flags)

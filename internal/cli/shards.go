@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -100,24 +99,25 @@ func (a *app) replay() *cobra.Command {
 		Use: "replay N...", Short: "Rebuild a damaged shard", Example: "  assay shards replay 2", Args: cobra.MinimumNArgs(1),
 		Long: "Rebuild a shard, and leave the others alone. It keeps what is whole, takes what a backup has,\nand makes the rest again from the blocks. Name all the damaged shards in one replay.",
 		RunE: a.submitting(func(c call) (err error) {
-			var errs [3]error
-			req := new(assayv1.ReplayRequest)
-			req.Shard, errs[0] = shardNumber(c.args[0])
-			req.Source, errs[1] = a.placeSource(source)
-			req.Backup, errs[2] = a.place(backup)
-			for _, arg := range c.args[1:] {
-				n, err := shardNumber(arg)
-				req.Others, errs[0] = append(req.Others, n), cmp.Or(errs[0], err)
+			numbers := make([]int32, len(c.args))
+			for i, arg := range c.args {
+				if numbers[i], err = shardNumber(arg); err != nil {
+					return err
+				}
 			}
-			if err := errors.Join(errs[:]...); err != nil {
+			req := &assayv1.ReplayRequest{Shard: numbers[0], Others: numbers[1:]}
+			if req.Source, err = a.placeSource(source); err != nil {
+				return err
+			}
+			if req.Backup, err = a.place(backup); err != nil {
 				return err
 			}
 			job, err := c.SubmitReplay(c.ctx, req)
 			return a.finish(c, job, err)
 		}),
 	}
-	cmd.Flags().StringVar(&source, "source", "", "where the blocks are now (default: the source of the last scan)")
-	cmd.Flags().StringVar(&backup, "backup", "", "the backup to restore from first (default: the latest with shards)")
+	cmd.Flags().StringVar(&source, "source", "", "the `folder` or URL where the blocks are now (default: the source of the last scan)")
+	cmd.Flags().StringVar(&backup, "backup", "", "the `folder` of the backup to restore from first (default: the latest with shards)")
 	fromEnvironment(cmd, "source", "ASSAY_REPLAY_SOURCE") // ASSAY_SOURCE is a server's list
 	return detachable(cmd)
 }

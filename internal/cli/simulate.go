@@ -44,7 +44,7 @@ func (a *app) simulate() *cobra.Command {
 	flags.Uint64Var(&o.Seed, "seed", 1, "the same seed gives the same chain")
 	flags.IntVar(&o.ForkHeight, "fork-height", 0, "leave that chain above this `height`, for a longer one")
 	flags.Uint64Var(&o.ForkSeed, "fork-seed", 1, "the seed of the blocks above --fork-height")
-	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	required(cmd, "out")
 	return cmd
 }
 

@@ -4,9 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"regexp"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/proto"
@@ -16,7 +13,6 @@ import (
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer"
-	"github.com/assay-btc/assay/services/trainer/study"
 )
 
 const outUsage = "write the tables and figures into this `folder`"
@@ -57,12 +53,8 @@ func (a *app) studying(cmd *cobra.Command, req *assayv1.StudyRequest, complete f
 	var from, to int64
 	var out string
 	cmd.RunE = a.submitting(func(c call) error {
-		if req.Kind = cmd.Name(); c.flags.Changed("from") {
-			req.From = &from
-		}
-		if c.flags.Changed("to") {
-			req.To = &to
-		}
+		req.Kind, req.From = cmd.Name(), given(c, "from", from)
+		req.To = given(c, "to", to)
 		if req.Settings == nil {
 			req.Settings = map[string]string{}
 		}
@@ -118,17 +110,11 @@ func (a *app) printStudy(c call, id, out string) error {
 		fmt.Fprintf(a.stderr, "For its tables and figures: %s\n", a.command("study show "+s.GetId()+" --out DIR"))
 		return nil
 	}
-	err = os.MkdirAll(out, 0o755)
-	for i := 0; i < len(s.GetFiles()) && err == nil; i++ {
-		err = download(c, s, s.GetFiles()[i], out)
+	if err := saveStudy(c, s, out); err != nil {
+		return err
 	}
-	if err == nil {
-		err = dropOlderParts(s, out)
-	}
-	if err == nil {
-		fmt.Fprintf(a.stderr, "Wrote %s in %s.\n", words.Counted(len(s.GetFiles()), "file"), words.Plain(out))
-	}
-	return err
+	a.remark("Wrote %s in %s.", words.Counted(len(s.GetFiles()), "file"), words.Plain(out))
+	return nil
 }
 
 func printResult[M proto.Message](a *app, s *assayv1.Study, result M) error {
@@ -136,44 +122,4 @@ func printResult[M proto.Message](a *app, s *assayv1.Study, result M) error {
 		showParts(w, summary.Study(s)...)
 		showOutliers(w, s.GetOutliers())
 	})(result)
-}
-
-// download leaves the whole file, or none.
-func download(c call, s *assayv1.Study, file *assayv1.StudyFile, dir string) error {
-	path := filepath.Join(dir, filepath.Base(file.GetName()))
-	f, err := os.Create(path + ".part")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name())
-	for n := int64(0); n < study.Pieces(file) && err == nil; n++ {
-		var piece *assayv1.FilePiece
-		if piece, err = c.GetStudyFile(c.ctx, &assayv1.StudyFileRequest{Id: s.GetId(), Run: s.GetRun(), Name: file.GetName(), Piece: n}); err == nil {
-			_, err = f.Write(piece.GetData())
-		}
-	}
-	if err = errors.Join(err, f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
-}
-
-var partName = regexp.MustCompile(`^([a-z]+)-\d{5}\.parquet$`)
-
-// dropOlderParts deletes what is left of a longer table that the study's has
-// overwritten, since a reader of nodes-*.parquet would take it for more rows.
-func dropOlderParts(s *assayv1.Study, dir string) error {
-	written, tables := map[string]bool{}, map[string]bool{}
-	for _, file := range s.GetFiles() {
-		if part := partName.FindStringSubmatch(file.GetName()); part != nil {
-			written[part[0]], tables[part[1]] = true, true
-		}
-	}
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		if part := partName.FindStringSubmatch(entry.Name()); part != nil && tables[part[1]] && !written[part[0]] {
-			err = errors.Join(err, os.Remove(filepath.Join(dir, part[0])))
-		}
-	}
-	return err
 }

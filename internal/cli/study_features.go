@@ -17,6 +17,7 @@ func (a *app) studyFeatures() *cobra.Command {
 		Example: "  assay study features addresses --out tables\n  assay study features transactions --features local,hop --from 830000 --out tables",
 	}
 	cmd.Flags().StringSliceVar(&groups, "features", nil, "`groups` of features, as in train (default: those that need no whole graph)")
+	offer(cmd.Flags(), "features", featureGroups...)
 	return a.studying(cmd, req, func(c call) error {
 		if len(c.args) > 0 {
 			req.Settings["of"] = strings.ToLower(c.args[0])

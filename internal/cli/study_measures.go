@@ -20,6 +20,7 @@ func (a *app) studyMeasures() *cobra.Command {
 		Example: "  assay study measures --of addresses --out results",
 	}
 	cmd.Flags().StringVar(&of, "of", string(measures.Defaults().Of), "the `nodes`: addresses, entities or transactions")
+	offer(cmd.Flags(), "of", "addresses", "entities", "transactions")
 	return a.studying(cmd, req, func(c call) error {
 		if req.Starts = c.args; c.flags.Changed("of") || req.GetSettings()["of"] == "" {
 			req.Settings["of"] = strings.ToLower(of)

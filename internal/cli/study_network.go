@@ -15,7 +15,7 @@ func (a *app) studyNetwork() *cobra.Command {
 			"that descend from them with the whole network of transactions, month by month.",
 		Example: "  assay study network --to 100000 --out results\n  assay study network --file seeds.csv --set period_blocks=144",
 	}
-	cmd.Flags().StringVar(&file, "file", "", "a list or table of seeds; - for standard input")
+	cmd.Flags().StringVar(&file, "file", "", "a `file` with a list or table of seeds; - for standard input")
 	return a.studying(cmd, req, func(c call) error {
 		if req.Starts = c.args; file == "" {
 			return nil

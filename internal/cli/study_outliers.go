@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -30,12 +29,4 @@ func showOutliers(w io.Writer, s *assayv1.OutlierStudy) {
 		showOutlier(w, o)
 	}
 	fmt.Fprintf(w, "\nEach is a lead, not proof. `findings --kind outlier` lists the latest study's; this one has %d.\n", len(s.GetOutliers()))
-}
-
-func showOutlier(w io.Writer, o *assayv1.Outlier) {
-	const nameless = "a script with no address"
-	fmt.Fprintf(w, "  %s from %s to %s, at distance %.1f\n", words.BTC(o.GetAmountSat()), or(o.Sender, nameless), or(o.Recipient, nameless), o.GetDistance())
-	for _, c := range o.GetOddColumns() {
-		fmt.Fprintf(w, "  %3.0f%%  %s\n", 100*c.GetShare(), c.GetReason())
-	}
 }

@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 
 	"github.com/assay-btc/assay/internal/prices"
@@ -75,11 +74,4 @@ func readPrices(path string) (points []*assayv1.Price, err error) {
 		points = append(points, &assayv1.Price{Time: p.Time, Price: p.Price})
 	}
 	return points, nil
-}
-
-func worth(fiat *float64) string {
-	if fiat == nil {
-		return ""
-	}
-	return " (worth " + humanize.FormatFloat("#,###.##", *fiat) + ")"
 }

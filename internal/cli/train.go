@@ -2,10 +2,12 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/addresses"
@@ -15,21 +17,7 @@ import (
 	"github.com/assay-btc/assay/services/trainer/tasks"
 )
 
-// ellipticFlags adds the flags that name Elliptic's files, and returns what reads them.
-func (a *app) ellipticFlags(cmd *cobra.Command) func() (*assayv1.Files, error) {
-	files := new(assayv1.Files)
-	cmd.Flags().StringVar(&files.Folder, "elliptic", "", "use the rows in this `folder` of Elliptic's files, not the graph")
-	cmd.Flags().StringVar(&files.Matches, "matches", "", "give those rows the chain features, by the `file` that elliptic match wrote")
-	return func() (_ *assayv1.Files, err error) {
-		if files.GetFolder()+files.GetMatches() == "" {
-			return nil, nil
-		}
-		if files.Folder, err = a.place(files.GetFolder()); err == nil {
-			files.Matches, err = a.place(files.GetMatches())
-		}
-		return files, err
-	}
-}
+var featureGroups = slices.Concat(features.Groups, addresses.Groups)
 
 func (a *app) train() *cobra.Command {
 	req := new(assayv1.TrainRequest)
@@ -46,12 +34,8 @@ func (a *app) train() *cobra.Command {
 	}
 	files := a.ellipticFlags(cmd)
 	cmd.RunE = a.submitting(func(c call) (err error) {
-		if req.Kind = strings.ToLower(c.args[0]); c.flags.Changed("last-step") {
-			req.LastStep = &lastStep
-		}
-		if c.flags.Changed("min-confidence") {
-			req.MinConfidence = &confidence
-		}
+		req.Kind, req.LastStep = strings.ToLower(c.args[0]), given(c, "last-step", lastStep)
+		req.MinConfidence = given(c, "min-confidence", confidence)
 		req.Task, req.Grid = strings.ToLower(req.GetTask()), map[string]string{}
 		for _, axis := range grid {
 			name, values, _ := strings.Cut(axis, "=")
@@ -96,6 +80,12 @@ func (a *app) train() *cobra.Command {
 	flags.BoolVar(&req.Score, "score", false, "then score the whole graph, with the top scores as findings")
 	flags.Int32Var(&req.Explain, "explain", 0, "then score the graph, and explain this many of the top scores")
 	flags.StringVar(&plots, "plots", "", "draw the curves into this `folder`")
+	offer(flags, "task", tasks.Names()...)
+	offer(flags, "category", labels.Categories...)
+	offer(flags, "split", "temporal", "random")
+	offer(flags, "balance", "none", "weights", "smote")
+	offer(flags, "features", featureGroups...)
+	offer(flags, "embed", "gcn", "gat")
 	fromEnvironment(cmd, "set", "ASSAY_TRAIN_SET") // ASSAY_SET is for scans
 	return detachable(cmd)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/embedded"
+	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
@@ -18,12 +19,8 @@ import (
 const watchHeader = "ID\tFROM BLOCK\tWATCHES\tNAME"
 
 func (a *app) watch() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "watch", Short: "Watch addresses, entities and rules for alerts", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return usageError{errors.New("choose add, list or remove")} },
-	}
-	cmd.AddCommand(a.watchAdd(), &cobra.Command{
-		Use: "list [ID]", Short: "Show the watches, or one with all its addresses", Args: cobra.MaximumNArgs(1),
+	return group("watch", "Watch addresses, entities and rules for alerts", "  assay watch add --mixer --min-btc 10\n  assay watch list", a.watchAdd(), &cobra.Command{
+		Use: "list [ID]", Short: "Show the watches, or one with all its addresses", Example: "  assay watch list", Args: cobra.MaximumNArgs(1),
 		RunE: a.calling(embedded.Read, func(c call) error {
 			answer, err := c.ListWatches(c.ctx, &assayv1.ListWatchesRequest{Id: strings.Join(c.args, "")})
 			if err == nil {
@@ -35,7 +32,7 @@ func (a *app) watch() *cobra.Command {
 			return err
 		}),
 	}, &cobra.Command{
-		Use: "remove ID...", Short: "End watches; their alerts stay", Args: cobra.MinimumNArgs(1),
+		Use: "remove ID...", Short: "End watches; their alerts stay", Example: "  assay watch remove WATCH_ID", Args: cobra.MinimumNArgs(1),
 		RunE: a.calling(embedded.Read, func(c call) error {
 			remove := func(id string) (*assayv1.Watch, error) {
 				return c.RemoveWatch(c.ctx, &assayv1.RemoveWatchRequest{Id: id})
@@ -43,7 +40,6 @@ func (a *app) watch() *cobra.Command {
 			return each(a, c.args, remove, func(w io.Writer, m *assayv1.Watch) { fmt.Fprintf(w, "Removed %s: %s.\n", m.GetId(), watched(m)) })
 		}),
 	})
-	return cmd
 }
 
 func (a *app) watchAdd() *cobra.Command {
@@ -58,13 +54,14 @@ func (a *app) watchAdd() *cobra.Command {
 			"  assay watch add --file customers.csv --category sanctions\n  assay watch add --mixer --min-btc 10",
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&file, "file", "", "a list or table of addresses; - for standard input")
+	flags.StringVar(&file, "file", "", "a `file` with a list or table of addresses; - for standard input")
 	flags.BoolVar(&req.Entity, "entity", false, "watch each address's entity, as it grows")
 	flags.StringVar(&req.Category, "category", "", "only money that comes straight from this `category`")
 	flags.BoolVar(&req.Mixer, "mixer", false, "only a mixer's payouts")
 	flags.StringVar(&amount, "min-btc", "", "only this `amount` or more")
 	flags.StringVar(&req.Name, "name", "", "a `name` for its alerts to carry")
 	flags.Int64Var(&from, "from", 0, "the first `height` to cover (default: the one after the tip)")
+	offer(flags, "category", labels.Categories...)
 	fromEnvironment(cmd, "from", "ASSAY_WATCH_FROM") // ASSAY_FROM is for scans
 	fromEnvironment(cmd, "category", "ASSAY_WATCH_CATEGORY")
 	cmd.RunE = a.calling(embedded.Read, func(c call) (err error) {
@@ -74,9 +71,7 @@ func (a *app) watchAdd() *cobra.Command {
 				return err
 			}
 		}
-		if flags.Changed("from") {
-			req.From = &from
-		}
+		req.From = given(c, "from", from)
 		if req.MinSat, err = parseBTC(amount); err != nil || req.Validate() != nil {
 			return usageError{errors.Join(err, req.Validate())}
 		}

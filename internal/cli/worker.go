@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"strings"
 	"time"
@@ -9,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/assay-btc/assay/internal/cluster"
-	"github.com/assay-btc/assay/internal/port"
 	"github.com/assay-btc/assay/internal/queue"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
@@ -19,7 +17,7 @@ func (a *app) worker() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "worker " + strings.Join(cluster.Workers, "|"), Short: "Run one role of a cluster",
 		Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), ValidArgs: cluster.Workers,
-		Example: "  export ASSAY_CLUSTER_TOKEN=...\n  assay worker shard --shard 0 --listen 127.0.0.1:7410\n" +
+		Example: "  export ASSAY_CLUSTER_TOKEN=$(openssl rand -hex 24)  # the same for every process\n  assay worker shard --shard 0 --listen 127.0.0.1:7410\n" +
 			"  assay worker parser --nats nats://127.0.0.1:4222 --shard-addrs 127.0.0.1:7410",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if args[0] == "shard" && (p.Shard < 0 || p.Shard >= assayv1.MaxShards) {
@@ -45,21 +43,5 @@ func (a *app) worker() *cobra.Command {
 	flags.IntVar(&p.Slots, "slots", 0, "tasks that a parser or grapher runs at once (default: one a core)")
 	flags.IntVar(&p.Tries, "tries", 10, "tries at a task that fails, before it is parked")
 	flags.DurationVar(&p.TaskDeadline, "task-deadline", 0, "how long a worker may stay silent before its task goes to another (default: as it is, at first "+queue.DefaultDeadline.String()+")")
-	return cmd
-}
-
-func (a *app) probe() *cobra.Command {
-	var listen, cert, token string
-	paths := map[string]string{"live": "/healthz", "ready": "/readyz"}
-	cmd := &cobra.Command{
-		Use: "probe live|ready", Short: "Exit 0 if a process on this machine is alive, or ready", Example: "  assay probe ready --listen :7400",
-		Args: cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs), ValidArgs: []string{"live", "ready"},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return port.Probe(cmd.Context(), listen, cert, strings.TrimSpace(cmp.Or(token, a.token)), paths[args[0]])
-		},
-	}
-	cmd.Flags().StringVar(&listen, "listen", defaultListen, "the process's own --listen")
-	cmd.Flags().StringVar(&cert, "tls-cert", "", "its own --tls-cert")
-	cmd.Flags().StringVar(&token, "cluster-token", "", "its own --cluster-token; --token does too")
 	return cmd
 }
