@@ -10,6 +10,7 @@
 package backup
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -43,7 +44,7 @@ func (f Folder) Claim() error {
 	if entries, _ := os.ReadDir(string(f)); len(entries) > 0 {
 		return f.unusable(errors.New("the folder holds other files; name an empty or new one"))
 	}
-	if err := errors.Join(os.MkdirAll(string(f), 0o700), os.WriteFile(filepath.Join(string(f), markFile), nil, 0o600)); err != nil {
+	if err := cmp.Or(os.MkdirAll(string(f), 0o700), os.WriteFile(filepath.Join(string(f), markFile), nil, 0o600)); err != nil {
 		return f.unusable(err)
 	}
 	return nil

@@ -45,7 +45,7 @@ func TryOwn(dir string) (*Owner, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%w in %s", ErrEmpty, dir)
 	case err != nil:
-		return nil, fmt.Errorf("lock the data folder: %w", err)
+		return nil, ExplainReadOnly(dir, fmt.Errorf("lock the data folder: %w", err))
 	case !locked:
 		return nil, fmt.Errorf("%w: %s", ErrBusy, dir)
 	}

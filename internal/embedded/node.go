@@ -96,7 +96,7 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger, sources
 	}
 	defer func() {
 		if err != nil {
-			err = errors.Join(err, n.Close())
+			err = errors.Join(datadir.ExplainReadOnly(dir, err), n.Close())
 		}
 	}()
 	n.closers.Then(owner.Release)

@@ -20,7 +20,7 @@ import (
 func Probe(ctx context.Context, listen, certFile, token, path string) error {
 	host, port, err := net.SplitHostPort(listen)
 	if err != nil {
-		return err
+		return fmt.Errorf("--listen takes HOST:PORT, such as 127.0.0.1:7400, not %q", listen)
 	}
 	if ip, err := netip.ParseAddr(host); host == "" || err == nil && ip.IsUnspecified() {
 		host = "127.0.0.1"

@@ -32,8 +32,11 @@ func (f TLSFiles) certificate() (func() *tls.Certificate, error) {
 		}
 		return err
 	}
+	if f.Cert == "" || f.Key == "" {
+		return nil, errors.New("a TLS certificate and its key go together; give both files")
+	}
 	if err := load(); err != nil {
-		return nil, fmt.Errorf("read the TLS certificate and its key: %w", err)
+		return nil, fmt.Errorf("give a TLS certificate and its own key, as PEM files: %w", err)
 	}
 	return func() *tls.Certificate { _ = load(); return last.Load() }, nil
 }
@@ -56,8 +59,11 @@ func (f TLSFiles) Client() (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if f.CA != "" {
 		pem, err := os.ReadFile(f.CA)
-		if config.RootCAs = x509.NewCertPool(); err != nil || !config.RootCAs.AppendCertsFromPEM(pem) {
-			return nil, errors.Join(fmt.Errorf("%s holds no PEM certificate", f.CA), err)
+		if err != nil {
+			return nil, fmt.Errorf("read the authority's certificate: %w", err)
+		}
+		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
+			return nil, fmt.Errorf("%s holds no PEM certificate; name a file with a line BEGIN CERTIFICATE", f.CA)
 		}
 	}
 	if f.Cert == "" && f.Key == "" {
@@ -70,6 +76,13 @@ func (f TLSFiles) Client() (*tls.Config, error) {
 
 // Listen opens a port, and refuses one beyond loopback that would lack TLS.
 func (f TLSFiles) Listen(address string) (net.Listener, error) {
+	_, port, err := net.SplitHostPort(address)
+	if err == nil {
+		_, err = net.LookupPort("tcp", port)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--listen takes HOST:PORT, such as 127.0.0.1:7400, not %q", address)
+	}
 	if f.Cert == "" && f.Key == "" {
 		if !Loopback(address) {
 			return nil, fmt.Errorf("%s is not a loopback address, so it needs --tls-cert and --tls-key", address)
