@@ -54,6 +54,7 @@ func TestTheAPIOfAClusterWithTLS(t *testing.T) {
 	r.step("no paths", noPaths)
 	r.step("limits", limits)
 	r.step("the audit log", auditLog)
+	r.step("one session at two gateways", sharedSession)
 	r.step("no plain text", func(r rig, a *harness.Assay) {
 		conn, err := rpc.Dial(r.Gateway.Address, r.Tokens["reader"], rpc.TLSFiles{}, 1)
 		require.NoError(r.t, err)

@@ -5,17 +5,19 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/btcsuite/btcd/wire/v2"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/assay-btc/assay/e2e/browser"
+	"github.com/assay-btc/assay/e2e/craft"
 	"github.com/assay-btc/assay/e2e/harness"
 	"github.com/assay-btc/assay/internal/simulate/truth"
 	"github.com/assay-btc/assay/internal/words"
@@ -55,8 +57,7 @@ type laundering struct{ stolen, deposit, payout, cashed truth.Leg }
 func legID(l truth.Leg) string { return fmt.Sprint(l.Txid, ":", l.Vout) }
 
 func (s *site) laundering() laundering {
-	planted, err := truth.Read(filepath.Join(s.Data, "demo-chain"))
-	require.NoError(s.TB, err)
+	planted := s.planted()
 	at := slices.IndexFunc(planted.Thefts, func(t truth.Theft) bool { return t.Mixer != "" })
 	require.GreaterOrEqual(s.TB, at, 0)
 	route := planted.Thefts[at].Route
@@ -94,6 +95,48 @@ func TestAPickIsDrawnAsAGuessEitherWay(t *testing.T) {
 	}
 }
 
+func (s *site) reproduce(strand *assayv1.Strand) {
+	drawn, traced := map[string]int64{}, map[string]int64{}
+	for _, f := range strand.Flows {
+		if f.Reason != nil {
+			drawn[fmt.Sprint(f.Txid, ":", f.Vout)] = f.TaintSat
+		}
+	}
+	for _, e := range harness.Lines[struct {
+		Txid  string
+		Vout  int
+		Taint int64 `json:"taint_sat"`
+	}](s.Assay, strings.Fields(strand.Command)[1:]...) {
+		traced[fmt.Sprint(e.Txid, ":", e.Vout)] = e.Taint
+	}
+	require.Equal(s.TB, traced, drawn, strand.Command)
+}
+
+func TestABusyAddressIsDrawnFromItsNewest(t *testing.T) {
+	t.Parallel()
+	a, c := harness.New(t), craft.New()
+	busy := c.P2WPKH(1000)
+	var last *wire.MsgTx
+	for range 17 {
+		var payments []*wire.MsgTx
+		for _, coin := range c.Mint(slices.Repeat([]*wire.TxOut{c.P2WPKH(2000)}, 300)...) {
+			last = craft.Spend([]wire.OutPoint{coin}, busy)
+			payments = append(payments, last)
+		}
+		c.Mine(time.Hour, payments...)
+	}
+	a.Scan(c.Write(t))
+	s := serve(a)
+	v := s.as(reader)
+	address := drawnNode(v.draw(&assayv1.DrawTraceRequest{Start: last.TxID()}), last.TxID()+":0").GetAddress()
+	for _, backward := range []bool{false, true} {
+		d := v.draw(&assayv1.DrawTraceRequest{Start: address, Backward: backward, Flows: true, Limits: &assayv1.TraceLimits{Hops: 1}})
+		require.Contains(t, strings.Join(d.Cautions, " "), "Only the newest 600 of this address's 5,100 transactions")
+		require.EqualValues(t, 600*busy.Value, d.Strands[0].Summary.StartSat)
+		s.reproduce(d.Strands[0])
+	}
+}
+
 func TestEveryStrandsCommandGivesItsAmounts(t *testing.T) {
 	t.Parallel()
 	s := demo(t)
@@ -117,20 +160,7 @@ func TestEveryStrandsCommandGivesItsAmounts(t *testing.T) {
 			if strand.Command == "" {
 				continue
 			}
-			drawn, traced := map[string]int64{}, map[string]int64{}
-			for _, f := range strand.Flows {
-				if f.Reason != nil {
-					drawn[fmt.Sprint(f.Txid, ":", f.Vout)] = f.TaintSat
-				}
-			}
-			for _, e := range harness.Lines[struct {
-				Txid  string
-				Vout  int
-				Taint int64 `json:"taint_sat"`
-			}](s.Assay, strings.Fields(strand.Command)[1:]...) {
-				traced[fmt.Sprint(e.Txid, ":", e.Vout)] = e.Taint
-			}
-			require.Equal(t, traced, drawn, strand.Command)
+			s.reproduce(strand)
 			partial += strings.Count(strand.Command, "--via")
 		}
 	}

@@ -32,10 +32,10 @@ func TestOneBoxFindsEveryKindOfName(t *testing.T) {
 	v, stolen, block := s.as(reader), s.planted().Thefts[0].Route[0], harness.One[harness.Block](s.Assay, "block", "500")
 	search := func(text string) answer { return v.page("/search?q=" + url.QueryEscape(text)) }
 	for text, want := range map[string]string{
-		"500": "/block/500", " #500 ": "/block/500", block.Hash: "/block/500", strings.ToUpper(stolen.Txid): "/tx/" + stolen.Txid, stolen.Txid + ":0": "/tx/" + stolen.Txid,
+		"500": "/block/500", "#500": "/block/500", block.Hash: "/block/500", strings.ToUpper(stolen.Txid): "/tx/" + stolen.Txid, stolen.Txid + ":0": "/tx/" + stolen.Txid,
 		stolen.Address: "/address/" + stolen.Address, "BITCOIN:" + stolen.Address + "?amount=1": "/address/" + stolen.Address,
 	} {
-		require.Equal(t, want, search(text).Path, text)
+		require.Equal(t, want, search(" "+text+" ").Path, text)
 	}
 	require.Equal(t, 1, search("simulated THIEF").Find(`a[href="/address/`+stolen.Address+`"]`).Length())
 	require.Contains(t, search("simulated").says(), "More labels match")

@@ -50,6 +50,9 @@ func TestModelsAndStudies(t *testing.T) {
 	require.Equal(t, 10, model.Find(`.scored a[href^="/explain/"]`).Length())
 	require.Equal(t, "/tx/"+s.Findings("score")[0].Txids[0], model.Find(".scored h3 a").AttrOr("href", ""))
 	require.Contains(t, v.page(model.Find(`a[href^="/findings?"]`).AttrOr("href", "")).Body, s.Findings("score")[0].Txids[0])
+	for _, rule := range []string{"gbt", trees} {
+		require.Contains(t, v.page("/findings?kind=score&rule="+rule).Body, s.Findings("score")[0].Txids[0], rule)
+	}
 
 	type why struct {
 		Prediction float64

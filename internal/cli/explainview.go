@@ -41,13 +41,13 @@ func showValues[V interface{ GetValue() float64 }](w io.Writer, base float64, va
 	rest := 0.0
 	for i, v := range values {
 		if i < shownValues {
-			fmt.Fprintf(w, "%+.4f\t%s\n", v.GetValue(), name(v))
+			fmt.Fprintf(w, "%s\t%s\n", explain.Adds(v.GetValue()), name(v))
 		} else {
 			rest += v.GetValue()
 		}
 	}
 	if len(values) > shownValues {
-		fmt.Fprintf(w, "%+.4f\t%s\t\n", rest, words.Counted(len(values)-shownValues, "other"))
+		fmt.Fprintf(w, "%s\t%s\t\n", explain.Adds(rest), words.Counted(len(values)-shownValues, "other"))
 	}
 }
 

@@ -82,7 +82,7 @@ func (d *drawer) draw(ctx context.Context, t *traced) error {
 		for _, key := range slices.Sorted(maps.Keys(n.flows)) {
 			t.Flows = append(t.Flows, n.flows[key])
 		}
-		t.Command = canvas.Command(t.Strand, d.req.GetLimits())
+		t.Command = canvas.Command(t.Strand, d.req.GetLimits(), t.period.Since)
 	}
 	return d.offer(ctx, t, n)
 }

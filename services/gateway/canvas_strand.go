@@ -5,24 +5,18 @@ import (
 	"context"
 	"slices"
 
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
-
 	"github.com/assay-btc/assay/internal/graph"
-	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/trace"
 	"github.com/assay-btc/assay/services/gateway/canvas"
 )
 
-// maxDrawnStartTxs bounds those of an address at which a drawing starts.
-const maxDrawnStartTxs = 5000
-
 // traced is a strand that is still in positions.
 type traced struct {
 	*assayv1.Strand
 	index  int32
+	period trace.Period
 	starts []trace.Coin
 	moves  []trace.Move
 	ends   []trace.End
@@ -34,12 +28,12 @@ func (d *drawer) addStrand(ctx context.Context, s *assayv1.Strand, cause *assayv
 		d.cautionFull()
 		return nil
 	}
-	t := &traced{Strand: s, index: int32(len(d.strands))}
-	if t.starts, err = d.startCoins(ctx, s.Start); err != nil {
+	t := &traced{Strand: s, index: int32(len(d.strands)), period: d.options.Period}
+	if t.starts, err = d.startCoins(ctx, t); err != nil {
 		return err
 	}
 	reach, o := d.reach(t, cause), d.options
-	o.Backward, o.Hops, o.MaxOutputs, o.Gate = s.Backward, 0, d.left, reach.Gate
+	o.Backward, o.Period, o.Hops, o.MaxOutputs, o.Gate = s.Backward, t.period, 0, d.left, reach.Gate
 	o.Watch = func(m trace.Move) {
 		reach.Watch(m)
 		t.moves = append(t.moves, m)
@@ -54,31 +48,6 @@ func (d *drawer) addStrand(ctx context.Context, s *assayv1.Strand, cause *assayv
 	t.ends, d.left, d.strands = result.Ends, d.left-result.Outputs, append(d.strands, s)
 	d.warn(s.Summary)
 	return d.draw(ctx, t)
-}
-
-func (d *drawer) startCoins(ctx context.Context, start string) ([]trace.Coin, error) {
-	if _, is, _ := parseDeposit(start); is {
-		return d.starts(ctx, d.ground, start, d.options.Period)
-	}
-	address, err := d.seenAddress(ctx, start)
-	if err != nil {
-		return nil, err
-	}
-	addresses := []schema.Pos{address}
-	var txs [][]schema.Pos
-	if d.options.Period == (trace.Period{}) {
-		txs, err = d.Touching(ctx, addresses, graph.Everything, maxDrawnStartTxs+1)
-	} else {
-		txs, err = d.ground.TxsOf(ctx, addresses, d.options.Period)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if len(txs[0]) > maxDrawnStartTxs {
-		return nil, status.Errorf(codes.OutOfRange, "a drawing can start from %s of an address's transactions, and this one has more; set the first and last day, or start at one of its outputs",
-			words.Count(maxDrawnStartTxs))
-	}
-	return d.ground.Received(ctx, addresses, txs[0])
 }
 
 // reach applies to a strand every step that goes its way.

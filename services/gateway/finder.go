@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
@@ -102,9 +103,19 @@ func (f *finder) lastHeight() int64 {
 	return assayv1.MaxHeight
 }
 
+// wantedRule drops the version from a score's NAME@VERSION, which picks the model and is no part of the rule.
+func (f *finder) wantedRule() (rule string, versioned bool) {
+	if f.req.GetKind() != "score" {
+		return f.req.GetRule(), false
+	}
+	rule, _, versioned = strings.Cut(f.req.GetRule(), "@")
+	return rule, versioned
+}
+
 // wants applies the filters that need no id, and so can come before a finding is described.
 func (f *finder) wants(rule string, confidence int32, height int64) bool {
-	return cmp.Or(f.req.GetRule(), rule) == rule && confidence >= f.req.GetMinConfidence() && height >= f.req.GetFrom() && height <= f.lastHeight()
+	wanted, _ := f.wantedRule()
+	return cmp.Or(wanted, rule) == rule && confidence >= f.req.GetMinConfidence() && height >= f.req.GetFrom() && height <= f.lastHeight()
 }
 
 // passes gives a finding its verdict, and applies every filter.

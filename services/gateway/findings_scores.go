@@ -56,7 +56,7 @@ func whyNoScores(ctx context.Context, models *registry.Registry, e registry.Entr
 // scoresOf gives the score of the model that was named, or else of the latest that kept one.
 func (f *finder) scoresOf(ctx context.Context, tx *foundTx) ([]lead, error) {
 	all, err := f.rankings.scored.Get(ctx, struct{}{}, func() ([]*ranking, error) {
-		if f.req.GetModel() != "" {
+		if _, versioned := f.wantedRule(); versioned || f.req.GetModel() != "" {
 			r, err := f.listedScores(ctx)
 			return []*ranking{r}, err
 		}

@@ -41,3 +41,16 @@ func (c *Clock) Within(ctx context.Context, period Period, p schema.Pos) (bool, 
 	time, err := c.Time(ctx, p)
 	return time >= period.Since && (period.Until == 0 || time <= period.Until), err
 }
+
+// Keep deletes the positions that are not Within a period.
+func (c *Clock) Keep(ctx context.Context, period Period, positions []schema.Pos) ([]schema.Pos, error) {
+	kept := positions[:0]
+	for _, p := range positions {
+		if in, err := c.Within(ctx, period, p); err != nil {
+			return nil, err
+		} else if in {
+			kept = append(kept, p)
+		}
+	}
+	return kept, nil
+}

@@ -41,15 +41,8 @@ func (g *Ground) EachCoin(ctx context.Context, txs []schema.Pos, owned func(addr
 func (g *Ground) TxsOf(ctx context.Context, addresses []schema.Pos, period Period) ([][]schema.Pos, error) {
 	txs, err := g.Touching(ctx, addresses, graph.Everything, 0)
 	clock := Clock{View: g.View}
-	for i := 0; i < len(txs) && period != (Period{}); i++ {
-		txs[i] = slices.DeleteFunc(txs[i], func(tx schema.Pos) bool {
-			if err != nil {
-				return true
-			}
-			var in bool
-			in, err = clock.Within(ctx, period, tx)
-			return !in
-		})
+	for i := 0; i < len(txs) && err == nil; i++ {
+		txs[i], err = clock.Keep(ctx, period, txs[i])
 	}
 	return txs, err
 }

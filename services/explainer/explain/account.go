@@ -107,13 +107,26 @@ func Short(id string) string {
 	return id[:12] + "…"
 }
 
-// Number writes a feature's value for people.
+// Number writes a feature's value for people. Features are float32, which has not every whole number above 2^24.
 func Number(value *float64) string {
 	switch {
 	case value == nil:
 		return "unknown"
+	case math.Abs(*value) >= 1<<24 && math.Abs(*value) < 1e18:
+		unit := math.Pow10(int(math.Log10(math.Abs(*value))) - 3)
+		return "about " + humanize.Comma(int64(math.Round(*value/unit))*int64(unit))
 	case math.Abs(*value) >= 1000 && math.Abs(*value) < 1e18:
 		return humanize.Comma(int64(math.Round(*value)))
 	}
 	return strconv.FormatFloat(*value, 'g', 4, 32)
+}
+
+// Adds writes what something adds to a score, with four decimals, or with as many as its first digit needs.
+func Adds(value float64) string {
+	for decimals := 4; decimals <= 9; decimals++ {
+		if text := fmt.Sprintf("%+.*f", decimals, value); strings.ContainsAny(text, "123456789") {
+			return text
+		}
+	}
+	return " 0.0000"
 }

@@ -29,3 +29,10 @@ func TestAnAccountAtAHub(t *testing.T) {
 		"A bound.",
 	}, account(why, []string{"A bound."})[1:6])
 }
+
+func TestNumbersShowOnlyDigitsThatMeanSomething(t *testing.T) {
+	for value, want := range map[float64]string{0.79861: "0.7986", 16_777_215: "16,777,215", 3_048_032_256: "about 3,048,000,000", -99_999_000: "about -100,000,000"} {
+		require.Equal(t, want, Number(&value))
+	}
+	require.Equal(t, []string{"+0.4000", "-0.00003", " 0.0000"}, []string{Adds(0.4), Adds(-0.000031), Adds(-1e-12)})
+}

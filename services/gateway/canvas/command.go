@@ -12,15 +12,15 @@ import (
 )
 
 // Command spells the trace of a strand that has its flows. If the drawing stopped
-// where a trace would go on, it names the transactions to cross.
-func Command(s *assayv1.Strand, l *assayv1.TraceLimits) string {
+// where a trace would go on, it names the transactions to cross. Since may be later than the limits'.
+func Command(s *assayv1.Strand, l *assayv1.TraceLimits, since int64) string {
 	args := []string{"assay trace", words.ShellWord(s.Start), "--policy", s.Summary.Policy}
 	add := func(flag, value string) { args = append(args, flag, value) }
 	if s.Backward {
 		args = append(args, "--backward")
 	}
-	if l.GetSince() != 0 {
-		add("--since", time.Unix(l.Since, 0).UTC().Format(time.RFC3339))
+	if since != 0 {
+		add("--since", time.Unix(since, 0).UTC().Format(time.RFC3339))
 	}
 	if l.GetUntil() != 0 {
 		add("--until", time.Unix(l.Until, 0).UTC().Format(time.RFC3339))

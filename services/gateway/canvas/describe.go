@@ -68,7 +68,7 @@ func describe(n *node) (name, detail, tone string) {
 		}
 		return words.Counted(n.Folded, "more output"), detail, "folded"
 	case Address:
-		return words.Short(n.Id), "all that it received", ""
+		return words.Short(n.Id), "what it received", ""
 	case Transaction:
 		return "tx " + n.Id[:8], "block " + words.Count(n.GetHeight()), ""
 	}

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"fmt"
 	"math"
 	"net/http"
 
@@ -61,7 +60,7 @@ func (e explanation) Strongest(n int) (pushes []push) {
 	for _, v := range values[:min(n, len(values))] {
 		if v.GetValue() != 0 {
 			pushes = append(pushes, push{
-				v.GetName(), v.GetDescription(), explain.Number(v.FeatureValue), fmt.Sprintf("%+.4f", v.GetValue()),
+				v.GetName(), v.GetDescription(), explain.Number(v.FeatureValue), explain.Adds(v.GetValue()),
 				math.Round(100*math.Abs(v.GetValue()/values[0].GetValue())) / 100, v.GetValue() > 0,
 			})
 		}

@@ -44,7 +44,7 @@ func (v *findingView) chainPicture() *picture.Picture {
 		if c.GetRemainderSpent() {
 			rest.Name = "Remainder, spent"
 		}
-		d.flows = append(d.flows, picture.Flow{From: last, To: d.put(rest, 2, last.Y/pictureRow+1)})
+		d.flows = append(d.flows, picture.Flow{From: last, To: d.put(rest, 2, last.Y/pictureRow+1), Value: c.GetRemainderSat()})
 		return picture.Placed("The chain's steps, each with whom it pays", d.boxes, d.flows)
 	}
 	var sweeper *picture.Box
@@ -108,9 +108,9 @@ func (v *findingView) drawSteps(d *drawing, from *picture.Box, paid int64) *pict
 	if v.GetKind() == "mixer" {
 		class = "mixer"
 	}
-	link := func(box, payee *picture.Box, value int64) {
+	link := func(box, payee *picture.Box, enters, value int64) {
 		if d.put(box, 2, row); from != nil {
-			d.flows = append(d.flows, picture.Flow{From: from, To: box})
+			d.flows = append(d.flows, picture.Flow{From: from, To: box, Value: enters})
 		}
 		if payee != nil {
 			d.flows = append(d.flows, picture.Flow{From: box, To: d.put(payee, 3, row), Value: value})
@@ -124,12 +124,13 @@ func (v *findingView) drawSteps(d *drawing, from *picture.Box, paid int64) *pict
 			if s == last {
 				value += paid - sumOfSteps(steps) // of the steps that are not listed
 			}
-			link(&picture.Box{Name: words.Counted(folded, "more step"), Class: "folded"}, &picture.Box{Name: "Their recipients", Detail: words.ShortBTC(value), Class: "folded"}, value)
+			recipients := &picture.Box{Name: "Their recipients", Detail: words.ShortBTC(value), Class: "folded"}
+			link(&picture.Box{Name: words.Counted(folded, "more step"), Class: "folded"}, recipients, steps[before-1].GetRemainderSat(), value)
 		}
 		if before = s.GetNumber(); s.GetAnomaly() {
-			link(txBox(fmt.Sprintf("Step %d, an anomaly", before), s.GetTxid(), ""), nil, 0)
+			link(txBox(fmt.Sprintf("Step %d, an anomaly", before), s.GetTxid(), ""), nil, s.GetRemainderSat(), 0)
 		} else {
-			link(txBox(fmt.Sprintf("Step %d", before), s.GetTxid(), class), v.partyBox(s, "No address"), s.GetValueSat())
+			link(txBox(fmt.Sprintf("Step %d", before), s.GetTxid(), class), v.partyBox(s, "No address"), s.GetRemainderSat()+s.GetValueSat(), s.GetValueSat())
 		}
 	}
 	return from

@@ -19,7 +19,7 @@ func TestAFoldedChainHasEveryStepAndCoin(t *testing.T) {
 		m := &assayv1.MixerEvidence{Length: int64(length), Sweeper: &assayv1.Sweeper{Txid: "sweeper"}}
 		d, swept := new(assayv1.FindingDetails), int64(0)
 		for n := 1; n <= length; n++ {
-			step := &assayv1.FindingStep{Number: int64(n), Address: new(fmt.Sprint("r", n)), ValueSat: 1 + random.Int64N(1000)}
+			step := &assayv1.FindingStep{Number: int64(n), Address: new(fmt.Sprint("r", n)), ValueSat: 1 + random.Int64N(1000), RemainderSat: 1e6}
 			if m.PaidSat += step.GetValueSat(); n < 500 || n == length {
 				d.Steps = append(d.Steps, step)
 			}
@@ -35,9 +35,12 @@ func TestAFoldedChainHasEveryStepAndCoin(t *testing.T) {
 		p := v.chainPicture()
 		var in, out int64
 		for _, l := range p.Lines {
-			if strings.HasPrefix(l.To.Name, "Sweeper") {
+			switch {
+			case strings.HasPrefix(l.To.Name, "Sweeper"):
 				in += l.Value
-			} else {
+			case strings.Contains(strings.ToLower(l.To.Name), "step"):
+				require.InDelta(t, 1e6, l.Value, 1000, "the chain carries its remainder")
+			default:
 				out += l.Value
 			}
 		}

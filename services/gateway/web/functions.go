@@ -19,6 +19,7 @@ import (
 	"github.com/assay-btc/assay/internal/chart"
 	"github.com/assay-btc/assay/internal/summary"
 	"github.com/assay-btc/assay/internal/words"
+	"github.com/assay-btc/assay/services/explainer/explain"
 )
 
 // functions are what templates may call. Those that take a number take any
@@ -34,6 +35,7 @@ var functions = template.FuncMap{
 	},
 	"percent": percent,
 	"measure": summary.Figure,
+	"adds":    explain.Adds,
 	"short":   words.Short,
 	// plain goes round users' text, which could else reorder the line that it is in.
 	"plain":    words.PlainLines,

@@ -15,6 +15,9 @@ let current = "";
 /** @param {DrawnNode} n */
 const taint = (n) => Math.max(0, ...n.marks.map((m) => m.taint_sat));
 
+/** @param {DrawnNode} n Its amount is not said twice. */
+const detail = (n) => n.detail.replace(new RegExp(`(^|, )${btc(taint(n))}$`), "");
+
 /** @param {Drawing} drawing */
 export function listNodes(drawing) {
   const starts = new Set(drawing.strands.map((s) => s.start));
@@ -28,7 +31,7 @@ function fill() {
   const text = filter.value.trim().toLowerCase();
   const found = nodes.filter((n) => [n.id, n.name, n.detail, n.address, ...n.labels.flatMap((l) => [l.label, l.category])].join(" ").toLowerCase().includes(text));
   list.replaceChildren(...found.slice(0, MOST_LISTED).map((n) => make("li", {}, make("button", { type: "button", value: n.id, title: n.id },
-    make("span", {}, make("bdi", {}, n.name), " ", make("span", { className: "muted" }, n.detail)), " ", make("span", {}, btc(taint(n)))))));
+    make("span", {}, make("bdi", {}, n.name), " ", make("span", { className: "muted" }, detail(n))), " ", make("span", {}, btc(taint(n)))))));
   byId("listed").textContent = found.length > MOST_LISTED ? `The first ${MOST_LISTED} of ${count(found.length)}. Type to find the others.`
     : found.length || !text ? "" : "No node has that text. It may be folded, or not followed yet.";
   markListed(current);

@@ -19,7 +19,7 @@ const ENDINGS = {
   mixer: "The trace ends at a mixer.",
   "size-limit": "A limit on outputs cut the trace short here. Follow it to go on.",
   "amount-limit": "It is below the least amount, under Limits.",
-  "time-limit": "Its next transaction is outside the days under Limits.",
+  "time-limit": "Its next transaction is outside the drawing's days. Change them under Limits.",
   "before-graph": "It was made before the scanned blocks.",
   "unknown-inputs": "This policy needs every input's value, and the graph lacks one. Try haircut.",
 };

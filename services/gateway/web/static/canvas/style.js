@@ -34,6 +34,7 @@ export function style() {
         "text-background-color": colour("card"), "text-background-opacity": 1, "text-background-padding": "1px",
       },
     },
+    { selector: "edge.bent", style: { "curve-style": "segments", "edge-distances": "node-position", "segment-weights": "data(along)", "segment-distances": "data(off)" } },
     line("edge", "bad"), line("edge.backward", "accent"), line("edge.guess", "mixer"),
     { selector: "edge.guess", style: { "line-style": "dashed" } },
   ];

@@ -1,6 +1,7 @@
 // The drawing itself, which Cytoscape paints where the server has placed it.
 
 /** @import {Drawing, DrawnEdge} from "./api.js" */
+/** @import {Position} from "cytoscape" */
 import cytoscape from "../vendor/cytoscape.js";
 import { byId } from "./dom.js";
 import { style } from "./style.js";
@@ -9,6 +10,9 @@ import { btc } from "./words.js";
 /** Funds flow down the page, so a column of the server's is a level here. */
 const DOWN = 84;
 const ACROSS = 176;
+/** An edge runs straight for this far from the middle of each of its nodes, where the amounts stand, and slants only between. */
+const STRAIGHT = 60;
+const TALLEST_SLANT = 220;
 const MARGIN = 24;
 const LETTERS = 22;
 /** Below this zoom the nodes cannot be read. */
@@ -28,6 +32,36 @@ for (const above of ["canvas", "settings", "notices"]) shifted.observe(byId(abov
 const fitted = (text) => ([...text].length > LETTERS ? [...text].slice(0, LETTERS - 1).join("") + "…" : text);
 
 /**
+ * Places the nodes. The further that edges reach sideways between two levels, the more room they get.
+ * @param {Drawing} drawing
+ * @returns {(id: string) => Position}
+ */
+function placed({ nodes, edges }) {
+  const byNode = new Map(nodes.map((n) => [n.id, n]));
+  /** @type {number[]} */
+  const reach = Array(nodes.reduce((last, n) => Math.max(last, n.column), 0)).fill(0);
+  for (const e of edges) {
+    const [from, to] = [byNode.get(e.from), byNode.get(e.to)];
+    if (from && to && from.column < to.column) reach[from.column] = Math.max(reach[from.column] ?? 0, Math.abs(from.row - to.row) * ACROSS);
+  }
+  let y = 0;
+  const levels = [0, ...reach.map((sideways) => (y += sideways ? 2 * STRAIGHT + Math.min(8 + sideways / 10, TALLEST_SLANT) : DOWN))];
+  return (id) => ({ x: (byNode.get(id)?.row ?? 0) * ACROSS, y: levels[byNode.get(id)?.column ?? 0] ?? 0 });
+}
+
+/**
+ * An edge's two bends as Cytoscape takes them: how far along the line between its nodes, and how far off it.
+ * @param {Position} from
+ * @param {Position} to
+ */
+function bends(from, to) {
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  const along = (STRAIGHT * (to.y - from.y)) / length ** 2;
+  const off = (STRAIGHT * (to.x - from.x)) / length;
+  return { along: [along, 1 - along], off: [off, -off] };
+}
+
+/**
  * Replaces the drawing, and shows all of it if it can then be read. Else the anchor, a node, stays where it was.
  * @param {Drawing} drawing
  * @param {string} anchor
@@ -40,23 +74,25 @@ export function paint(drawing, anchor) {
   const place = (/** @type {DrawnEdge} */ e) => (outputs.has(e.to) ? `above ${e.to}` : `below ${e.from}`);
   const labelled = new Map(drawing.edges.toReversed().map((e) => [place(e), e]));
   const bold = drawing.nodes.length > MANY;
-  // Steep edges are painted last, so that no slanting one runs over their amounts.
-  const rows = new Map(drawing.nodes.map((n) => [n.id, n.row]));
-  const slant = (/** @type {DrawnEdge} */ e) => Math.abs((rows.get(e.from) ?? 0) - (rows.get(e.to) ?? 0));
+  const at = placed(drawing);
   const most = drawing.edges.reduce((most, e) => Math.max(most, e.taint_sat), 1);
   cy.batch(() => {
     cy.elements().remove();
     cy.add(drawing.nodes.map((n) => ({
       data: { id: n.id, text: `${fitted(n.name)}\n${n.detail}` },
-      position: { x: n.row * ACROSS, y: n.column * DOWN },
+      position: at(n.id),
       classes: [n.kind, n.tone, n.labels.length ? "named" : "", bold ? "bold" : ""].filter(Boolean),
     })));
-    cy.add(drawing.edges.toSorted((a, b) => slant(b) - slant(a) || b.strand - a.strand).map((e, i) => {
+    // Long edges are painted first, so that they pass beneath the amounts of the levels between.
+    const fall = (/** @type {DrawnEdge} */ e) => at(e.to).y - at(e.from).y;
+    cy.add(drawing.edges.toSorted((a, b) => fall(b) - fall(a) || b.strand - a.strand).map((e, i) => {
       const text = labelled.get(place(e)) !== e ? "" : e.taint_sat ? btc(e.taint_sat) : "a guess";
       const [above, below] = outputs.has(e.to) ? [text, ""] : ["", text];
+      const bent = at(e.from).x !== at(e.to).x;
+      const width = (bold ? 3 : 1.5) + 3.5 * Math.sqrt(e.taint_sat / most);
       return {
-        data: { id: `edge ${i}`, source: e.from, target: e.to, above, below, width: (bold ? 3 : 1.5) + 3.5 * Math.sqrt(e.taint_sat / most) },
-        classes: e.guess ? "guess" : drawing.strands[e.strand]?.backward ? "backward" : "",
+        data: { id: `edge ${i}`, source: e.from, target: e.to, above, below, width, ...(bent && bends(at(e.from), at(e.to))) },
+        classes: [e.guess ? "guess" : drawing.strands[e.strand]?.backward ? "backward" : "", bent ? "bent" : ""].filter(Boolean),
       };
     }));
   });
