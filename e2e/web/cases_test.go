@@ -64,6 +64,10 @@ func TestACaseOutlivesTheGraphAndIsBackedUp(t *testing.T) {
 	require.NoError(t, os.WriteFile(list, []byte("txid,label,category\n"+payment.TxID()+",Raid,theft\n"), 0o600))
 	a.OK("labels", "import", list)
 	require.Regexp(t, "no longer has the block at 2.*labels have changed", changes(a))
+	report := v.get("/report/" + saved.Id).says()
+	for _, then := range []string{saved.Drawing.TipHash, saved.Drawing.Basis.Digest} {
+		require.Contains(t, report, then, "a report has what the case rested on")
+	}
 
 	edit := &assayv1.SaveCaseRequest{Id: saved.Id, Version: saved.Version, Title: "Edited", Notes: "three"}
 	drawing := saved.Drawing

@@ -51,7 +51,7 @@ func TestModelsAndStudies(t *testing.T) {
 	require.Equal(t, "/tx/"+s.Findings("score")[0].Txids[0], model.Find(".scored h3 a").AttrOr("href", ""))
 	require.Contains(t, v.page(model.Find(`a[href^="/findings?"]`).AttrOr("href", "")).Body, s.Findings("score")[0].Txids[0])
 	for _, rule := range []string{"gbt", trees} {
-		require.Contains(t, v.page("/findings?kind=score&rule="+rule).Body, s.Findings("score")[0].Txids[0], rule)
+		require.Equal(t, "/explain/"+trees+"/"+s.Findings("score")[0].Txids[0], v.page("/findings?kind=score&rule="+rule).Find(`.queue a[href^="/explain/"]`).AttrOr("href", ""))
 	}
 
 	type why struct {

@@ -140,11 +140,14 @@ func casePicture(nodes []*assayv1.DrawnNode, edges []*assayv1.DrawnEdge, strands
 	for i := range p.Lines {
 		l := &p.Lines[i]
 		x0, y0, x1, y1 := l.From.X+picture.BoxWidth/2, l.From.Y+picture.BoxHeight, l.To.X+picture.BoxWidth/2, l.To.Y
-		l.Curve, l.Width = fmt.Sprintf("M%g %gC%g %g %g %g %g %g", x0, y0, x0, (y0+y1)/2, x1, (y0+y1)/2, x1, y1), max(1.5, l.Width/4)
-		// An amount stands beside its output. Where strands overlap, the first one's does.
-		if l.X, l.Y = x0, y0+10; outputs[l.To] {
-			l.X, l.Y = x1, y1-9
+		// An amount stands beside its output, where the line runs straight. Where strands overlap, the first one's does.
+		const straight = 20
+		top, bottom := y0+straight, y1
+		if l.X, l.Y = x0, y0+straight/2; outputs[l.To] {
+			top, bottom, l.X, l.Y = y0, y1-straight, x1, y1-straight/2
 		}
+		middle := (top + bottom) / 2
+		l.Curve, l.Width = fmt.Sprintf("M%g %gV%gC%g %g %g %g %g %gV%g", x0, y0, top, x0, middle, x1, middle, x1, bottom, y1), max(1.5, l.Width/4)
 		if taken[[2]float64{l.X, l.Y}] {
 			l.Text = ""
 		}
