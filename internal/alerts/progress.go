@@ -3,7 +3,6 @@ package alerts
 import (
 	"context"
 	"encoding/json"
-	"errors"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -31,14 +30,11 @@ type Progress struct {
 // Progress reads a receiver's. Only a hash of its URL is stored.
 func (s *Store) Progress(ctx context.Context, url string) (*Progress, error) {
 	p := &Progress{key: progressPrefix + nameOf([]byte(url))}
-	entry, err := s.kv.Get(ctx, p.key)
-	if errors.Is(err, jetstream.ErrKeyNotFound) {
-		return p, nil
-	} else if err != nil {
-		return nil, err
+	value, revision, err := catalog.Value(ctx, s.kv, p.key)
+	if p.revision = revision; revision != 0 {
+		err = json.Unmarshal(value, p)
 	}
-	p.revision = entry.Revision()
-	return p, json.Unmarshal(entry.Value(), p)
+	return p, err
 }
 
 // Resume sets p back to the start if the log, which a restore may have

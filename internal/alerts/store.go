@@ -78,10 +78,7 @@ type Store struct {
 func Open(ctx context.Context, c *catalog.Catalog) (s *Store, err error) {
 	s = new(Store)
 	s.cache.Size = 16
-	if s.kv, err = c.Bucket(ctx, bucket); err != nil {
-		return nil, err
-	}
-	s.objects, err = c.Objects(ctx, bucket)
+	s.kv, s.objects, err = c.Buckets(ctx, bucket)
 	return s, err
 }
 
@@ -98,17 +95,16 @@ func Existing(ctx context.Context, c *catalog.Catalog) (*Store, error) {
 
 // Head reads the record, which the caller may change and commit.
 func (s *Store) Head(ctx context.Context) (*Head, error) {
-	entry, err := s.kv.Get(ctx, headKey)
-	if errors.Is(err, jetstream.ErrKeyNotFound) {
-		return new(Head), nil
-	}
+	value, revision, err := catalog.Value(ctx, s.kv, headKey)
 	if err != nil {
 		return nil, fmt.Errorf("read the alerts: %w", err)
 	}
-	h := &Head{revision: entry.Revision()}
-	err = json.Unmarshal(entry.Value(), h)
+	h := &Head{revision: revision}
+	if revision != 0 {
+		err = json.Unmarshal(value, h)
+	}
 	if h.Format > Format {
-		return nil, fmt.Errorf("the alerts have format %d, and this Assay reads up to %d; upgrade Assay", h.Format, Format)
+		return nil, catalog.Newer("the alerts have", h.Format, Format)
 	}
 	return h, err
 }
@@ -128,7 +124,7 @@ func (s *Store) swap(ctx context.Context, key string, value any, revision *uint6
 		return err
 	}
 	next, err := s.kv.Update(ctx, key, data, *revision)
-	if errors.Is(err, jetstream.ErrKeyExists) || errors.Is(err, jetstream.ErrKeyRevisionMismatch) {
+	if catalog.Conflict(err) {
 		return ErrOvertaken
 	}
 	if err == nil {

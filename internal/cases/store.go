@@ -5,6 +5,7 @@
 package cases
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -60,9 +61,6 @@ func (s *Store) Save(ctx context.Context, c *assayv1.Case) (saved *assayv1.Case,
 		}
 		return encode(saved)
 	})
-	if errors.Is(err, jetstream.ErrInvalidKey) {
-		err = errNoCase
-	}
 	return saved, err
 }
 
@@ -72,14 +70,11 @@ func (s *Store) Get(ctx context.Context, id string) (*assayv1.Case, error) {
 }
 
 func (s *Store) get(ctx context.Context, id string, withDrawing bool) (*assayv1.Case, error) {
-	entry, err := s.kv.Get(ctx, id)
-	if errors.Is(err, jetstream.ErrKeyNotFound) || errors.Is(err, jetstream.ErrInvalidKey) {
-		return nil, errNoCase
+	value, revision, err := catalog.Value(ctx, s.kv, id)
+	if revision == 0 {
+		return nil, cmp.Or(err, errNoCase)
 	}
-	if err != nil {
-		return nil, err
-	}
-	return decode(entry.Value(), withDrawing)
+	return decode(value, withDrawing)
 }
 
 // List gives cases without their notes and drawings, newest first, from the id

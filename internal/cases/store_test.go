@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nats-io/nats.go/jetstream"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc/codes"
@@ -16,22 +15,12 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/assay-btc/assay/internal/catalog"
-	"github.com/assay-btc/assay/internal/embedded/natsd"
+	"github.com/assay-btc/assay/internal/catalog/catalogtest"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
 func open(t *testing.T) *Store {
-	server, err := natsd.Start(t.TempDir())
-	require.NoError(t, err)
-	t.Cleanup(server.Close)
-	conn, err := server.Connect()
-	require.NoError(t, err)
-	t.Cleanup(conn.Close)
-	js, err := jetstream.New(conn)
-	require.NoError(t, err)
-	c, err := catalog.Open(t.Context(), js, 1)
-	require.NoError(t, err)
+	c := catalogtest.Open(t, t.TempDir())
 	s, err := Open(t.Context(), c)
 	require.NoError(t, err)
 	return s

@@ -7,14 +7,12 @@
 package catalog
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"sync/atomic"
-	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -36,6 +34,11 @@ type Catalog struct {
 // ErrGone is an object that a sweep has removed.
 var ErrGone = errors.New("it is no longer in the catalog")
 
+// Newer is the error for what a later release has stored. The subject ends in its verb: "the graph has".
+func Newer(subject string, format, known int) error {
+	return fmt.Errorf("%s format %d, and this Assay reads up to %d; upgrade Assay", subject, format, known)
+}
+
 // Open binds to the buckets, creating with this many replicas those that are missing.
 func Open(ctx context.Context, js jetstream.JetStream, replicas int) (*Catalog, error) {
 	c := &Catalog{js: js, replicas: replicas}
@@ -50,130 +53,12 @@ func Open(ctx context.Context, js jetstream.JetStream, replicas int) (*Catalog, 
 	return c, err
 }
 
-// Bucket binds to a KV bucket, or creates it.
-func (c *Catalog) Bucket(ctx context.Context, name string) (jetstream.KeyValue, error) {
-	err := c.ensure(ctx, "KV_"+name, func() error {
-		_, err := c.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, Replicas: c.replicas})
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return c.js.KeyValue(ctx, name)
-}
-
-// Objects binds to an object store, or creates it.
-func (c *Catalog) Objects(ctx context.Context, name string) (jetstream.ObjectStore, error) {
-	err := c.ensure(ctx, "OBJ_"+name, func() error {
-		_, err := c.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: c.replicas})
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return c.js.ObjectStore(ctx, name)
-}
-
-// ensure creates a stream if it is missing, and has only its leader answer
-// reads. By default any replica may, with a value that has since been replaced.
-func (c *Catalog) ensure(ctx context.Context, name string, create func() error) error {
-	stream, err := c.js.Stream(ctx, name)
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		created := create() // another process may be first
-		if stream, err = c.js.Stream(ctx, name); err != nil {
-			err = cmp.Or(created, err)
-		}
-	}
-	if err == nil {
-		if config := stream.CachedInfo().Config; config.AllowDirect && config.Replicas > 1 {
-			config.AllowDirect = false
-			_, err = c.js.UpdateStream(ctx, config)
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("open %s: %w", name, err)
-	}
-	return nil
-}
-
-// Swap replaces a key's value by what change makes of it, which is given nil
-// for a missing key and is called again if another writer came between.
-func Swap(ctx context.Context, kv jetstream.KeyValue, key string, change func(old []byte) ([]byte, error)) error {
-	for {
-		var old []byte
-		var revision uint64
-		if entry, err := kv.Get(ctx, key); err == nil {
-			old, revision = entry.Value(), entry.Revision()
-		} else if !errors.Is(err, jetstream.ErrKeyNotFound) {
-			return err
-		}
-		value, err := change(old)
-		if err != nil {
-			return err
-		}
-		if revision == 0 {
-			_, err = kv.Create(ctx, key, value)
-		} else {
-			_, err = kv.Update(ctx, key, value, revision)
-		}
-		if !conflict(err) {
-			return err
-		}
-	}
-}
-
-func conflict(err error) bool {
-	return errors.Is(err, jetstream.ErrKeyExists) || errors.Is(err, jetstream.ErrKeyRevisionMismatch)
-}
-
-// Entries calls use with each entry whose key matches a pattern.
-func Entries(ctx context.Context, kv jetstream.KeyValue, pattern string, use func(jetstream.KeyValueEntry) error, options ...jetstream.WatchOpt) error {
-	watcher, err := kv.Watch(ctx, pattern, append(options, jetstream.IgnoreDeletes())...)
-	if err != nil {
-		return err
-	}
-	defer stop(watcher)
-	return initial(watcher, use)
-}
-
-// initial calls use with the entries that were there when a watch began.
-func initial(watcher jetstream.KeyWatcher, use func(jetstream.KeyValueEntry) error) error {
-	for {
-		select {
-		case entry, open := <-watcher.Updates():
-			if !open {
-				return errWatchEnded
-			} else if entry == nil {
-				return nil
-			} else if err := use(entry); err != nil {
-				return err
-			}
-		case <-time.After(readTimeout):
-			return errWatchEnded
-		}
-	}
-}
-
-// readTimeout ends a read of many messages whose server has died under it.
-const readTimeout = 20 * time.Second
-
-var errWatchEnded = errors.New("the catalog stopped answering")
-
 // Unreachable reports whether an error is one that JetStream gives while it
 // elects a leader. It may also leave a request to time out.
 func Unreachable(err error) bool {
 	refusal := new(jetstream.APIError)
 	return errors.As(err, &refusal) && refusal.Code == http.StatusServiceUnavailable ||
 		errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrNoStreamResponse) || errors.Is(err, nats.ErrTimeout) || errors.Is(err, errWatchEnded)
-}
-
-// stop also drains the watcher, whose sender would otherwise block for ever.
-func stop(w jetstream.KeyWatcher) {
-	_ = w.Stop() // it fails only if the watcher has already ended
-	go func() {
-		for range w.Updates() {
-		}
-	}()
 }
 
 func (c *Catalog) getJSON(ctx context.Context, name string, into any) error {

@@ -34,15 +34,12 @@ var ErrNoJob = errors.New("no such job; `assay jobs list` shows them")
 
 // Job reads a job's record.
 func (c *Catalog) Job(ctx context.Context, id string) (*assayv1.Job, error) {
-	entry, err := c.kv.Get(ctx, "job."+id)
-	if errors.Is(err, jetstream.ErrKeyNotFound) || errors.Is(err, jetstream.ErrInvalidKey) {
-		return nil, ErrNoJob
-	}
-	if err != nil {
-		return nil, err
+	value, revision, err := Value(ctx, c.kv, "job."+id)
+	if revision == 0 {
+		return nil, cmp.Or(err, ErrNoJob)
 	}
 	job := new(assayv1.Job)
-	return job, proto.Unmarshal(entry.Value(), job)
+	return job, proto.Unmarshal(value, job)
 }
 
 // Jobs lists the jobs, newest first.

@@ -3,7 +3,6 @@ package catalog
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,10 +55,7 @@ func (c *Catalog) eachObject(ctx context.Context, name string, use func(string, 
 	if err != nil {
 		return err
 	}
-	objects, err := store.List(ctx)
-	if errors.Is(err, jetstream.ErrNoObjectsFound) {
-		return nil
-	}
+	objects, err := listObjects(ctx, store)
 	for i := 0; i < len(objects) && err == nil; i++ {
 		var value []byte
 		if value, err = store.GetBytes(ctx, objects[i].Name); err == nil {

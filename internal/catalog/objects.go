@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"strings"
@@ -30,14 +31,32 @@ func Prefixed(prefix string) func(*jetstream.ObjectInfo) bool {
 
 // RemoveObjects deletes those that are picked.
 func (c *Catalog) RemoveObjects(ctx context.Context, store jetstream.ObjectStore, picked func(*jetstream.ObjectInfo) bool) error {
-	objects, err := store.List(ctx)
-	if errors.Is(err, jetstream.ErrNoObjectsFound) {
-		return nil
-	}
+	objects, err := listObjects(ctx, store)
 	for _, object := range objects {
 		if picked(object) {
-			err = errors.Join(err, RemoveObject(ctx, c.js, object))
+			err = errors.Join(err, c.removeObject(ctx, object))
 		}
 	}
 	return err
+}
+
+func listObjects(ctx context.Context, store jetstream.ObjectStore) ([]*jetstream.ObjectInfo, error) {
+	objects, err := store.List(ctx)
+	if errors.Is(err, jetstream.ErrNoObjectsFound) {
+		return nil, nil
+	}
+	return objects, err
+}
+
+// removeObject deletes an object without the tombstone that the object store
+// would keep for ever.
+func (c *Catalog) removeObject(ctx context.Context, o *jetstream.ObjectInfo) error {
+	stream, err := c.js.Stream(ctx, "OBJ_"+o.Bucket)
+	if err != nil {
+		return err
+	}
+	prefix := "$O." + o.Bucket
+	return errors.Join(
+		stream.Purge(ctx, jetstream.WithPurgeSubject(prefix+".C."+o.NUID)),
+		stream.Purge(ctx, jetstream.WithPurgeSubject(prefix+".M."+base64.URLEncoding.EncodeToString([]byte(o.Name)))))
 }

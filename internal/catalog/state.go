@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
-
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/graph"
 )
@@ -70,14 +68,14 @@ const stateKey = "state"
 
 // State reads the record.
 func (c *Catalog) State(ctx context.Context) (s State, err error) {
-	entry, err := c.kv.Get(ctx, stateKey)
-	if errors.Is(err, jetstream.ErrKeyNotFound) {
-		return s, nil
-	}
+	value, revision, err := Value(ctx, c.kv, stateKey)
 	if err != nil {
 		return s, fmt.Errorf("read the catalog: %w", err)
 	}
-	return s, json.Unmarshal(entry.Value(), &s)
+	if revision != 0 {
+		err = json.Unmarshal(value, &s)
+	}
+	return s, err
 }
 
 // Change swaps the record, unless change fails, and returns the new one.
@@ -114,7 +112,7 @@ func (c *Catalog) Manifest(ctx context.Context, name string) (*graph.Manifest, e
 	m := new(graph.Manifest)
 	err := c.getJSON(ctx, "manifest/"+name, m)
 	if m.Format > graph.Format {
-		return nil, fmt.Errorf("the graph has format %d, and this Assay reads up to %d; upgrade Assay", m.Format, graph.Format)
+		return nil, Newer("the graph has", m.Format, graph.Format)
 	}
 	if err != nil {
 		return nil, err

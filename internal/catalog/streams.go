@@ -1,11 +1,45 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
+
+// Bucket binds to a KV bucket, or creates it.
+func (c *Catalog) Bucket(ctx context.Context, name string) (jetstream.KeyValue, error) {
+	err := c.ensure(ctx, "KV_"+name, func() error {
+		_, err := c.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, Replicas: c.replicas})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.js.KeyValue(ctx, name)
+}
+
+// Objects binds to an object store, or creates it.
+func (c *Catalog) Objects(ctx context.Context, name string) (jetstream.ObjectStore, error) {
+	err := c.ensure(ctx, "OBJ_"+name, func() error {
+		_, err := c.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: c.replicas})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.js.ObjectStore(ctx, name)
+}
+
+// Buckets binds to the KV bucket and the object store that share a name, or creates them.
+func (c *Catalog) Buckets(ctx context.Context, name string) (kv jetstream.KeyValue, objects jetstream.ObjectStore, err error) {
+	if kv, err = c.Bucket(ctx, name); err == nil {
+		objects, err = c.Objects(ctx, name)
+	}
+	return kv, objects, err
+}
 
 // HasBucket reports whether a KV bucket exists.
 func (c *Catalog) HasBucket(ctx context.Context, name string) (bool, error) {
@@ -23,4 +57,26 @@ func (c *Catalog) Stream(ctx context.Context, config jetstream.StreamConfig) (je
 		_, err := c.js.CreateStream(ctx, config)
 		return err
 	})
+}
+
+// ensure creates a stream if it is missing, and has only its leader answer
+// reads. By default any replica may, with a value that has since been replaced.
+func (c *Catalog) ensure(ctx context.Context, name string, create func() error) error {
+	stream, err := c.js.Stream(ctx, name)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		created := create() // another process may be first
+		if stream, err = c.js.Stream(ctx, name); err != nil {
+			err = cmp.Or(created, err)
+		}
+	}
+	if err == nil {
+		if config := stream.CachedInfo().Config; config.AllowDirect && config.Replicas > 1 {
+			config.AllowDirect = false
+			_, err = c.js.UpdateStream(ctx, config)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("open %s: %w", name, err)
+	}
+	return nil
 }

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -14,8 +13,8 @@ import (
 // The order of reads makes it safe for a caller that wakes late: whatever was
 // listed before a state with no pending build, and is not in it, is garbage.
 func (c *Catalog) Sweep(ctx context.Context, retain func(State) error) error {
-	objects, err := c.plans.List(ctx)
-	if err != nil && !errors.Is(err, jetstream.ErrNoObjectsFound) {
+	objects, err := listObjects(ctx, c.plans)
+	if err != nil {
 		return err
 	}
 	tasks, err := c.js.Stream(ctx, "KV_"+c.tasks.Bucket())
@@ -29,21 +28,8 @@ func (c *Catalog) Sweep(ctx context.Context, retain func(State) error) error {
 	err = tasks.Purge(ctx, jetstream.WithPurgeSequence(tasks.CachedInfo().State.LastSeq+1))
 	for _, object := range objects {
 		if object.Name != "manifest/"+state.Graph {
-			err = errors.Join(err, RemoveObject(ctx, c.js, object))
+			err = errors.Join(err, c.removeObject(ctx, object))
 		}
 	}
 	return errors.Join(err, retain(state))
-}
-
-// RemoveObject deletes an object without the tombstone that the object store
-// would keep for ever.
-func RemoveObject(ctx context.Context, js jetstream.JetStream, o *jetstream.ObjectInfo) error {
-	stream, err := js.Stream(ctx, "OBJ_"+o.Bucket)
-	if err != nil {
-		return err
-	}
-	prefix := "$O." + o.Bucket
-	return errors.Join(
-		stream.Purge(ctx, jetstream.WithPurgeSubject(prefix+".C."+o.NUID)),
-		stream.Purge(ctx, jetstream.WithPurgeSubject(prefix+".M."+base64.URLEncoding.EncodeToString([]byte(o.Name)))))
 }

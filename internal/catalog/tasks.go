@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -19,7 +18,7 @@ func (c *Catalog) Commit(ctx context.Context, t *build.Task, r *build.Result) er
 	if err == nil {
 		_, err = c.tasks.Create(ctx, t.Key(), value)
 	}
-	if conflict(err) {
+	if Conflict(err) {
 		return nil
 	}
 	return err
@@ -27,11 +26,8 @@ func (c *Catalog) Commit(ctx context.Context, t *build.Task, r *build.Result) er
 
 // Committed reports whether a task has its result.
 func (c *Catalog) Committed(ctx context.Context, t *build.Task) (bool, error) {
-	_, err := c.tasks.Get(ctx, t.Key())
-	if errors.Is(err, jetstream.ErrKeyNotFound) {
-		return false, nil
-	}
-	return err == nil, err
+	_, revision, err := Value(ctx, c.tasks, t.Key())
+	return revision != 0, err
 }
 
 // Failure is why a task was parked.

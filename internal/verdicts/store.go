@@ -73,7 +73,7 @@ func parse(value []byte) (*Verdict, error) {
 	v := new(Verdict)
 	switch err := json.Unmarshal(value, v); {
 	case v.Format > Format:
-		return nil, fmt.Errorf("it has format %d, and this Assay reads up to %d; upgrade Assay", v.Format, Format)
+		return nil, catalog.Newer("it has", v.Format, Format)
 	case err != nil:
 		return nil, err
 	case slices.ContainsFunc(v.Txids, func(id string) bool { return !txid.MatchString(id) }):

@@ -7,11 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nats-io/nats.go/jetstream"
 	"github.com/stretchr/testify/require"
 
-	"github.com/assay-btc/assay/internal/catalog"
-	"github.com/assay-btc/assay/internal/embedded/natsd"
+	"github.com/assay-btc/assay/internal/catalog/catalogtest"
 	"github.com/assay-btc/assay/internal/labels"
 )
 
@@ -19,17 +17,8 @@ func txidOf(n int) string { return fmt.Sprintf("%064x", n) }
 
 // stores share one NATS server, as the processes of a cluster do.
 func stores(t *testing.T) (a, b *Store) {
-	server, err := natsd.Start(t.TempDir())
-	require.NoError(t, err)
-	t.Cleanup(server.Close)
-	conn, err := server.Connect()
-	require.NoError(t, err)
-	t.Cleanup(conn.Close)
-	js, err := jetstream.New(conn)
-	require.NoError(t, err)
-	c, err := catalog.Open(t.Context(), js, 1)
-	require.NoError(t, err)
-	a, err = OpenStore(t.Context(), c)
+	c := catalogtest.Open(t, t.TempDir())
+	a, err := OpenStore(t.Context(), c)
 	require.NoError(t, err)
 	b, err = OpenStore(t.Context(), c)
 	require.NoError(t, err)

@@ -12,7 +12,6 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -62,23 +61,17 @@ type Store struct {
 // Open binds to the buckets, creating them if they are missing.
 func Open(ctx context.Context, c *catalog.Catalog) (s *Store, err error) {
 	s = new(Store)
-	if s.kv, err = c.Bucket(ctx, bucket); err != nil {
-		return nil, err
-	}
-	s.objects, err = c.Objects(ctx, bucket)
+	s.kv, s.objects, err = c.Buckets(ctx, bucket)
 	return s, err
 }
 
 // Current costs one read of a key while the labels are unchanged.
 func (s *Store) Current(ctx context.Context) (*Version, error) {
-	entry, err := s.kv.Get(ctx, headKey)
-	if errors.Is(err, jetstream.ErrKeyNotFound) {
-		return s.cached(ctx, "")
-	}
+	name, _, err := catalog.Value(ctx, s.kv, headKey)
 	if err != nil {
 		return nil, fmt.Errorf("read the labels: %w", err)
 	}
-	return s.cached(ctx, string(entry.Value()))
+	return s.cached(ctx, string(name))
 }
 
 func (s *Store) cached(ctx context.Context, name string) (*Version, error) {
@@ -134,7 +127,7 @@ func (s *Store) read(ctx context.Context, name string, whole bool) (d *Directory
 	}
 	d = &Directory{name: name}
 	if err = json.Unmarshal(line, d); d.Format > Format {
-		return nil, nil, fmt.Errorf("it has format %d, and this Assay reads up to %d; upgrade Assay", d.Format, Format)
+		return nil, nil, catalog.Newer("it has", d.Format, Format)
 	}
 	for source, list := range d.Lists {
 		if list.Object == "" {

@@ -5,27 +5,16 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/nats-io/nats.go/jetstream"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/assay-btc/assay/internal/catalog"
-	"github.com/assay-btc/assay/internal/embedded/natsd"
+	"github.com/assay-btc/assay/internal/catalog/catalogtest"
 	"github.com/assay-btc/assay/internal/labels"
 )
 
 // opener opens stores that share one NATS server, as the gateways of a cluster do.
 func opener(t *testing.T) func() *Store {
-	server, err := natsd.Start(t.TempDir())
-	require.NoError(t, err)
-	t.Cleanup(server.Close)
-	conn, err := server.Connect()
-	require.NoError(t, err)
-	t.Cleanup(conn.Close)
-	js, err := jetstream.New(conn)
-	require.NoError(t, err)
-	c, err := catalog.Open(t.Context(), js, 1)
-	require.NoError(t, err)
+	c := catalogtest.Open(t, t.TempDir())
 	return func() *Store {
 		s, err := Open(t.Context(), c)
 		require.NoError(t, err)

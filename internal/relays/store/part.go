@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
 	"sort"
@@ -13,6 +12,7 @@ import (
 	"github.com/btcsuite/btcd/chainhash/v2"
 	"github.com/zeebo/xxh3"
 
+	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/relays"
 )
 
@@ -121,7 +121,7 @@ func parseHead(data []byte) (*head, error) {
 	h := &head{filter: filter}
 	err := json.Unmarshal(line, h)
 	if h.Format > Format {
-		return nil, fmt.Errorf("the first-relay records have format %d, and this Assay reads up to %d; upgrade Assay", h.Format, Format)
+		return nil, catalog.Newer("the first-relay records have", h.Format, Format)
 	}
 	if err != nil || len(filter) == 0 || len(h.First) != len(h.Peers) {
 		return nil, errDamaged

@@ -12,12 +12,10 @@ import (
 	"time"
 
 	"github.com/btcsuite/btcd/chainhash/v2"
-	"github.com/nats-io/nats.go/jetstream"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/assay-btc/assay/internal/catalog"
-	"github.com/assay-btc/assay/internal/embedded/natsd"
+	"github.com/assay-btc/assay/internal/catalog/catalogtest"
 	"github.com/assay-btc/assay/internal/relays"
 )
 
@@ -25,15 +23,7 @@ var noon = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 
 func open(t *testing.T) (s Store, onDisk func(string) bool) {
 	dir := t.TempDir()
-	server, err := natsd.Start(dir)
-	require.NoError(t, err)
-	t.Cleanup(server.Close)
-	conn, err := server.Connect()
-	require.NoError(t, err)
-	js, err := jetstream.New(conn, jetstream.WithDefaultTimeout(time.Minute))
-	require.NoError(t, err)
-	c, err := catalog.Open(t.Context(), js, 1)
-	require.NoError(t, err)
+	c := catalogtest.Open(t, dir)
 	return Store{c, new(Index), noon}, func(text string) (found bool) {
 		_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, _ fs.DirEntry, _ error) error {
 			data, _ := fs.ReadFile(os.DirFS(dir), path)
