@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/assay-btc/assay/internal/schema"
-	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/table"
 )
 
@@ -60,13 +59,11 @@ func (v *View) Block(ctx context.Context, height int64, txs []schema.Transaction
 }
 
 func wholeBlock[T any](ctx context.Context, v *View, t schema.Table[T], height int64) ([]T, error) {
-	s, r := &v.Segments[v.segmentFrom(schema.BlockStart(height))], Heights(height, height)
-	span := table.Span{From: table.Key{uint64(r.From)}, To: table.Key{uint64(r.To), uint64(schema.End)}}
-	answers, err := v.Set(s.Shard).Seek(ctx, []shards.Seek{{Table: v.TableName(s.Attempts[t.Writer], s.From, t.Name), Query: table.Query{Spans: []table.Span{span}}}})
+	rows, err := v.rowsWithin(ctx, &v.Segments[v.segmentFrom(schema.BlockStart(height))], t.Writer, t.Name, Heights(height, height))
 	if err != nil {
-		return nil, shards.Blame(s.Shard, err)
+		return nil, err
 	}
-	return table.Typed[T](answers[0].Rows).Rows, nil
+	return table.Typed[T](rows).Rows, nil
 }
 
 // InputsOf is the range of a transaction's inputs, which is empty for a coinbase.

@@ -15,21 +15,29 @@ func (v *View) Window(ctx context.Context, from, to int64, names ...string) (*Co
 	c := new(Contents)
 	for s := v.segmentFrom(schema.BlockStart(from)); s < len(v.Segments) && v.Segments[s].From <= to; s++ {
 		segment := &v.Segments[s]
-		r := Heights(from, min(to, segment.To))
-		query := table.Query{Spans: []table.Span{{From: table.Key{uint64(r.From)}, To: table.Key{uint64(r.To), uint64(schema.End)}}}}
 		for _, t := range c.Tables() {
 			if !slices.Contains(names, t.Name) {
 				continue
 			}
-			answers, err := v.Set(segment.Shard).Seek(ctx, []shards.Seek{{Table: v.TableName(segment.Attempts[t.Writer], segment.From, t.Name), Query: query}})
+			more, err := v.rowsWithin(ctx, segment, t.Writer, t.Name, Heights(from, min(to, segment.To)))
 			if err != nil {
-				return nil, shards.Blame(segment.Shard, err)
+				return nil, err
 			}
-			rows := joined(t.Raw(), answers[0].Rows)
+			rows := joined(t.Raw(), more)
 			t.set(rows, rows.Len())
 		}
 	}
 	return c, v.settleSpends(ctx, c.Outputs.Rows)
+}
+
+// rowsWithin reads one range of a segment's table.
+func (v *View) rowsWithin(ctx context.Context, s *Segment, writer schema.Writer, name string, r Range) (table.Raw, error) {
+	span := table.Span{From: table.Key{uint64(r.From)}, To: table.Key{uint64(r.To), uint64(schema.End)}}
+	answers, err := v.Set(s.Shard).Seek(ctx, []shards.Seek{{Table: v.TableName(s.Attempts[writer], s.From, name), Query: table.Query{Spans: []table.Span{span}}}})
+	if err != nil {
+		return table.Raw{}, shards.Blame(s.Shard, err)
+	}
+	return answers[0].Rows, nil
 }
 
 func joined(rows, more table.Raw) table.Raw {
