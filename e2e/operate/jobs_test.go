@@ -63,7 +63,13 @@ func TestAServerOnAFolderHasItsOwnToken(t *testing.T) {
 	n.Grow(0, 3)
 	require.EqualValues(t, 153, remote.Scan("node").Height)
 
-	audit := files(t, a.Data, "audit.log")[filepath.Join(a.Data, "audit.log")]
+	path := filepath.Join(a.Data, "audit.log")
+	audit := files(t, a.Data, "audit.log")[path]
 	require.Contains(t, audit, `"caller":"operator"`)
 	require.NotContains(t, audit, strings.TrimSpace(string(token)))
+
+	require.NoError(t, os.Rename(path, path+".1")) // as logrotate does
+	remote.OK("block", "7")
+	require.Contains(t, files(t, a.Data, "audit.log")[path], `"GetBlock"`)
+	require.Equal(t, audit, files(t, a.Data, "audit.log.1")[path+".1"])
 }

@@ -33,3 +33,14 @@ func TestMissingFolder(t *testing.T) {
 		t.Errorf("got %v, want a missing-file error", err)
 	}
 }
+
+func TestFull(t *testing.T) {
+	for _, cause := range full {
+		if err := (&fs.PathError{Op: "write", Path: "log", Err: cause}); !Full(err) || !Full(errors.New(err.Error())) {
+			t.Errorf("%v is not taken for a full disk", err)
+		}
+	}
+	if Full(nil) || Full(fs.ErrPermission) {
+		t.Error("another outcome is taken for a full disk")
+	}
+}

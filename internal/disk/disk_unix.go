@@ -9,6 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+var full = []error{unix.ENOSPC, unix.EDQUOT}
+
 func free(path string) (uint64, error) {
 	var fs unix.Statfs_t
 	if err := unix.Statfs(path, &fs); err != nil {

@@ -102,12 +102,11 @@ func Start(ctx context.Context, dir string, mode Mode, log *slog.Logger, sources
 	n.closers.Then(owner.Release)
 	n.closers.Add(n.closeStores)
 	n.backends.Shards = shards.Pool{Set: n.shard, Default: defaultShards, Max: assayv1.MaxShards, InUse: n.shardCount}
-	audit, err := os.OpenFile(filepath.Join(dir, "audit.log"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
+	audit := logFile(filepath.Join(dir, "audit.log"))
+	if _, err := audit.Write(nil); err != nil {
 		return nil, err
 	}
 	n.audit = rpc.NewAudit(audit)
-	n.closers.Add(audit.Close)
 	if err := n.openCatalog(ctx); err != nil {
 		return nil, err
 	}

@@ -3,8 +3,6 @@ package embedded
 import (
 	"context"
 	"fmt"
-	"strings"
-	"syscall"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -48,7 +46,7 @@ func (n *Node) watchDisk(server *natsd.Server, conn *nats.Conn) {
 
 func (n *Node) diskFault(write error) error {
 	free, err := disk.Free(n.dir)
-	if err == nil && free < lastBytes || write != nil && strings.Contains(write.Error(), syscall.ENOSPC.Error()) {
+	if err == nil && free < lastBytes || disk.Full(write) {
 		return fmt.Errorf("%w: no space left in %s; make room and run the same command, which goes on from here", shards.ErrNoSpace, n.dir)
 	}
 	if write != nil {

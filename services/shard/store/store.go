@@ -17,7 +17,6 @@ import (
 	"regexp"
 	"strconv"
 	"sync"
-	"syscall"
 
 	"github.com/dustin/go-humanize"
 
@@ -131,7 +130,7 @@ func (s *Store) epoch() (epoch int64) {
 }
 
 func noSpace(err error) error {
-	if errors.Is(err, syscall.ENOSPC) {
+	if disk.Full(err) {
 		return fmt.Errorf("%w: %w", shards.ErrNoSpace, err)
 	}
 	return err
