@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/dustin/go-humanize/english"
 	"go.temporal.io/sdk/workflow"
 
 	"github.com/assay-btc/assay/internal/backup"
@@ -13,6 +12,7 @@ import (
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/shards"
 	"github.com/assay-btc/assay/internal/table"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
@@ -108,7 +108,7 @@ func (a *Activities) ReadBackup(ctx context.Context, job string, req *assayv1.Re
 	}
 	err = a.Catalog.ChangeJob(ctx, job, func(j *assayv1.Job) {
 		if left > 0 {
-			warn(j, fmt.Sprintf("left %s unlike the backup's; --replace takes the backup's", english.Plural(left, "entry", "")))
+			warn(j, fmt.Sprintf("left %s unlike the backup's; --replace takes the backup's", words.Counted(left, "entry")))
 		}
 		if index.Graph != nil && !take && !same {
 			warn(j, "the store keeps its own graph; --replace takes that of a backup with shards")

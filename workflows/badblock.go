@@ -6,10 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/catalog"
+	"github.com/assay-btc/assay/internal/words"
 	"github.com/assay-btc/assay/services/parser"
 	"github.com/assay-btc/assay/services/parser/source/node"
 )
@@ -33,7 +32,7 @@ func (w *stageWatch) locate(ctx context.Context, f *catalog.Failure) error {
 		}
 	}
 	if above > 0 {
-		f.Error += "; this strands " + english.Plural(above, "later block", "")
+		f.Error += "; this strands " + words.Counted(above, "later block")
 	}
 	if node.Is(w.build.Dir) {
 		f.Error += ". Repair the node and scan again"

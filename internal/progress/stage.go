@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/assay-btc/assay/internal/words"
 )
 
 const (
@@ -70,7 +72,7 @@ func (s stage) quantity(n int64) string {
 	if s.unit == "bytes" {
 		return humanize.Bytes(uint64(max(n, 0)))
 	}
-	return humanize.Comma(n)
+	return words.Count(n)
 }
 
 func timeLeft(seconds float64) string {

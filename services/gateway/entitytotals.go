@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 
-	"github.com/dustin/go-humanize"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/grapher/entity"
 )
@@ -52,7 +52,7 @@ func (e *entityQuery) wholeTotals(ctx context.Context) (*entity.Totals, error) {
 	t, err := e.grouping.totals.Get(ctx, *e.entity, func() (*entity.Totals, error) { return totalsWithin(ctx, e.entity, askedTotals) })
 	if errors.Is(err, entity.ErrTooLarge) {
 		return nil, status.Errorf(codes.OutOfRange, "totals take an entity of at most %s addresses and %s transactions",
-			humanize.Comma(int64(askedTotals.Addresses)), humanize.Comma(int64(askedTotals.Transactions)))
+			words.Count(int64(askedTotals.Addresses)), words.Count(int64(askedTotals.Transactions)))
 	}
 	return t, err
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/assay-btc/assay/internal/network"
 	"github.com/assay-btc/assay/internal/rpc"
 	"github.com/assay-btc/assay/internal/settings"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/experiment"
 )
@@ -41,7 +41,7 @@ func (s *Server) SubmitScan(ctx context.Context, req *assayv1.ScanRequest) (*ass
 		return nil, invalid(err)
 	}
 	if int(req.GetShards()) > s.Shards.Max {
-		return nil, invalid(fmt.Errorf("this cluster has %s", english.Plural(s.Shards.Max, "shard", "")))
+		return nil, invalid(fmt.Errorf("this cluster has %s", words.Counted(s.Shards.Max, "shard")))
 	}
 	var err error
 	if req.Source, err = s.Paths.source(ctx, req.GetSource()); err != nil {

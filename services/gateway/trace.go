@@ -8,11 +8,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/dustin/go-humanize/english"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/assay-btc/assay/internal/settings"
+	"github.com/assay-btc/assay/internal/words"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/taint"
 	"github.com/assay-btc/assay/services/detector/trace"
@@ -114,13 +114,13 @@ func (q *query) summary(ctx context.Context, g *trace.Ground, r *trace.Result, o
 		}
 	}
 	if r.Estimated > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf("The lowest possible fee is taken for %s with inputs of unknown value.", english.Plural(int(r.Estimated), "transaction", "")))
+		s.Notes = append(s.Notes, fmt.Sprintf("The lowest possible fee is taken for %s with inputs of unknown value.", words.Counted(r.Estimated, "transaction")))
 	}
 	if q.From() > 1 {
 		s.Notes = append(s.Notes, fmt.Sprintf("The graph starts at block %d, so what an address received before then may be missing.", q.From()))
 	}
 	if gaps := q.Height() - q.From() + 1 - q.Counts().Blocks; gaps > 0 {
-		s.Notes = append(s.Notes, fmt.Sprintf("The graph lacks %s between its first and its last, which may spend what shows as unspent.", english.Plural(int(gaps), "block", "")))
+		s.Notes = append(s.Notes, fmt.Sprintf("The graph lacks %s between its first and its last, which may spend what shows as unspent.", words.Counted(gaps, "block")))
 	}
 	s.Basis, err = q.basis(ctx, g.Labels.Version(), g.Settings)
 	return s, err

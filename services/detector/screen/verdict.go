@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/script"
+	"github.com/assay-btc/assay/internal/words"
 )
 
 // Facts is all that is known of a subject.
@@ -144,7 +145,7 @@ func (r *Result) describe(e *Exposure) string {
 	if share == "0" && e.Value > 0 {
 		share = "under 0.01"
 	}
-	text := fmt.Sprintf("It %s %s sat (%s%% of all that it %s) %s %s %s", verb, humanize.Comma(e.Value), share, verb, way, preposition, e.Category)
+	text := fmt.Sprintf("It %s %s sat (%s%% of all that it %s) %s %s %s", verb, words.Count(e.Value), share, verb, way, preposition, e.Category)
 	if e.Label != nil && e.Counterparty != nil {
 		text += fmt.Sprintf(": %s, %s", *e.Counterparty, cite(e.Label))
 	}

@@ -3,9 +3,7 @@ package shape
 import (
 	"fmt"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
+	"github.com/assay-btc/assay/internal/words"
 	"github.com/assay-btc/assay/services/detector/coinjoin"
 )
 
@@ -55,7 +53,7 @@ func (v *Verdict) MultiParty() *bool {
 
 // Reason says in a sentence why the transaction has its shape.
 func (v *Verdict) Reason() string {
-	inputs, payees := english.Plural(v.Inputs, "input", ""), english.Plural(v.Payees, "output", "")
+	inputs, payees := words.Counted(v.Inputs, "input"), words.Counted(v.Payees, "output")
 	switch v.Shape {
 	case Coinbase:
 		return "It pays a block's reward to " + payees + "."
@@ -66,7 +64,7 @@ func (v *Verdict) Reason() string {
 	case JointFunding:
 		return fmt.Sprintf("It has %d of %s signed ANYONECANPAY, which lets others add theirs.", v.Open, inputs)
 	case WhirlpoolTx0:
-		return fmt.Sprintf("It prepares %s for Whirlpool's pool of %s, beside a fee and an OP_RETURN.", english.Plural(v.Premixes, "coin", ""), sat(v.Pool))
+		return fmt.Sprintf("It prepares %s for Whirlpool's pool of %s, beside a fee and an OP_RETURN.", words.Counted(v.Premixes, "coin"), sat(v.Pool))
 	case Data:
 		return "It has only OP_RETURN outputs."
 	case Sweep:
@@ -82,4 +80,4 @@ func (v *Verdict) Reason() string {
 	}
 }
 
-func sat(value int64) string { return humanize.Comma(value) + " sat" }
+func sat(value int64) string { return words.Count(value) + " sat" }

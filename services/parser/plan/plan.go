@@ -11,12 +11,11 @@ import (
 	"math/rand/v2"
 	"sort"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/settings"
+	"github.com/assay-btc/assay/internal/words"
 	"github.com/assay-btc/assay/services/parser/source"
 )
 
@@ -126,7 +125,7 @@ func (req *Request) generation(m *graph.Manifest) (g graph.Generation, err error
 		return g, err
 	}
 	if g.Shards != m.Shards {
-		return g, fmt.Errorf("the graph has %s, not %d; %w", english.Plural(m.Shards, "shard", ""), g.Shards, ErrConflict)
+		return g, fmt.Errorf("the graph has %s, not %d; %w", words.Counted(m.Shards, "shard"), g.Shards, ErrConflict)
 	}
 	if current, err := settings.Change(m.Settings, nil); err != nil || !bytes.Equal(g.Settings, current) {
 		return g, errors.Join(err, fmt.Errorf("the graph was built with other settings; %w", ErrConflict))

@@ -8,11 +8,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/words"
 	"github.com/assay-btc/assay/services/parser/source"
 )
 
@@ -49,7 +48,7 @@ func replay(ctx context.Context, req Request, v *graph.View, progress func(done,
 		}
 	}
 	if len(gone) > maxNamed {
-		gone = append(gone[:maxNamed], "and "+english.Plural(len(gone)-maxNamed, "more range", ""))
+		gone = append(gone[:maxNamed], "and "+words.Counted(len(gone)-maxNamed, "more range"))
 	}
 	if len(gone) > 0 {
 		return nil, fmt.Errorf("the replay needs blocks %s, but %s; %w", strings.Join(gone, ", "), reason, ErrBlocksGone)

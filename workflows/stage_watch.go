@@ -8,10 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
-
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/catalog"
+	"github.com/assay-btc/assay/internal/words"
 )
 
 const (
@@ -46,7 +45,7 @@ func (a *Activities) watch(ctx context.Context, job string, b *build.Build, stag
 	}
 	message := w.failures[slices.Min(slices.Collect(maps.Keys(w.failures)))].Error
 	if len(w.failures) > 1 {
-		message += fmt.Sprintf(" (and %s failed: see `assay jobs show %s`)", english.Plural(len(w.failures)-1, "more task", ""), job)
+		message += fmt.Sprintf(" (and %s failed: see `assay jobs show %s`)", words.Counted(len(w.failures)-1, "more task"), job)
 	}
 	return nil, failed(message)
 }
