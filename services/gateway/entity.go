@@ -135,10 +135,3 @@ func (q *query) leads(ctx context.Context, g *grouping, id schema.Pos, size int6
 		Txid: steps[0].GetTxid(), Via: steps[0].GetFrom(), Chains: lead.Chains,
 	}}, true, nil
 }
-
-func valueOr[T any](given *T, otherwise T) T {
-	if given != nil {
-		return *given
-	}
-	return otherwise
-}

@@ -75,10 +75,3 @@ func labelMessages(found []labels.Label) []*assayv1.Label {
 	}
 	return messages
 }
-
-func nullIfEmpty(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
-}

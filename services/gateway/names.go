@@ -2,9 +2,7 @@ package gateway
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/btcsuite/btcd/chainhash/v2"
@@ -73,19 +71,4 @@ func (q *query) names(ctx context.Context, owners []schema.Pos) ([]string, error
 		return nil, err
 	}
 	return graph.Column(keys, func(key *[]byte) string { return q.name(*key) }), nil
-}
-
-var errBadPage = invalid(errors.New("the page is not a next_page that this command gave"))
-
-func pageOf(p schema.Pos) *string { return new(strconv.FormatUint(uint64(p), 36)) }
-
-func parsePage(page string, first schema.Pos) (schema.Pos, error) {
-	if page == "" {
-		return first, nil
-	}
-	p, err := strconv.ParseUint(page, 36, 64)
-	if err != nil {
-		return 0, errBadPage
-	}
-	return schema.Pos(p), nil
 }
