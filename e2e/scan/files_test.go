@@ -93,7 +93,7 @@ func TestBadFilesLeaveTheStoreAsItWas(t *testing.T) {
 	header := oneFile(t, before, flip(st.Blk(chain[20]), 20), st.Blk(chain[21:30]...))
 	refused(a, []string{header.Dir}, header.Path(blk0), fmt.Sprint("offset ", len(before)), "height 20", "strands 9 later blocks")
 
-	refused(a, []string{oneFile(t, before, st.Blk(chain[21:]...)).Dir}, blk0, "height 20", "strands 1180")
+	refused(a, []string{oneFile(t, before, st.Blk(chain[21:]...)).Dir}, blk0, "height 20", "strands 1,180")
 
 	lostFile := oneFile(t, before)
 	lostFile.Add(2, chain[25:30]...)

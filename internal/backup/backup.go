@@ -17,6 +17,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/assay-btc/assay/internal/atomicfile"
 )
 
 // Format numbers the layout of the folder.
@@ -56,22 +58,10 @@ func (f Folder) write(name string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return f.unusable(err)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "partial-")
-	if err == nil {
-		defer os.Remove(file.Name())
-		_, err = file.Write(data)
-		err = errors.Join(err, file.Sync(), file.Close())
-	}
-	if err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
+	if err := atomicfile.Write(path, data, true); err != nil {
 		return f.unusable(err)
 	}
-	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = dir.Sync() // Windows cannot
-		dir.Close()
-	}
+	_ = atomicfile.SyncFolder(filepath.Dir(path)) // some network file systems cannot
 	return nil
 }
 

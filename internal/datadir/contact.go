@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/assay-btc/assay/internal/atomicfile"
 )
 
 // ErrNoOwner means that no command listens for the folder. One may still hold it, while it
@@ -41,7 +43,7 @@ func Dial(ctx context.Context, dir string) (net.Conn, string, error) {
 
 // publish does not sync, since the file means nothing after a restart of the machine.
 func (c contact) publish() error {
-	return writeAtomic(c.Folder, contactName, []byte(c.Folder+"\x00"+c.Socket+"\x00"+c.Token), false)
+	return atomicfile.Write(filepath.Join(c.Folder, contactName), []byte(c.Folder+"\x00"+c.Socket+"\x00"+c.Token), false)
 }
 
 func readContact(dir string) (contact, error) {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/assay-btc/assay/internal/atomicfile"
 )
 
 // Format is the number of the folder layout that this build writes, and the highest it reads.
@@ -85,5 +87,12 @@ func mayPrecedeStore(name string) bool {
 	case "lost+found", ".DS_Store", lockName:
 		return true
 	}
-	return strings.HasPrefix(name, draftPrefix)
+	return strings.HasPrefix(name, atomicfile.DraftPrefix)
+}
+
+func writeDurable(dir, name string, data []byte) error {
+	if err := atomicfile.Write(filepath.Join(dir, name), data, true); err != nil {
+		return err
+	}
+	return atomicfile.SyncFolder(dir)
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/assay-btc/assay/internal/atomicfile"
 )
 
 func check(t *testing.T, err error) {
@@ -82,7 +84,7 @@ func TestPrepareFromManyCommandsAtOnce(t *testing.T) {
 }
 
 func TestFoldersThatCountAsEmpty(t *testing.T) {
-	for _, name := range []string{"lost+found", ".DS_Store", lockName, draftPrefix + "123"} {
+	for _, name := range []string{"lost+found", ".DS_Store", lockName, atomicfile.DraftPrefix + "123"} {
 		dir := folderWith(t, name, "")
 		wantErr(t, Check(dir), ErrEmpty)
 		check(t, Prepare(dir))

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"github.com/assay-btc/assay/internal/atomicfile"
 )
 
 func sameUser(a, b fs.FileInfo) bool {
@@ -29,7 +31,7 @@ func refuseRoot(dir string) error {
 // makesLike reports whether a new file in dir has the owner of another. On some
 // mounts, even root's do.
 func makesLike(dir string, other fs.FileInfo) bool {
-	probe, err := os.CreateTemp(dir, draftPrefix)
+	probe, err := os.CreateTemp(dir, atomicfile.DraftPrefix)
 	if err != nil {
 		return false
 	}

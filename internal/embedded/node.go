@@ -16,15 +16,12 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"path/filepath"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
-	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
 
 	"github.com/assay-btc/assay/internal/catalog"
@@ -170,36 +167,6 @@ func (n *Node) openCatalog(ctx context.Context) error {
 	n.backends.Catalog, err = catalog.Open(ctx, n.js, 1)
 	n.gateway = &gateway.Server{Catalog: n.backends.Catalog, Shards: n.backends.Shards, OnlyFor: ownerName}
 	return err
-}
-
-func (n *Node) shard(number int) shards.Shard {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if n.stores[number] == nil {
-		n.stores[number] = store.New(store.Dir(n.dir, number), n.options)
-	}
-	return n.stores[number]
-}
-
-// shardCount covers every shard that has a folder.
-func (n *Node) shardCount() (count int) {
-	entries, _ := os.ReadDir(filepath.Join(n.dir, "shards"))
-	for _, entry := range entries {
-		if number, err := strconv.Atoi(entry.Name()); err == nil && number < assayv1.MaxShards {
-			count = max(count, number+1)
-		}
-	}
-	return count
-}
-
-func (n *Node) closeStores() error {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	var group errgroup.Group
-	for _, s := range n.stores {
-		group.Go(s.Close)
-	}
-	return group.Wait()
 }
 
 // Close stops the node and gives up the folder. An unfinished job keeps its

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/assay-btc/assay/internal/words"
 	"github.com/assay-btc/assay/services/parser/source/blkfile"
 	"github.com/assay-btc/assay/services/parser/source/header"
 )
@@ -61,11 +62,11 @@ func (s *survey) warnOfFaults(inv *inventory) {
 	for file := range inv.contents {
 		for _, fault := range inv.contents[file].Faults {
 			if total++; total <= shown {
-				s.plan.warn("%s: skipped %s", inv.describeFault(file, fault), count(int(fault.Size), "byte"))
+				s.plan.warn("%s: skipped %s", inv.describeFault(file, fault), words.Counted(int(fault.Size), "byte"))
 			}
 		}
 	}
 	if total > shown {
-		s.plan.warn("skipped %s with no valid block", count(total-shown, "more place"))
+		s.plan.warn("skipped %s with no valid block", words.Counted(total-shown, "more place"))
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assay-btc/assay/internal/block"
+	"github.com/assay-btc/assay/internal/words"
 	"github.com/assay-btc/assay/services/parser/source"
 	st "github.com/assay-btc/assay/services/parser/source/sourcetest"
 )
@@ -103,7 +104,7 @@ func TestBetweenRecords(t *testing.T) {
 			plan := survey(t, whole(oneFile(t, before, fault, st.Blk(chain[10:20]...)).Dir), nil)
 			plans(t, plan, chain[:20])
 			require.Len(t, plan.Warnings, 1)
-			require.Regexp(t, fmt.Sprintf("%s holds .* at offset %d: skipped %d byte", blk0, len(before), len(fault)), plan.Warnings[0])
+			require.Regexp(t, fmt.Sprintf("%s holds .* at offset %d: skipped %s", blk0, len(before), words.Counted(len(fault), "byte")), plan.Warnings[0])
 
 			plans(t, survey(t, whole(oneFile(t, fault, st.Blk(chain[:20]...)).Dir), nil), chain[:20])
 		})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/assay-btc/assay/internal/words"
 	"github.com/assay-btc/assay/services/parser/source/bare"
 )
 
@@ -37,7 +38,7 @@ func (s *survey) allRuns(f *forest) ([]*run, error) {
 		s.plan.warn("the links between blocks overrule the heights in their files' names: %s", some(misnamed))
 	}
 	if stale != nil {
-		s.plan.warn("skipped %s off the most-work chain: %s", count(len(stale), "block"), some(stale))
+		s.plan.warn("skipped %s off the most-work chain: %s", words.Counted(len(stale), "block"), some(stale))
 	}
 	return runs, nil
 }
@@ -58,6 +59,6 @@ func (p *Plan) warnOfGaps() {
 		below = loc.Height
 	}
 	if gaps != nil {
-		p.warn("the blocks leave %s, at heights %s: what was paid or spent there is unknown", count(len(gaps), "gap"), some(gaps))
+		p.warn("the blocks leave %s, at heights %s: what was paid or spent there is unknown", words.Counted(len(gaps), "gap"), some(gaps))
 	}
 }

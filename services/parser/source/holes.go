@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay-btc/assay/internal/words"
 	"github.com/assay-btc/assay/services/parser/source/blkfile"
 )
 
@@ -55,7 +56,7 @@ func (s *survey) oneRun(f *forest) (*run, error) {
 			return nil, f.brokenChain(h, s.from(), cmp.Or(cause, "the block is in no file"))
 		}
 		s.plan.warn("the chain ends at height %d, because block %d is absent, as in a node that is still syncing; left out %s beyond the gap",
-			current.high(), h.missing(), count(h.stranded, "block"))
+			current.high(), h.missing(), words.Counted(h.stranded, "block"))
 		break
 	}
 	return current, s.checkStart(f, current)
@@ -138,7 +139,7 @@ func (f *forest) brokenChain(h *hole, from int64, cause string) error {
 		otherwise = ", or scan with " + strings.Join(ways, " or ")
 	}
 	return bad("the chain breaks at height %d, after block %s: %s; this strands %s, from block %s on. Restore the files%s",
-		h.missing(), f.describe(h.below.tip()), cause, count(h.stranded, "later block"), f.describe(h.above.root()), otherwise)
+		h.missing(), f.describe(h.below.tip()), cause, words.Counted(h.stranded, "later block"), f.describe(h.above.root()), otherwise)
 }
 
 // checkStart reports a chain that starts above the first block wanted.

@@ -44,7 +44,7 @@ func TestDamageAtTheStart(t *testing.T) {
 
 func TestLossInMidChain(t *testing.T) {
 	refused(t, whole(oneFile(t, st.Blk(chain[:100]...), st.Blk(chain[101:]...)).Dir), nil,
-		"breaks at height 100", "in no file", "strands 1400 later blocks", blk0, "offset")
+		"breaks at height 100", "in no file", "strands 1,400 later blocks", blk0, "offset")
 
 	folder := st.NewFolder(t, key)
 	folder.Add(0, chain[:10]...)

@@ -9,6 +9,7 @@ import (
 	"github.com/btcsuite/btcd/chainhash/v2"
 
 	"github.com/assay-btc/assay/internal/network"
+	"github.com/assay-btc/assay/internal/words"
 	"github.com/assay-btc/assay/services/parser/source/node"
 )
 
@@ -140,7 +141,7 @@ func (n *nodeSurvey) update(ctx context.Context) error {
 		return n.add(ctx, low, nil)
 	}
 	if fork.Height < stored.Tip {
-		n.plan.warn("the chain has forked after height %d: rolling back %s", fork.Height, count(int(stored.Tip-fork.Height), "stored block"))
+		n.plan.warn("the chain has forked after height %d: rolling back %s", fork.Height, words.Counted(int(stored.Tip-fork.Height), "stored block"))
 	}
 	return n.add(ctx, low, &fork.Hash)
 }

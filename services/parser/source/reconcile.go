@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/assay-btc/assay/internal/words"
 )
 
 // link is a block of the source's chain.
@@ -76,7 +78,7 @@ func (s *survey) reconcile(ctx context.Context, f *forest, chain []link) ([]link
 			f.folder, chain[first].height, s.stored.Tip)
 	}
 	if len(dropped) > 0 {
-		s.plan.warn("the chain has forked after height %d: rolling back %s", s.plan.Keep, count(len(dropped), "stored block"))
+		s.plan.warn("the chain has forked after height %d: rolling back %s", s.plan.Keep, words.Counted(len(dropped), "stored block"))
 	}
 	return chain[first:], nil
 }
@@ -121,7 +123,7 @@ func (s *survey) highestBelow(ctx context.Context, fork int64, stored overlap) (
 func (s *survey) rebuild(chain []link, changed int64, stored overlap) ([]link, error) {
 	if lost := s.stored.Blocks - stored.covered(chain); lost > 0 {
 		return nil, bad("the block at height %d cannot be added on top of the stored heights %s, and building the graph again from this source would lose %s that it lacks. Scan a source with all of them, or accept the loss with --rescan",
-			changed, span(s.stored.From, s.stored.Tip), count(int(lost), "stored block"))
+			changed, span(s.stored.From, s.stored.Tip), words.Counted(int(lost), "stored block"))
 	}
 	s.plan.Keep, s.plan.Rebuild = none, true
 	s.plan.warn("the block at height %d cannot be added on top of the stored heights %s: building the graph again", changed, span(s.stored.From, s.stored.Tip))

@@ -7,6 +7,7 @@ import (
 	"github.com/btcsuite/btcd/chaincfg/v2"
 
 	"github.com/assay-btc/assay/internal/block"
+	"github.com/assay-btc/assay/internal/words"
 	"github.com/assay-btc/assay/services/parser/source/blkfile"
 	"github.com/assay-btc/assay/services/parser/source/node"
 )
@@ -113,7 +114,7 @@ func (s *survey) surveyBare(ctx context.Context, folder *folder) error {
 		return err
 	}
 	if skipped != nil {
-		s.plan.warn("skipped %s with no block: %s", count(len(skipped), "file"), some(skipped))
+		s.plan.warn("skipped %s with no block: %s", words.Counted(len(skipped), "file"), some(skipped))
 	}
 	f := grow(inv)
 	if err := s.place(ctx, f); err != nil {
