@@ -73,7 +73,7 @@ func TestTheTrialScansFromZeroWorkers(t *testing.T) {
 	}
 }
 
-// operatorOf is the command line as docs/kubernetes.md sets it up.
+// operatorOf is the command line as docs/operating/kubernetes.md sets it up.
 func operatorOf(t *testing.T, gateway *pod, private string) *harness.Assay {
 	token, err := os.ReadFile(filepath.Join(private, "operator.token"))
 	require.NoError(t, err)
