@@ -6,6 +6,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -115,13 +116,17 @@ func TestServicesDie(t *testing.T) {
 	})
 }
 
-func (r rig) leader(stream string) *backends.NATSNode {
+func (r rig) jetStream() jetstream.JetStream {
 	conn, err := nats.Connect(r.NATS.URL, nats.Token(r.NATS.Token))
 	require.NoError(r.t, err)
-	defer conn.Close()
-	js, err := jetstream.New(conn)
+	r.t.Cleanup(conn.Close)
+	js, err := jetstream.New(conn, jetstream.WithDefaultTimeout(time.Minute))
 	require.NoError(r.t, err)
-	s, err := js.Stream(r.t.Context(), stream)
+	return js
+}
+
+func (r rig) leader(stream string) *backends.NATSNode {
+	s, err := r.jetStream().Stream(r.t.Context(), stream)
 	require.NoError(r.t, err)
 	require.Equal(r.t, 3, s.CachedInfo().Config.Replicas)
 	return r.NATS.Nodes[slices.IndexFunc(r.NATS.Nodes, func(n *backends.NATSNode) bool { return n.Name == s.CachedInfo().Cluster.Leader })]

@@ -22,13 +22,17 @@ import (
 
 var record = flag.String("record", "", "save workflow histories in workflows/testdata, with names that end in this")
 
-// history reads that of a job's latest run, waiting for its workflow to close.
-func (r rig) history(job string) *history.History {
+func (r rig) temporal() client.Client {
 	temporal, err := client.Dial(client.Options{HostPort: r.Temporal.Address, Logger: slog.New(slog.DiscardHandler)})
 	require.NoError(r.t, err)
-	defer temporal.Close()
+	r.t.Cleanup(temporal.Close)
+	return temporal
+}
+
+// history reads that of a job's latest run, waiting for its workflow to close.
+func (r rig) history(job string) *history.History {
 	h := new(history.History)
-	for events := temporal.GetWorkflowHistory(r.t.Context(), job, "", true, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
+	for events := r.temporal().GetWorkflowHistory(r.t.Context(), job, "", true, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
 		event, err := events.Next()
 		require.NoError(r.t, err)
 		h.Events = append(h.Events, event)

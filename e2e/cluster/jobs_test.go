@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/sdk/client"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/assay-btc/assay/e2e/harness"
@@ -71,6 +73,7 @@ func TestJobs(t *testing.T) {
 		require.Empty(r.t, r.right(job).Stage("parse").Failures)
 	})
 	r.step("a rescan switches at once under queries", rescanUnderQueries)
+	r.step("a job does not join its earlier run", earlierRunLeftOpen)
 	r.step("addresses in the wrong order destroy nothing", func(r rig, a *harness.Assay) {
 		require.Zero(r.t, r.Orchestrator.Stop(grace))
 		wrong := r.Add("orchestrator", "--shard-addrs", strings.Join([]string{r.Shards[1].Address, r.Shards[0].Address, r.Shards[2].Address}, ","))
@@ -122,4 +125,26 @@ func rescanUnderQueries(r rig, a *harness.Assay) {
 	require.Equal(r.t, [][]string{{before, after}, {before, after}}, answers)
 	require.Equal(r.t, []int{1, 1, 0}, []int{generations(r.t, r.Shards[0]), generations(r.t, r.Shards[1]), generations(r.t, r.Shards[2])})
 	require.NoDirExists(r.t, filepath.Join(r.Shards[0].Dir, "builds"))
+}
+
+// A process that stops just after a job has recorded its end leaves the workflow open, and the
+// record may be lost since. A workflow that no worker takes stands for that one here.
+func earlierRunLeftOpen(r rig, a *harness.Assay) {
+	ctx, temporal := r.t.Context(), r.temporal()
+	records, err := r.jetStream().KeyValue(ctx, "assay-catalog")
+	require.NoError(r.t, err)
+	id := harness.One[harness.Job](a, "backup", "again").ID
+	for _, lost := range []bool{false, true} {
+		require.NoError(r.t, temporal.GetWorkflow(ctx, id, "").Get(ctx, nil))
+		earlier, err := temporal.ExecuteWorkflow(ctx, client.StartWorkflowOptions{ID: id, TaskQueue: "nobody"}, "Backup")
+		require.NoError(r.t, err)
+		if lost {
+			require.NoError(r.t, records.Purge(ctx, "job."+id))
+		}
+		require.Equal(r.t, id, a.Detach("backup", "again").ID)
+		run, err := temporal.DescribeWorkflowExecution(ctx, id, earlier.GetRunID())
+		require.NoError(r.t, err)
+		require.Equal(r.t, enums.WORKFLOW_EXECUTION_STATUS_TERMINATED, run.GetWorkflowExecutionInfo().GetStatus())
+		r.ended(id, "done")
+	}
 }
