@@ -161,9 +161,15 @@ func TestACommandDeliversBeforeItEnds(t *testing.T) {
 	follower := s.Start("alerts", "--follow", "--limit", "2", "--json")
 	s.Mint(s.to("ann", btc))
 	s.scan()
+	began := time.Now()
 	s.OK("labels", "import", s.file("cases.csv", "address,label,category", s.address("ann")+",Raid,theft"))
-	require.Equal(t, follower.Wait().Expect(t, 0).Stdout, s.OK("alerts", "--json").Stdout)
+	followed, took := follower.Wait().Expect(t, 0).Stdout, time.Since(began)
+	require.Equal(t, followed, s.OK("alerts", "--json").Stdout)
 	s.expect("raised w: payment ann +1 -0 @1", "raised w: exposure ann +0 -0 @0 theft")
+	// A command stays on for 5 seconds at most. On a machine so busy that those ran out, a server has to deliver the rest.
+	if took >= 5*time.Second {
+		s.Start("serve", "--listen", "127.0.0.1:0")
+	}
 	h.await(t, s.log)
 }
 

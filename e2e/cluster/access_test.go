@@ -94,10 +94,10 @@ func (r rig) callEmpty(conn *grpc.ClientConn, m protoreflect.MethodDescriptor) c
 	return status.Code(err)
 }
 
-func walkServices(r rig, _ *harness.Assay) {
+func walkServices(r rig, processes ...*Process) {
 	methods := allMethods()
 	require.Greater(r.t, len(methods), len(admitted))
-	for _, p := range r.Processes {
+	for _, p := range processes {
 		r.eachToken(func(name, token string) {
 			conn := r.dial(p, token)
 			for _, m := range methods {

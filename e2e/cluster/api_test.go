@@ -48,7 +48,7 @@ func TestTheAPIOfAClusterWithTLS(t *testing.T) {
 
 	r.step("traces", func(r rig, _ *harness.Assay) { spans.check(r, job.ID) })
 	r.step("metrics", checkMetrics)
-	r.step("every method", walkServices)
+	r.step("every method", func(r rig, _ *harness.Assay) { walkServices(r, r.Processes...) })
 	r.step("every route", walkRoutes)
 	r.step("one JSON", sameJSON)
 	r.step("no paths", noPaths)

@@ -12,7 +12,7 @@ import (
 func TestAClusterFollows(t *testing.T) {
 	t.Parallel()
 	n := craft.NewNode(t, 50)
-	r := rigOn(t, n.Dir, Options{})
+	r := rig{Cluster: Start(t, Options{Sources: map[string]string{"chain": n.Dir}}), t: t, rescans: new(int)}
 	job := r.Detach("scan", "chain", "--follow").ID
 	r.AwaitTip(job, n.Tip())
 

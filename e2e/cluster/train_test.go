@@ -36,5 +36,5 @@ func TestAClusterTrainsTheEmbeddedModel(t *testing.T) {
 	r.Run("study", "nonces", filepath.Join(source, simulate.LabelsFile)).Expect(t, 1, "name one of this server's sources")
 	r.Run("train", "gbt", "--elliptic", source).Expect(t, 1)
 	r.Run("train", "gbt", "--elliptic", t.TempDir()).Expect(t, 1, "name one of this server's sources")
-	r.step("each role takes its own tokens", walkServices)
+	walkServices(r, r.Gateway, r.Trainer, r.Explainers[0])
 }

@@ -42,14 +42,6 @@ func (a *Assay) Answer() Answer {
 	return Answer{s.Totals, s.Digest, s.MixerPayouts, a.OK("findings", "--json").Stdout}
 }
 
-// Fresh is the Answer of one scan into a new store.
-func Fresh(tb testing.TB, source string, flags ...string) Answer {
-	tb.Helper()
-	a := New(tb)
-	a.Scan(source, flags...)
-	return a.Answer()
-}
-
 // Simulate writes a chain, by default of the smallest size, into a temporary folder.
 func Simulate(tb testing.TB, o simulate.Options) (dir string, truth *simulate.Truth) {
 	tb.Helper()

@@ -39,7 +39,7 @@ func (a *Assay) Start(args ...string) *Process {
 }
 
 // StartHeld starts a command, and stops reading its stderr after the first
-// line with a text, until Wait. A scan with -v and a thousand tasks to go then
+// line with a text, until Wait. A scan with -v and some hundred tasks to go then
 // stalls on the full pipe, and still answers other commands.
 func (a *Assay) StartHeld(text string, args ...string) *Process {
 	a.TB.Helper()

@@ -17,13 +17,15 @@ var flips = flag.Int("flips", 3, "how many seeded places of each kind of file to
 
 func TestAFlippedByteInAShard(t *testing.T) {
 	t.Parallel()
+	original, n := scanned(t)
+	want, query, whole := original.Answer(), everyBlock(original), original.Data
+	blocks := original.OK(query...).Stdout
 	// The tables are in the first two kinds. Some bytes of the others mean nothing.
 	for ending, vital := range map[string]bool{".vlog": true, ".sst": true, "MANIFEST": true, "KEYREGISTRY": false, "DISCARD": false, "epoch": false} {
 		t.Run(ending, func(t *testing.T) {
 			t.Parallel()
-			a, n := scanned(t)
-			want, query, whole, random := a.Answer(), everyBlock(a), keep(t, a.Data), rand.New(rand.NewPCG(62, 0))
-			blocks := a.OK(query...).Stdout
+			a, random := harness.New(t), rand.New(rand.NewPCG(62, 0))
+			replace(t, a.Data, whole)
 			path, size := largest(t, shardDir(a, 1), ending)
 			for _, at := range append(random.Perm(size)[:min(*flips, size)], size-1) {
 				t.Log("byte", at, "of", size)
@@ -49,12 +51,14 @@ func TestAFlippedByteInAShard(t *testing.T) {
 
 func TestAStaleShard(t *testing.T) {
 	t.Parallel()
+	original, n := scanned(t)
+	old := shardDir(original, 2)
+	n.Grow(10, 40)
 	for name, flags := range map[string][]string{"without the latest layer": {"--range-size", "5KB"}, "of an older generation": {"--rescan", "--range-size", "10KB"}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			a, n := scanned(t)
-			old := keep(t, shardDir(a, 2))
-			n.Grow(10, 40)
+			a := harness.New(t)
+			replace(t, a.Data, original.Data)
 			a.Scan(n.Dir, flags...)
 			want, query := a.Answer(), everyBlock(a)
 			replace(t, shardDir(a, 2), old)

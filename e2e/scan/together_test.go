@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"testing"
@@ -11,8 +12,8 @@ import (
 	"github.com/assay-btc/assay/e2e/harness"
 )
 
-// slowBlocks, one to a task, log more than a pipe holds before they are parsed.
-const slowBlocks = 700
+// slowBlocks, one to a task, log more than a pipe holds before they are parsed: 240 bytes each, against 64 KiB.
+const slowBlocks = 400
 
 func slowScan(source string) []string { return []string{"scan", source, "-v", "--range-size", "1"} }
 
@@ -52,7 +53,7 @@ func TestQueriesAndASecondScanWhileAScanRuns(t *testing.T) {
 	n.Grow(0, 3)
 	second := a.Start("scan", n.Dir)
 	require.True(t, second.Await("Waiting for another command", 1))
-	first.Wait().Expect(t, 0, "Added 700 blocks")
+	first.Wait().Expect(t, 0, fmt.Sprintf("Added %d blocks", slowBlocks))
 	second.Wait().Expect(t, 0, "Added 3 blocks")
 	require.Equal(t, harness.Fresh(t, n.Dir), a.Answer())
 	require.NotEqual(t, unspent, a.OK(query...).Stdout)
