@@ -54,8 +54,9 @@ func TestTheDemoRunsTheWholeChain(t *testing.T) {
 	require.Contains(t, a.OK("demo", "--no-serve").Stdout, "Model demo@1 scores")
 	stored, findings := harness.Lines[harness.Explanation](a, "explain", "--model", "demo", "--stored"), a.Findings("score")
 	require.Len(t, stored, 10)
+	digest := a.Status().Digest
 	for rank, why := range stored {
-		require.Equal(t, []string{findings[rank].ID, "demo@1", a.Status().Digest}, []string{why.ID, why.Model, why.Digest})
+		require.Equal(t, []string{findings[rank].ID, "demo@1", digest}, []string{why.ID, why.Model, why.Digest})
 	}
 	requireAddsUp(t, stored[0], harness.One[harness.Prediction](a, "predict", "--model", "demo", stored[0].ID).Score)
 

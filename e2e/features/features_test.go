@@ -1,12 +1,14 @@
 package features
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/btcsuite/btcd/chaincfg/v2"
 	"github.com/stretchr/testify/require"
@@ -17,8 +19,11 @@ import (
 	"github.com/assay-btc/assay/internal/realdata"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/simulate"
+	"github.com/assay-btc/assay/services/trainer/addresses"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/features"
+	"github.com/assay-btc/assay/services/trainer/graphs"
+	"github.com/assay-btc/assay/services/trainer/rows"
 )
 
 // matchNaive also returns the graph, and its transactions as printed.
@@ -31,8 +36,8 @@ func matchNaive(t *testing.T, a *harness.Assay, heights ...string) (*graph.View,
 	for _, tx := range harness.Each[harness.Tx](a, "tx", ids) {
 		n[tx.Txid] = &tx
 	}
-	v := open(t, a)
-	_, set, txs := whole(t, v)
+	v := open(t, a).View()
+	set, txs := whole(t, v)
 	ids, err := v.TxIDs(t.Context(), txs)
 	require.NoError(t, err)
 	columns := map[string]int{}
@@ -59,19 +64,20 @@ func TestRealBlocks(t *testing.T) {
 
 func TestSimulatedChain(t *testing.T) {
 	t.Parallel()
-	source, truth := harness.Simulate(t, simulate.Options{Seed: 31})
+	chain, truth := harness.Simulate(t, simulate.Options{Seed: 31})
 	a, early := harness.New(t), harness.New(t)
-	a.Scan(source, "--to", "450", "--range-size", "200KB")
-	tip := a.Scan(source, "--range-size", "200KB").Height
-	early.Scan(source, "--to", "600")
+	a.Scan(chain, "--to", "450", "--range-size", "200KB")
+	tip := a.Scan(chain, "--range-size", "200KB").Height
+	early.Scan(chain, "--to", "600")
 	v, n := matchNaive(t, a, heights(0, tip)...)
-	s, set, txs := whole(t, v)
+	set, txs := whole(t, v)
+	s, shorter := source(t, v), open(t, early)
 
 	t.Run("a rollback is a shorter scan", func(t *testing.T) {
 		m, err := v.RolledBack(t.Context(), 600)
 		require.NoError(t, err)
-		_, got, _ := whole(t, &graph.View{Manifest: m, Set: v.Set})
-		_, want, _ := whole(t, open(t, early))
+		got, _ := whole(t, &graph.View{Manifest: m, Set: v.Set})
+		want, _ := whole(t, shorter.View())
 		sameValues(t, want.X.Data, got.X.Data)
 		require.Equal(t, want.Graph, got.Graph)
 	})
@@ -101,7 +107,7 @@ func TestSimulatedChain(t *testing.T) {
 		around := func(fanout int, seeds ...schema.Pos) (edges [][2]uint64, outside int32) {
 			near, err := s.Neighbourhood(t.Context(), seeds, 2, fanout, 7)
 			require.NoError(t, err)
-			require.Equal(t, seeds, positions(near)[:len(seeds)])
+			require.Equal(t, seeds, rows.Positions(near.Keys)[:len(seeds)])
 			return twoHops(near, 0), near.Graph.Outside[0]
 		}
 		for row := 3; row < len(txs)-2; row += len(txs) / 20 {
@@ -111,6 +117,20 @@ func TestSimulatedChain(t *testing.T) {
 			all, outside := around(math.MaxInt, txs[row])
 			require.Equal(t, twoHops(set, int32(row)), all)
 			require.Zero(t, outside)
+		}
+	})
+	t.Run("holding some blocks changes no value", func(t *testing.T) {
+		part := source(t, v)
+		part.MaxHeld = int64(len(txs) / 3 * 4 * set.X.Cols)
+		for from := int64(0); from <= tip; from += 50 {
+			seeds := slices.DeleteFunc(slices.Clone(txs), func(p schema.Pos) bool { return p.Height() < from || p.Height() >= from+50 })
+			require.NoError(t, part.Hold(t.Context(), from, from+49))
+			got, err := part.Neighbourhood(t.Context(), seeds, 2, 4, 7)
+			require.NoError(t, err)
+			want, err := s.Neighbourhood(t.Context(), seeds, 2, 4, 7)
+			require.NoError(t, err)
+			require.Equal(t, []any{want.Keys, want.Graph}, []any{got.Keys, got.Graph})
+			sameValues(t, want.X.Data, got.X.Data)
 		}
 	})
 	t.Run("planted mixers have their chain features", func(t *testing.T) {
@@ -130,6 +150,7 @@ func TestSimulatedChain(t *testing.T) {
 		require.Positive(t, planted)
 		require.Equal(t, planted, count)
 	})
+	t.Run("a whole graph waits for its turn", func(t *testing.T) { checkTurns(t, shorter, txs[0]) })
 	t.Run("classes", func(t *testing.T) { checkClasses(t, v, n) })
 }
 
@@ -164,7 +185,7 @@ func checkClasses(t *testing.T, v *graph.View, n naive) {
 	classes := func(limit int, tags ...labels.Tag) (*dataset.Set, int) {
 		set, err := features.Classes(t.Context(), v, labels.NewSet("1", &chaincfg.RegressionNetParams, tags), limit, 1, false)
 		require.NoError(t, err)
-		ids, err := v.TxIDs(t.Context(), positions(set))
+		ids, err := v.TxIDs(t.Context(), rows.Positions(set.Keys))
 		require.NoError(t, err)
 		return set, slices.Index(ids, spender.Txid)
 	}
@@ -189,4 +210,25 @@ func heights(from, to int64) (names []string) {
 		names = append(names, strconv.FormatInt(height, 10))
 	}
 	return names
+}
+
+// Both of these hold a whole graph, and anyone who may predict can ask for them.
+func checkTurns(t *testing.T, pin *rows.Pin, tx schema.Pos) {
+	ofTxs, err := rows.OfChain(t.Context(), pin, []string{features.Louvain})
+	require.NoError(t, err)
+	ofAddresses, err := addresses.New(pin, []string{addresses.Graph})
+	require.NoError(t, err)
+	for _, s := range []rows.Source{ofTxs, ofAddresses} {
+		read := func(ctx context.Context) (*dataset.Set, error) {
+			return s.Around(ctx, []uint64{uint64(tx)}, rows.Reach{})
+		}
+		_, err := graphs.InTurn(t.Context(), func(context.Context) (*dataset.Set, error) {
+			other, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+			defer cancel()
+			return read(other)
+		})
+		require.ErrorIs(t, err, context.DeadlineExceeded)
+		_, err = read(t.Context())
+		require.NoError(t, err)
+	}
 }

@@ -3,6 +3,7 @@ package features
 import (
 	"math"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -18,16 +19,17 @@ import (
 	"github.com/assay-btc/assay/services/shard/store"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/features"
+	"github.com/assay-btc/assay/services/trainer/rows"
 )
 
 // open reads a data folder that no command will use again.
-func open(t *testing.T, a *harness.Assay) *graph.View {
+func open(t *testing.T, a *harness.Assay) *rows.Pin {
 	server, err := natsd.Start(filepath.Join(a.Data, datadir.CatalogName))
 	require.NoError(t, err)
-	defer server.Close()
+	t.Cleanup(server.Close)
 	conn, err := server.Connect()
 	require.NoError(t, err)
-	defer conn.Close()
+	t.Cleanup(conn.Close)
 	js, err := jetstream.New(conn)
 	require.NoError(t, err)
 	c, err := catalog.Open(t.Context(), js, 1)
@@ -39,22 +41,36 @@ func open(t *testing.T, a *harness.Assay) *graph.View {
 		stores[i] = store.New(store.Dir(a.Data, i), store.Options{ReadOnly: true, Cache: cache, Disk: a.Data})
 		t.Cleanup(func() { require.NoError(t, stores[i].Close()) })
 	}
-	return &graph.View{Manifest: m, Set: func(i int) shards.Shard { return stores[i] }}
+	pin, err := rows.PinGraph(t.Context(), c, func(i int) shards.Shard { return stores[i] }, rows.Stamp{})
+	require.NoError(t, err)
+	return pin
 }
 
-// whole reads every column of every transaction, in many small windows.
-func whole(t *testing.T, v *graph.View) (*features.Source, *dataset.Set, []schema.Pos) {
+// source has every column, and streams in many small windows.
+func source(t *testing.T, v *graph.View) *features.Source {
 	s, err := features.New(v, features.Groups)
 	require.NoError(t, err)
-	s.Window, s.Scratch = 3000, t.TempDir()
-	set, err := s.Whole(t.Context(), 0, v.Height())
-	require.NoError(t, err)
-	require.EqualValues(t, v.Counts().Txs, set.X.Rows)
-	return s, set, positions(set)
+	s.Window = 3000
+	return s
 }
 
-func positions(set *dataset.Set) []schema.Pos {
-	return graph.Column(set.Keys, func(key *uint64) schema.Pos { return schema.Pos(*key) })
+// whole reads every transaction and edge through a source that holds them all.
+func whole(t *testing.T, v *graph.View) (set *dataset.Set, txs []schema.Pos) {
+	require.NoError(t, graph.Scan(t.Context(), v, schema.Txs, []graph.Range{graph.Everything}, func(_ int, tx *schema.Tx, _ []byte) { txs = append(txs, tx.Pos) }))
+	slices.Sort(txs)
+	s := source(t, v)
+	require.NoError(t, s.Hold(t.Context(), 0, v.Height()))
+	set, err := s.Neighbourhood(t.Context(), txs, 1, math.MaxInt, 0)
+	require.NoError(t, err)
+	require.EqualValues(t, v.Counts().Txs, set.X.Rows)
+	parents, column := make([]float32, len(txs)), slices.Index(set.Columns, "in_degree")
+	for _, e := range set.Graph.Edges {
+		parents[e.To]++
+	}
+	for row, n := range parents {
+		require.InDelta(t, set.X.Row(row)[column], n, 0)
+	}
+	return set, txs
 }
 
 func sameValues(t *testing.T, want, got []float32) {

@@ -4,7 +4,6 @@ package harness
 type AddressModel struct {
 	Model
 	Classes    []string
-	Importance []struct{ Share float64 }
 	Evaluation struct{ Baseline Metrics }
 	Answers    struct {
 		Accuracy               float64

@@ -3,6 +3,7 @@ package harness
 // Model is what train and models show print.
 type Model struct {
 	Name, Kind, Tested string
+	Importance         []struct{ Name string }
 	Version            int
 	Metrics            Metrics
 	SecondsPerEpoch    float64 `json:"seconds_per_epoch"`

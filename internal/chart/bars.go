@@ -1,9 +1,6 @@
 package chart
 
 import (
-	"math"
-	"slices"
-
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 )
@@ -30,30 +27,4 @@ func (bars Bars) addTo(p *plot.Plot, _ *legend) error {
 	}
 	listDown(&p.Y, names)
 	return nil
-}
-
-// listAlong gives an axis a unit of room for each name.
-func listAlong(axis *plot.Axis, names []string) {
-	axis.Min, axis.Max = -0.5, float64(max(len(names), 1))-0.5
-	axis.Tick.Marker, axis.Tick.Length, axis.Width = named(names), 0, 0
-}
-
-func listDown(axis *plot.Axis, names []string) {
-	listAlong(axis, names)
-	axis.Scale = plot.InvertedScale{Normalizer: plot.LinearScale{}}
-}
-
-// listFeatures takes longer names, and cuts one in the middle, since its end may be a value.
-func listFeatures(axis *plot.Axis, names []string) {
-	const most = 44
-	listDown(axis, names)
-	ticks := named(names)
-	for i, tick := range ticks {
-		name := []rune(oneLine(names[int(tick.Value)], math.MaxInt))
-		if len(name) > most {
-			name = slices.Concat(name[:most/2-1], []rune("…"), name[len(name)-most/2:])
-		}
-		ticks[i].Label = string(name) + " "
-	}
-	axis.Tick.Marker = ticks
 }

@@ -6,10 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/dustin/go-humanize"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -27,9 +25,6 @@ var (
 
 // The most characters of a title, and of the name of a series, bar, row or column.
 const maxTitle, maxName = 76, 28
-
-// maxNamed is the most names on an axis.
-const maxNamed = 24
 
 func rgb(hex uint32) color.RGBA {
 	return color.RGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xff}
@@ -80,53 +75,6 @@ func styled(f Figure) *plot.Plot {
 		axis.Color, axis.Tick.Color, axis.Tick.Length, axis.Tick.Marker = muted, muted, 4, plot.TickerFunc(a.ticks)
 	}
 	return p
-}
-
-// ticks lie 1, 2 or 5 times a power of ten apart.
-func (a Axis) ticks(low, high float64) (ticks []plot.Tick) {
-	const most = 7
-	least := (high - low) / most
-	if a.Bare || least <= 0 || math.IsInf(least, 0) {
-		return nil
-	}
-	if a.Whole {
-		least = max(least, 1)
-	}
-	digits := -math.Floor(math.Log10(least))
-	unit, multiple := math.Pow(10, -digits), 10.0
-	for _, m := range []float64{5, 2, 1} {
-		if m*unit >= least {
-			multiple = m
-		}
-	}
-	for i := range most + 1 {
-		n := (math.Ceil(low/unit/multiple-1e-9) + float64(i)) * multiple
-		value := n * math.Pow(10, -min(digits, 0)) / math.Pow(10, max(digits, 0))
-		if value <= high+unit*1e-9 {
-			ticks = append(ticks, plot.Tick{Value: min(max(value, low), high), Label: humanize.Commaf(value)})
-		}
-	}
-	return ticks
-}
-
-// named ticks lie at 0, 1 and so on. Where there are too many to read, some are left out.
-func named(names []string) (ticks plot.ConstantTicks) {
-	for i := 0; i < len(names); i += (len(names)-1)/maxNamed + 1 {
-		ticks = append(ticks, plot.Tick{Value: float64(i), Label: oneLine(names[i], maxName) + " "})
-	}
-	return ticks
-}
-
-func grid() *plotter.Grid {
-	g := plotter.NewGrid()
-	g.Vertical.Color, g.Horizontal.Color = rule, rule
-	return g
-}
-
-func uprights() *plotter.Grid {
-	g := grid()
-	g.Horizontal.Color = nil
-	return g
 }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

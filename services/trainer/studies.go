@@ -4,19 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/assay-btc/assay/internal/build"
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/graphs"
 	"github.com/assay-btc/assay/services/trainer/rows"
 	"github.com/assay-btc/assay/services/trainer/study"
 	"github.com/assay-btc/assay/services/trainer/study/measures"
@@ -27,9 +25,6 @@ import (
 )
 
 var studies = map[string]study.Kind{"features": tables.Kind, "measures": measures.Kind, "network": network.Kind, "nonces": nonces.Kind, "outliers": outliers.Kind}
-
-// studyTurn lets one study run in a process at a time, since each may take half of the memory.
-var studyTurn = semaphore.NewWeighted(1)
 
 // PlanStudy checks a request, and gives its settings and what runs it.
 func PlanStudy(req *assayv1.StudyRequest) (settings any, run func(context.Context, *study.Work) error, err error) {
@@ -51,11 +46,9 @@ func PlanStudy(req *assayv1.StudyRequest) (settings any, run func(context.Contex
 
 // Study implements the RPC.
 func (s *Server) Study(ctx context.Context, task *assayv1.StudyTask) (*assayv1.StudyName, error) {
-	if err := studyTurn.Acquire(ctx, 1); err != nil {
-		return nil, err
-	}
-	defer studyTurn.Release(1)
-	return &assayv1.StudyName{Id: task.GetJob()}, Final(s.study(ctx, task))
+	return graphs.InTurn(ctx, func(ctx context.Context) (*assayv1.StudyName, error) {
+		return &assayv1.StudyName{Id: task.GetJob()}, Final(s.study(ctx, task))
+	})
 }
 
 func (s *Server) study(ctx context.Context, task *assayv1.StudyTask) error {
@@ -76,7 +69,7 @@ func (s *Server) study(ctx context.Context, task *assayv1.StudyTask) error {
 		return err
 	}
 	w := s.work(ctx, result, saved)
-	w.File = func(name string, write func(io.Writer) error) error { return store.AddFile(ctx, result, name, write) }
+	w.File = func(name string, data []byte) error { return store.AddFile(ctx, result, name, data) }
 	if err := run(ctx, w); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/graphs"
 )
 
 func TestAStudyRefusesWhatItWouldIgnore(t *testing.T) {
@@ -20,16 +21,17 @@ func TestAStudyRefusesWhatItWouldIgnore(t *testing.T) {
 	}
 }
 
-func TestAStudyWaitsForTheOneThatRuns(t *testing.T) {
+func TestAStudyWaitsForOtherWorkOnAWholeGraph(t *testing.T) {
 	t.Parallel()
 	task := &assayv1.StudyTask{Request: &assayv1.StudyRequest{Kind: "unknown"}}
-	require.True(t, studyTurn.TryAcquire(1))
-	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
-	defer cancel()
-	_, err := new(Server).Study(ctx, task)
+	_, err := graphs.InTurn(t.Context(), func(within context.Context) (*assayv1.StudyName, error) {
+		_, err := new(Server).Study(within, task)
+		require.ErrorContains(t, err, "the kind of study", "work within has the turn")
+		other, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+		defer cancel()
+		return new(Server).Study(other, task)
+	})
 	require.ErrorIs(t, err, context.DeadlineExceeded)
-
-	studyTurn.Release(1)
 	for range 2 { // one that fails gives its turn up too
 		_, err = new(Server).Study(t.Context(), task)
 		require.ErrorContains(t, err, "the kind of study")

@@ -3,9 +3,8 @@ package gnnshap
 import (
 	"context"
 	"runtime"
-	"sync"
-	"sync/atomic"
 
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/services/explainer/shapley"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 )
@@ -90,22 +89,11 @@ func (g *Game) Values(ctx context.Context, coalitions []shapley.Coalition, out [
 
 // spread cuts the coalitions into the same chunks for any number of threads.
 func (g *Game) spread(ctx context.Context, coalitions []shapley.Coalition, out []float64) error {
-	var taken atomic.Int64
-	var all sync.WaitGroup
-	chunk := g.chunk
-	for i := range min(len(g.workers), (len(out)+chunk-1)/chunk) {
-		all.Go(func() {
-			for w := g.worker(i); ctx.Err() == nil; {
-				first := int(taken.Add(int64(chunk))) - chunk
-				if first >= len(out) {
-					return
-				}
-				end := min(first+chunk, len(out))
-				w.values(coalitions[first:end], out[first:end])
-			}
-		})
-	}
-	all.Wait()
+	parallel.Spread(len(g.workers), len(out), g.chunk, func(thread, from, to int) {
+		if ctx.Err() == nil {
+			g.worker(thread).values(coalitions[from:to], out[from:to])
+		}
+	})
 	return ctx.Err()
 }
 

@@ -39,9 +39,11 @@ func newNaive(m *nets.Model, x dataset.Matrix, g dataset.Graph) *naive {
 func times[T float32 | float64](w weights.Tensor, x []T) []float64 {
 	y := make([]float64, w.Shape[0])
 	for i := range y {
+		sum := 0.0
 		for j, v := range w.F32[i*len(x):][:len(x)] {
-			y[i] += float64(v) * float64(x[j])
+			sum += float64(v) * float64(x[j])
 		}
+		y[i] = sum
 	}
 	return y
 }
@@ -53,12 +55,15 @@ func (n *naive) probability(target, class int, less map[dataset.Edge]float64) fl
 	if n.masks {
 		weight, mask = mask, weight
 	}
+	degrees := map[int32]float64{}
 	degree := func(v int32) float64 {
-		d := float64(1 + n.outside[v])
-		for _, u := range n.sources[v] {
-			d += weight(u, v)
+		if degrees[v] == 0 {
+			degrees[v] = float64(1 + n.outside[v])
+			for _, u := range n.sources[v] {
+				degrees[v] += weight(u, v)
+			}
 		}
-		return d
+		return degrees[v]
 	}
 	known := [depth]map[int32][]float64{n.entered, {}, {}}
 	var layer func(l int, v int32) []float64
@@ -80,8 +85,9 @@ func (n *naive) probability(target, class int, less map[dataset.Edge]float64) fl
 		}
 		y, totals, width := make([]float64, len(own)), make([]float64, heads), len(own)/heads
 		for _, u := range append([]int32{v}, n.sources[v]...) {
+			weighed, masked, sent := weight(u, v), mask(u, v), message(l, u)
 			for h := range heads {
-				share, sent := weight(u, v), message(l, u)
+				share := weighed
 				if n.gat {
 					score := 0.0
 					for j := h * width; j < (h+1)*width; j++ {
@@ -92,7 +98,7 @@ func (n *naive) probability(target, class int, less map[dataset.Edge]float64) fl
 				} else {
 					share, totals[h] = share/math.Sqrt(degree(u)*degree(v)), 1
 				}
-				share *= mask(u, v)
+				share *= masked
 				for j := h * width; j < (h+1)*width; j++ {
 					y[j] += share * sent[j]
 				}

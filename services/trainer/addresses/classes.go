@@ -42,9 +42,7 @@ func (l *Labelled) Classes(ctx context.Context) (s *dataset.Set, notes []string,
 	if err != nil {
 		return nil, nil, err
 	}
-	if l.View().Source.Disposable || l.View().Network == "regtest" {
-		notes = append(notes, "The chain is simulated or a regtest one, so these figures say nothing about real money.")
-	}
+	notes = append(notes, l.ChainNotes()...)
 	if l.owners {
 		notes = append(notes, "The confidence holds among the owners that it knows. One that nobody has labelled may be taken, confidently, for one with like habits.")
 	}

@@ -2,12 +2,10 @@ package addresses
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 )
@@ -30,23 +28,19 @@ func profiled(ctx context.Context, v *graph.View, addresses []schema.Pos, column
 	if len(columns) == 0 {
 		return dataset.NewMatrix(len(addresses), 0), nil
 	}
-	sorted, cores := distinct(addresses), runtime.GOMAXPROCS(0)
-	x, size := dataset.NewMatrix(len(sorted), len(columns)), min(max(len(sorted)/cores+1, smallestBatch), largestBatch)
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(cores)
-	for from := 0; from < len(sorted); from += size {
-		group.Go(func() error {
-			profiles, err := readProfiles(ctx, v, sorted[from:min(from+size, len(sorted))])
-			for i := range profiles {
-				row := x.Row(from + i)
-				for c := range columns {
-					row[c] = float32(columns[c].value(&profiles[i]))
-				}
+	sorted := distinct(addresses)
+	x := dataset.NewMatrix(len(sorted), len(columns))
+	err := parallel.Batches(ctx, len(sorted), smallestBatch, largestBatch, func(ctx context.Context, from, to int) error {
+		profiles, err := readProfiles(ctx, v, sorted[from:to])
+		for i := range profiles {
+			row := x.Row(from + i)
+			for c := range columns {
+				row[c] = float32(columns[c].value(&profiles[i]))
 			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+		}
+		return err
+	})
+	if err != nil {
 		return x, err
 	}
 	return x.Take(places(sorted, addresses)), nil

@@ -20,6 +20,7 @@ import (
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/script"
 	"github.com/assay-btc/assay/services/trainer/dataset"
+	"github.com/assay-btc/assay/services/trainer/graphs"
 	"github.com/assay-btc/assay/services/trainer/rows"
 )
 
@@ -64,15 +65,11 @@ func (s *Source) Until(ctx context.Context, height int32) (rows.Source, error) {
 	return &Source{Pin: pin, params: s.params, groups: s.groups}, err
 }
 
-func positions(keys []uint64) []schema.Pos {
-	return graph.Column(keys, func(key *uint64) schema.Pos { return schema.Pos(*key) })
-}
-
 // Around implements rows.Source.
 func (s *Source) Around(ctx context.Context, keys []uint64, _ rows.Reach) (*dataset.Set, error) {
 	set := &dataset.Set{Keys: keys}
 	return set, s.Read(ctx, func(v *graph.View) (err error) {
-		set.X, err = s.matrix(ctx, v, positions(keys))
+		set.X, err = s.matrix(ctx, v, rows.Positions(keys))
 		return err
 	})
 }
@@ -93,7 +90,9 @@ func (s *Source) matrix(ctx context.Context, v *graph.View, addresses []schema.P
 	if err != nil || !s.has(Graph) {
 		return x, err
 	}
-	m, err := s.measures.Get(ctx, struct{}{}, func() (*measures, error) { return measureAll(ctx, v) })
+	m, err := s.measures.Get(ctx, struct{}{}, func() (*measures, error) {
+		return graphs.InTurn(ctx, func(ctx context.Context) (*measures, error) { return measureAll(ctx, v) })
+	})
 	if err != nil {
 		return x, err
 	}
@@ -122,7 +121,7 @@ func (s *Source) Find(ctx context.Context, ids []string) (keys []uint64, err err
 // Names implements rows.Source. A script that has no printable form has no name.
 func (s *Source) Names(ctx context.Context, keys []uint64) (names []string, err error) {
 	err = s.Read(ctx, func(v *graph.View) error {
-		scripts, err := v.Keys(ctx, positions(keys))
+		scripts, err := v.Keys(ctx, rows.Positions(keys))
 		names = graph.Column(scripts, func(key *[]byte) string {
 			name, _ := script.Address(*key, s.params)
 			return name

@@ -1,6 +1,10 @@
 // Package dataset is the rows that models learn from and score, whatever their source.
 package dataset
 
+import (
+	"math/rand/v2"
+)
+
 // Unlabelled is the class of a row that has none.
 const Unlabelled = -1
 
@@ -82,4 +86,19 @@ func Labelled(y []int32) (rows []int32) {
 		}
 	}
 	return rows
+}
+
+// Every lists the rows from 0 up to n.
+func Every(n int) []int32 {
+	all := make([]int32, n)
+	for i := range all {
+		all[i] = int32(i)
+	}
+	return all
+}
+
+// Shuffle reorders a list in place, and returns it.
+func Shuffle[T any](random *rand.Rand, list []T) []T {
+	random.Shuffle(len(list), func(a, b int) { list[a], list[b] = list[b], list[a] })
+	return list
 }

@@ -1,5 +1,10 @@
 package dataset
 
+import (
+	"math"
+	"slices"
+)
+
 // Matrix is row-major. NaN is a missing value.
 type Matrix struct {
 	Rows, Cols int
@@ -33,4 +38,15 @@ func (m Matrix) Beside(right Matrix) Matrix {
 		copy(both.Row(i)[copy(both.Row(i), m.Row(i)):], right.Row(i))
 	}
 	return both
+}
+
+// Above is a matrix with more rows after m's, whose memory it may take over.
+func (m Matrix) Above(more Matrix) Matrix {
+	return Matrix{m.Rows + more.Rows, more.Cols, append(m.Data, more.Data...)}
+}
+
+// Finite says that no value is missing or infinite.
+func Finite(values ...float32) bool {
+	const exponent = 0xff << 23
+	return !slices.ContainsFunc(values, func(v float32) bool { return math.Float32bits(v)&exponent == exponent })
 }

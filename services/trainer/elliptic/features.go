@@ -11,9 +11,10 @@ import (
 	"runtime"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/assay-btc/assay/internal/parallel"
 )
 
 const (
@@ -53,8 +54,7 @@ func readFeatures(ctx context.Context, path string) (pieces []*piece, err error)
 	texts := bufio.NewScanner(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	texts.Buffer(make([]byte, 2*pieceBytes), 2*pieceBytes)
 	texts.Split(wholeLines)
-	group, failed := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0) + 1)
+	group, failed := parallel.NewGroup(ctx, runtime.GOMAXPROCS(0)+1)
 	for line := 1; failed.Err() == nil && texts.Scan(); {
 		p, text, first, top := &piece{}, texts.Text(), line, pieces == nil
 		if !strings.Contains(text, "\n") {

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 )
 
@@ -39,7 +38,7 @@ func load(ctx context.Context, dir string) (*dataset.Set, []*piece, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", paths[0], err)
 	}
-	var group errgroup.Group
+	group, _ := parallel.NewGroup(ctx, 2)
 	group.Go(func() error { return readClasses(paths[1], rowOf, set.Y) })
 	group.Go(func() (err error) {
 		set.Graph.Edges, err = readEdges(paths[2], rowOf)

@@ -1,7 +1,7 @@
 package evaluate
 
 import (
-	"math"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/dataset"
@@ -24,15 +24,7 @@ func McNemar(y, a, b []int32) *assayv1.McNemar {
 		}
 	}
 	// If neither is better, each row on which they differ is a fair coin's toss.
-	n, tail := float64(m.OnlyARight+m.OnlyBRight), 0.0
-	for k := range min(m.OnlyARight, m.OnlyBRight) + 1 {
-		tail += math.Exp(logFactorial(n) - logFactorial(float64(k)) - logFactorial(n-float64(k)) - n*math.Ln2)
-	}
-	m.PValue = min(2*tail, 1)
+	tosses := distuv.Binomial{N: float64(m.OnlyARight + m.OnlyBRight), P: 0.5}
+	m.PValue = min(2*tosses.CDF(float64(min(m.OnlyARight, m.OnlyBRight))), 1)
 	return m
-}
-
-func logFactorial(n float64) float64 {
-	v, _ := math.Lgamma(n + 1)
-	return v
 }

@@ -60,7 +60,7 @@ func Folds(s *dataset.Set, k int, seed uint64) ([]Split, error) {
 // from its share of the group's classes; a share is of at least floor rows.
 func deal(s *dataset.Set, rows []int32, shares []float64, floor float64, seed uint64) []uint8 {
 	groups, total := groupsOf(s, rows), count(s, rows)
-	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(groups), func(i, j int) { groups[i], groups[j] = groups[j], groups[i] })
+	dataset.Shuffle(rand.New(rand.NewPCG(seed, 0)), groups)
 	largestFirst(groups)
 	hand, size, held := make([]uint8, len(s.Y)), make([]int, len(shares)), make([][]float64, len(shares))
 	for h := range held {

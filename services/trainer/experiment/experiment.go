@@ -53,7 +53,7 @@ func Run(ctx context.Context, req *assayv1.TrainRequest, source rows.Labelled, j
 		}
 	}
 	if req.GetShuffleLabels() {
-		rand.New(rand.NewPCG(req.GetSeed(), 1)).Shuffle(len(labelled.Y), func(a, b int) { labelled.Y[a], labelled.Y[b] = labelled.Y[b], labelled.Y[a] })
+		dataset.Shuffle(rand.New(rand.NewPCG(req.GetSeed(), 1)), labelled.Y)
 		e.record.Notes = append(e.record.Notes, "The labels were shuffled, as a control. This model knows nothing.")
 	}
 	splits, seen, err := e.split(ctx)
@@ -78,7 +78,7 @@ func Run(ctx context.Context, req *assayv1.TrainRequest, source rows.Labelled, j
 		if err != nil {
 			return nil, err
 		}
-		tested, p = append(tested, split.Test...), dataset.Matrix{Rows: p.Rows + scores.Rows, Cols: scores.Cols, Data: append(p.Data, scores.Data...)}
+		tested, p = append(tested, split.Test...), p.Above(scores)
 		e.record.Data.TrainRows = int64(len(split.Train))
 		for _, note := range split.Notes {
 			if !slices.Contains(e.record.Notes, note) {

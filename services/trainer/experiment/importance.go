@@ -17,7 +17,7 @@ const shuffledRows = 1000
 // rises when their values in it are shuffled.
 func (e *experiment) shuffledLosses(ctx context.Context, m *pipeline.Model, tested []int32) ([]float64, error) {
 	random, drawn := rand.New(rand.NewPCG(e.req.GetSeed(), 6)), slices.Clone(tested)
-	random.Shuffle(len(drawn), func(a, b int) { drawn[a], drawn[b] = drawn[b], drawn[a] })
+	dataset.Shuffle(random, drawn)
 	drawn = drawn[:min(len(drawn), shuffledRows)]
 	s, err := e.source.Around(ctx, dataset.Pick(e.labelled.Keys, drawn), rows.Reach{})
 	if err != nil {

@@ -12,7 +12,6 @@ import (
 	"github.com/assay-btc/assay/services/trainer/evaluate"
 	"github.com/assay-btc/assay/services/trainer/nn/nets"
 	"github.com/assay-btc/assay/services/trainer/pipeline"
-	"github.com/assay-btc/assay/services/trainer/trees"
 )
 
 // drawnRows is how many test rows t-SNE lays out.
@@ -26,8 +25,9 @@ func (e *experiment) report(ctx context.Context, m *pipeline.Model, tested []int
 	if r.Settings, err = settings.Struct(m.Learner); err != nil {
 		return nil, err
 	}
-	if forest, ok := m.Classifier.(*trees.Model); ok {
-		r.Importance = importance(m.InputNames(r.GetFeatures(), len(forest.Importance())), forest.Importance())
+	if own, ok := m.Classifier.(interface{ Importance() []float64 }); ok {
+		shares := own.Importance()
+		r.Importance = importance(m.InputNames(r.GetFeatures(), len(shares)), shares)
 	} else if e.unlabelled != nil {
 		rises, err := e.shuffledLosses(ctx, m, tested)
 		if err != nil {
@@ -65,7 +65,7 @@ func importance(names []string, gains []float64) (ranked []*assayv1.Importance) 
 // hidden layer, or else the classifier's inputs.
 func (e *experiment) layOut(ctx context.Context, m *pipeline.Model, tested []int32) (points []*assayv1.EmbeddedRow, err error) {
 	drawn := slices.Clone(tested)
-	rand.New(rand.NewPCG(e.req.GetSeed(), 2)).Shuffle(len(drawn), func(a, b int) { drawn[a], drawn[b] = drawn[b], drawn[a] })
+	dataset.Shuffle(rand.New(rand.NewPCG(e.req.GetSeed(), 2)), drawn)
 	drawn = drawn[:min(len(drawn), drawnRows)]
 	s, err := e.source.Around(ctx, dataset.Pick(e.labelled.Keys, drawn), m.Reach())
 	if err != nil {

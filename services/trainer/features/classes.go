@@ -180,35 +180,3 @@ func (c *classifier) addPaidBy(ctx context.Context, addresses []schema.Pos, clas
 	}
 	return c.add(ctx, paid, func(int) int32 { return class })
 }
-
-// payers gives an address of the entity behind each transaction, or 0 if it
-// has several makers, or none that is known.
-func (c *classifier) payers(ctx context.Context, txs []schema.Pos) ([]schema.Pos, error) {
-	payers, v := make([]schema.Pos, len(txs)), c.source.view
-	return payers, c.source.scattered(ctx, txs, func(ctx context.Context, b *batch, items []int) error {
-		if err := b.readSignings(ctx, v); err != nil {
-			return err
-		}
-		for i, item := range items {
-			if tx := &b.txs[i]; !c.rules.Shared(tx) {
-				payers[item] = owners.Payer(tx.In, b.signingsOf(i))
-			}
-		}
-		return graph.Scan(ctx, v, schema.CoinJoins, graph.Points(b.positions()), func(i int, _ *schema.CoinJoin, _ []byte) { payers[items[i]] = 0 })
-	})
-}
-
-func (c *classifier) groups(ctx context.Context, txs []schema.Pos) ([]uint64, error) {
-	payers, err := c.payers(ctx, txs)
-	if err != nil {
-		return nil, err
-	}
-	entities, err := c.source.view.Entities(ctx, payers)
-	groups := make([]uint64, len(txs))
-	for i, entity := range entities {
-		if groups[i] = uint64(entity); entity == 0 {
-			groups[i] = ownGroup | uint64(txs[i])
-		}
-	}
-	return groups, err
-}

@@ -150,6 +150,17 @@ func (b *batch) meet(i int) {
 	b.parents, b.children = distinctLinks(b.parents[:0], back), distinctLinks(b.children[:0], forward)
 }
 
+// appendNeighbours appends a transaction's, in order of position.
+func (b *batch) appendNeighbours(others []schema.Pos, i int) []schema.Pos {
+	b.meet(i)
+	for _, side := range [2][]*link{b.parents, b.children} {
+		for _, l := range side {
+			others = append(others, l.Tx)
+		}
+	}
+	return others
+}
+
 func distinctLinks(found []*link, links []link) []*link {
 	for n := range links {
 		if links[n].End != 0 {

@@ -3,11 +3,13 @@ package features
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/assay-btc/assay/internal/measure"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/services/trainer/dataset"
+	"github.com/assay-btc/assay/services/trainer/graphs"
 )
 
 // Generous estimates of the peak memory of finding communities, counting each input as an edge.
@@ -28,29 +30,38 @@ type communities struct {
 }
 
 func (s *Source) louvain(ctx context.Context) (*communities, error) {
-	return s.communities.Get(ctx, struct{}{}, func() (*communities, error) {
-		p, err := s.plan(ctx, 0, s.view.Height())
-		if err != nil {
-			return nil, err
+	return s.communities.Get(ctx, struct{}{}, func() (*communities, error) { return graphs.InTurn(ctx, s.findCommunities) })
+}
+
+func (s *Source) findCommunities(ctx context.Context) (*communities, error) {
+	p, err := s.plan(ctx, 0, s.view.Height())
+	if err != nil {
+		return nil, err
+	}
+	if need, allowed := p.txs*louvainPerTx+p.inputs*louvainPerInput, graphs.Allowed(0); need > allowed || p.txs > math.MaxInt32 {
+		return nil, fmt.Errorf("the louvain features of %d transactions need about %d MiB of memory, and may use %d MiB: leave that group out", p.txs, need>>20, allowed>>20)
+	}
+	byWindow := make([][]dataset.Edge, len(p.windows))
+	err = s.stream(ctx, p, true, func(_ context.Context, w *worker) error {
+		var edges []dataset.Edge
+		for i := range w.txs {
+			w.meet(i)
+			for _, l := range w.parents {
+				edges = append(edges, dataset.Edge{From: int32(p.row(l.Tx)), To: int32(p.row(w.txs[i].Pos))})
+			}
 		}
-		if need := p.txs*louvainPerTx + p.inputs*louvainPerInput; need > s.Memory {
-			return nil, fmt.Errorf("the louvain features of %d transactions need about %d MB of memory, and may use %d MB: leave that group out", p.txs, need>>20, s.Memory>>20)
-		}
-		windows := make([][]dataset.Edge, len(p.ends))
-		err = s.stream(ctx, p, true, func(_ context.Context, w *worker) error {
-			windows[w.number] = w.edges(p, make([]int32, len(w.txs)))
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		edges, c := slices.Concat(windows...), &communities{plan: p}
-		if c.of, _, err = measure.Louvain(ctx, measure.FromEdges(int(p.txs), edges), 0); err != nil {
-			return nil, err
-		}
-		c.count(edges)
-		return c, nil
+		byWindow[w.number] = edges
+		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	edges, c := slices.Concat(byWindow...), &communities{plan: p}
+	if c.of, _, err = measure.Louvain(ctx, measure.FromEdges(int(p.txs), edges), 0); err != nil {
+		return nil, err
+	}
+	c.count(edges)
+	return c, nil
 }
 
 func (c *communities) count(edges []dataset.Edge) {

@@ -16,7 +16,6 @@ const smallestBundle = 256
 // End is the input or output that it is for. What does not fit in memory goes
 // to one file, in bundles for one window each.
 type mail struct {
-	folder string
 	bundle int // letters
 
 	mu     sync.Mutex
@@ -32,8 +31,8 @@ type box struct {
 }
 
 // newMail holds about as many letters as two windows have links.
-func newMail(windows, window int, folder string) *mail {
-	return &mail{folder: folder, bundle: max(2*window/max(windows, 1), smallestBundle), boxes: make([]box, windows)}
+func newMail(windows, window int) *mail {
+	return &mail{bundle: max(2*window/max(windows, 1), smallestBundle), boxes: make([]box, windows)}
 }
 
 func (m *mail) send(letters []link, windowOf func(schema.Pos) int) error {
@@ -56,7 +55,7 @@ func (m *mail) send(letters []link, windowOf func(schema.Pos) int) error {
 
 func (m *mail) spill(b *box) (err error) {
 	if m.file == nil {
-		if m.file, err = os.CreateTemp(m.folder, "assay-features-"); err != nil {
+		if m.file, err = os.CreateTemp("", "assay-features-"); err != nil {
 			return err
 		}
 		_ = os.Remove(m.file.Name()) // so that a kill leaves nothing; Windows refuses until close

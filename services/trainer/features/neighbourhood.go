@@ -101,23 +101,14 @@ func (s *Source) visit(ctx context.Context, nodes map[schema.Pos]*node, txs []sc
 	for i, tx := range txs {
 		nodes[tx] = &found[i]
 	}
-	if h := s.held.Load(); h != nil {
-		for i, tx := range txs {
-			found[i] = newNode(tx, h.neighbours(tx), fanout, seed)
-		}
-		return ctx.Err()
-	}
-	return s.scattered(ctx, txs, func(ctx context.Context, b *batch, items []int) error {
+	h := s.held.Load()
+	rest, places := h.split(txs, func(i int) { found[i] = newNode(txs[i], h.neighbours(txs[i]), fanout, seed) })
+	return s.scattered(ctx, rest, func(ctx context.Context, b *batch, items []int) error {
 		if err := b.follow(ctx, s.view, false); err != nil {
 			return err
 		}
 		for i, item := range items {
-			b.meet(i)
-			var others []schema.Pos
-			for _, l := range append(b.parents, b.children...) {
-				others = append(others, l.Tx)
-			}
-			found[item] = newNode(txs[item], others, fanout, seed)
+			found[places[item]] = newNode(rest[item], b.appendNeighbours(nil, i), fanout, seed)
 		}
 		return nil
 	})

@@ -2,12 +2,10 @@ package features
 
 import (
 	"context"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/table"
 	"github.com/assay-btc/assay/services/trainer/dataset"
@@ -18,11 +16,9 @@ const smallestBatch, largestBatch = 1 << 9, 1 << 16
 
 // Rows gives the features of any transactions, in the order asked.
 func (s *Source) Rows(ctx context.Context, txs []schema.Pos) (dataset.Matrix, error) {
-	if h := s.held.Load(); h != nil {
-		return h.x.Take(graph.Column(txs, func(tx *schema.Pos) int32 { return int32(h.row(*tx)) })), nil
-	}
-	x := dataset.NewMatrix(len(txs), len(s.columns))
-	return x, s.scattered(ctx, txs, func(ctx context.Context, b *batch, items []int) error {
+	x, h := dataset.NewMatrix(len(txs), len(s.columns)), s.held.Load()
+	rest, places := h.split(txs, func(i int) { copy(x.Row(i), h.x.Row(h.row(txs[i]))) })
+	return x, s.scattered(ctx, rest, func(ctx context.Context, b *batch, items []int) error {
 		if s.has(Local) {
 			if err := b.readDetails(ctx, s.view); err != nil {
 				return err
@@ -32,7 +28,7 @@ func (s *Source) Rows(ctx context.Context, txs []schema.Pos) (dataset.Matrix, er
 			return err
 		}
 		for i, item := range items {
-			s.fill(b, i, x.Slice(item, item+1))
+			s.fill(b, i, x.Slice(places[item], places[item]+1))
 		}
 		return nil
 	})
@@ -46,20 +42,24 @@ func (s *Source) scattered(ctx context.Context, txs []schema.Pos, use func(ctx c
 		order[i] = schema.Entry{Key: uint64(tx), Pos: schema.Pos(i)}
 	}
 	table.Sort(new(table.Sorter), order)
-	cores := runtime.GOMAXPROCS(0)
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(cores)
-	for some := range slices.Chunk(order, min(max(len(txs)/cores+1, smallestBatch), largestBatch)) {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			b, err := read(ctx, s.view, graph.Column(some, func(e *schema.Entry) schema.Pos { return schema.Pos(e.Key) }))
-			if err != nil {
-				return err
-			}
-			return use(ctx, b, graph.Column(some, func(e *schema.Entry) int { return int(e.Pos) }))
-		})
+	return parallel.Batches(ctx, len(order), smallestBatch, largestBatch, func(ctx context.Context, from, to int) error {
+		some := order[from:to]
+		b, err := read(ctx, s.view, graph.Column(some, func(e *schema.Entry) schema.Pos { return schema.Pos(e.Key) }))
+		if err != nil {
+			return err
+		}
+		return use(ctx, b, graph.Column(some, func(e *schema.Entry) int { return int(e.Pos) }))
+	})
+}
+
+// newSet has a row for each transaction, with no column and no class.
+func newSet(txs []schema.Pos) *dataset.Set {
+	set := &dataset.Set{
+		X: dataset.NewMatrix(len(txs), 0), Keys: make([]uint64, len(txs)), Steps: make([]int32, len(txs)),
+		Y: slices.Repeat([]int32{dataset.Unlabelled}, len(txs)), Classes: dataset.IllicitClasses,
 	}
-	return group.Wait()
+	for i, tx := range txs {
+		set.Keys[i], set.Steps[i] = uint64(tx), int32(tx.Height())
+	}
+	return set
 }

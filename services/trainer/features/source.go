@@ -4,8 +4,8 @@
 //
 //   - local.go, hop.go, louvain.go, chain.go: the columns, by group
 //   - batch.go, links.go: transactions in memory, and their neighbours
-//   - rows.go: any transactions; stream.go, mail.go: all those of some heights
-//   - whole.go, neighbourhood.go, held.go: rows with their edges
+//   - rows.go: any transactions; plan.go, stream.go, mail.go: all those of some heights
+//   - neighbourhood.go, held.go: rows with their edges
 //   - classes.go, sample.go: which transactions have a class
 package features
 
@@ -14,10 +14,12 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/memo"
+	"github.com/assay-btc/assay/internal/memory"
 	"github.com/assay-btc/assay/internal/settings"
 	"github.com/assay-btc/assay/services/detector/mixer"
 )
@@ -48,21 +50,19 @@ type column struct{ name, phrase string }
 
 // Source reads the features of one revision of the graph. It is safe for concurrent use.
 type Source struct {
-	// Scratch is the folder in which a stream keeps what does not fit in
-	// memory. If it is empty, that is the system's temporary folder.
-	Scratch string
 	// Window is about how many inputs and outputs a core holds at once in a
 	// stream. It changes no value.
 	Window int
-	// Memory is the most bytes that finding the Louvain communities may take.
-	Memory int64
+	// MaxHeld is about the most bytes that Hold takes.
+	MaxHeld int64
 
 	view        *graph.View
 	mixer       mixer.Settings
 	groups      []string
 	columns     []string
 	communities memo.Cache[struct{}, *communities]
-	holding     memo.Cache[struct{}, *held]
+	whole       memo.Cache[struct{}, *plan]
+	holding     sync.Mutex
 	held        atomic.Pointer[held]
 }
 
@@ -77,7 +77,7 @@ func New(v *graph.View, groups []string) (*Source, error) {
 		return nil, fmt.Errorf("choose at least one group of features from %s", strings.Join(Groups, ", "))
 	}
 	stored, err := settings.Parse(v.Settings)
-	s := &Source{Window: 1 << 18, Memory: 8 << 30, view: v, mixer: stored.Mixer}
+	s := &Source{Window: 1 << 18, MaxHeld: max(memory.Total()/8, 1<<30), view: v, mixer: stored.Mixer}
 	for _, g := range Groups {
 		if slices.Contains(groups, g) {
 			s.groups, s.columns = append(s.groups, g), append(s.columns, names(g)...)

@@ -3,20 +3,15 @@ package features
 import (
 	"context"
 	"runtime"
-	"sort"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 )
 
-const (
-	rowsAtOnce   = 1 << 11 // few enough to be in the cache when they are used
-	blocksAtOnce = 1 << 14
-)
+const rowsAtOnce = 1 << 11 // few enough to be in the cache when they are used
 
 // Each hands use the rows of every transaction from one height to another,
 // with the values that Rows gives. It calls use from all cores, in no order,
@@ -44,48 +39,6 @@ func (s *Source) Each(ctx context.Context, from, to int64, use func(txs []schema
 	})
 }
 
-// plan cuts some heights into windows, and numbers their transactions.
-type plan struct {
-	from, to int64
-	// ends has the last height of each window.
-	ends []int64
-	// firsts has, by height less from, the number of a block's first transaction.
-	firsts      []int64
-	txs, inputs int64
-}
-
-func (s *Source) plan(ctx context.Context, from, to int64) (*plan, error) {
-	if s.view.Empty() {
-		return &plan{to: -1}, nil
-	}
-	p := &plan{from: max(from, s.view.From()), to: min(to, s.view.Height())}
-	p.firsts = make([]int64, max(p.to-p.from+1, 0))
-	held := 0
-	for at := p.from; at <= p.to; at += blocksAtOnce {
-		err := graph.Scan(ctx, s.view, schema.Blocks, []graph.Range{graph.Heights(at, min(at+blocksAtOnce-1, p.to))}, func(_ int, b *schema.Block, _ []byte) {
-			if len(p.ends) == 0 || held >= s.Window {
-				p.ends, held = append(p.ends, 0), 0
-			}
-			p.ends[len(p.ends)-1], held = b.Pos.Height(), held+int(b.Inputs+b.Outputs)
-			p.firsts[b.Pos.Height()-p.from] = p.txs
-			p.txs, p.inputs = p.txs+int64(b.Txs), p.inputs+int64(b.Inputs)
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return p, nil
-}
-
-func (p *plan) holds(at schema.Pos) bool { return p.from <= at.Height() && at.Height() <= p.to }
-
-// row numbers a transaction that the plan holds.
-func (p *plan) row(tx schema.Pos) int { return int(p.firsts[tx.Height()-p.from]) + tx.Ordinal() }
-
-func (p *plan) windowOf(at schema.Pos) int {
-	return sort.Search(len(p.ends), func(i int) bool { return p.ends[i] >= at.Height() })
-}
-
 // worker is one core's window of a stream.
 type worker struct {
 	batch
@@ -100,10 +53,10 @@ type worker struct {
 // is followed already: a first pass posts each transaction's summary to the
 // windows of its neighbours, so that no page is read more than twice.
 func (s *Source) stream(ctx context.Context, p *plan, linked bool, use func(context.Context, *worker) error) error {
-	post := newMail(len(p.ends), s.Window, s.Scratch)
+	post := newMail(len(p.windows), s.Window)
 	defer post.close()
-	workers := make([]worker, min(runtime.GOMAXPROCS(0), len(p.ends)))
-	if linked && len(p.ends) > 1 {
+	workers := make([]worker, min(runtime.GOMAXPROCS(0), len(p.windows)))
+	if linked && len(p.windows) > 1 {
 		if err := s.pass(ctx, p, workers, func(_ context.Context, w *worker) error { return w.send(p, post) }); err != nil {
 			return err
 		}
@@ -120,10 +73,10 @@ func (s *Source) stream(ctx context.Context, p *plan, linked bool, use func(cont
 
 func (s *Source) pass(ctx context.Context, p *plan, workers []worker, use func(context.Context, *worker) error) error {
 	var next atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := parallel.NewGroup(ctx, len(workers))
 	for i := range workers {
 		group.Go(func() error {
-			for n := int(next.Add(1)) - 1; n < len(p.ends) && ctx.Err() == nil; n = int(next.Add(1)) - 1 {
+			for n := int(next.Add(1)) - 1; n < len(p.windows) && ctx.Err() == nil; n = int(next.Add(1)) - 1 {
 				if err := workers[i].load(ctx, s.view, p, n); err != nil {
 					return err
 				}
@@ -138,15 +91,11 @@ func (s *Source) pass(ctx context.Context, p *plan, workers []worker, use func(c
 }
 
 func (w *worker) load(ctx context.Context, v *graph.View, p *plan, number int) error {
-	from := p.from
-	if number > 0 {
-		from = p.ends[number-1] + 1
-	}
-	c, err := v.Window(ctx, from, p.ends[number], schema.Blocks.Name, schema.Txs.Name, schema.Details.Name, schema.Signings.Name, schema.Inputs.Name, schema.Outputs.Name)
+	c, err := v.Window(ctx, p.windows[number].From, p.windows[number].To, schema.Blocks.Name, schema.Txs.Name, schema.Details.Name, schema.Signings.Name, schema.Inputs.Name, schema.Outputs.Name)
 	if err != nil {
 		return err
 	}
-	w.number, w.heights, w.layout = number, graph.Heights(from, p.ends[number]), c.Layout()
+	w.number, w.heights, w.layout = number, p.windows[number].Heights(), c.Layout()
 	w.txs, w.details, w.signings = w.txs[:0], c.Details.Rows, c.Signings.Rows
 	for tx := range c.All() {
 		w.txs = append(w.txs, tx.Transaction)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/internal/schema"
 )
 
@@ -41,8 +42,8 @@ func (b *builder) number(ctx context.Context) (g *Graph, node []int32, err error
 // entities overwrites the addresses.
 func (b *builder) entities(ctx context.Context, g *Graph, addresses []schema.Pos) ([]int32, error) {
 	g.nodes = newRanks(b.seen.layout)
-	err := inTasks(ctx, (len(addresses)+addressesAtOnce-1)/addressesAtOnce, func(ctx context.Context, task int) error {
-		some := addresses[task*addressesAtOnce : min((task+1)*addressesAtOnce, len(addresses))]
+	err := parallel.Batches(ctx, len(addresses), addressesAtOnce, addressesAtOnce, func(ctx context.Context, from, to int) error {
+		some := addresses[from:to]
 		entities, err := b.view.Entities(ctx, some)
 		for i, entity := range entities {
 			slot, _ := g.nodes.slot(entity) // it is no younger than its address

@@ -3,18 +3,14 @@ package graphs
 import (
 	"context"
 	"fmt"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/services/trainer/windows"
 )
 
-const (
-	endsPerWindow = 1 << 16
-	blocksAtOnce  = 1 << 14
-)
+const endsPerWindow = 1 << 16
 
 // builder reads the shards once, keeping 8 bytes for each input and output, and makes the edges from those.
 type builder struct {
@@ -30,9 +26,8 @@ type builder struct {
 
 // window is some blocks that one thread works on.
 type window struct {
-	from, to        int64
-	inputs, outputs uint64
-	firstTx         int64
+	windows.Window
+	firstTx int64
 	// payers and payees are in order of transaction. Between transactions they are
 	// the outputs that each spends, and its own first.
 	payers, payees []end
@@ -63,17 +58,19 @@ func (b *builder) plan(ctx context.Context) error {
 	coins := &layout{from: first, blocks: make([][2]int64, 1), base: schema.FirstInput(0).Ordinal()}
 	b.txs = &layout{from: b.from, blocks: make([][2]int64, 1)}
 	var ends uint64
-	for at := first; at <= b.to; at += blocksAtOnce {
-		err := graph.Scan(ctx, b.view, schema.Blocks, []graph.Range{graph.Heights(at, min(at+blocksAtOnce-1, b.to))}, func(_ int, block *schema.Block, _ []byte) {
-			coins.add(block.Inputs, block.Outputs)
-			if block.Pos.Height() >= b.from {
-				b.add(block)
-				ends += block.Inputs + block.Outputs
-			}
-		})
-		if err != nil {
-			return err
+	var cuts []windows.Window
+	err := windows.EachBlock(ctx, b.view, first, b.to, func(block *schema.Block) {
+		coins.add(block.Inputs, block.Outputs)
+		if block.Pos.Height() >= b.from {
+			b.txs.add(block.Txs, 0)
+			cuts, ends = windows.Add(cuts, block, endsPerWindow), ends+block.Inputs+block.Outputs
 		}
+	})
+	if err != nil {
+		return err
+	}
+	for _, w := range cuts {
+		b.windows = append(b.windows, window{Window: w, firstTx: b.txs.blocks[w.From-b.from][0]})
 	}
 	b.fixed = coins.slots() / 2
 	if err := b.foresee(counts, float64(ends)/float64(max(counts.Inputs+counts.Outputs, 1))); err != nil {
@@ -83,29 +80,8 @@ func (b *builder) plan(ctx context.Context) error {
 	return nil
 }
 
-func (b *builder) add(block *schema.Block) {
-	if n := len(b.windows); n == 0 || b.windows[n-1].inputs+b.windows[n-1].outputs >= endsPerWindow {
-		b.windows = append(b.windows, window{from: block.Pos.Height(), firstTx: b.txs.slots()})
-	}
-	w := &b.windows[len(b.windows)-1]
-	w.to, w.inputs, w.outputs = block.Pos.Height(), w.inputs+block.Inputs, w.outputs+block.Outputs
-	b.txs.add(block.Txs, 0)
-}
-
 func (b *builder) inWindows(ctx context.Context, do func(context.Context, *window) error) error {
-	return inTasks(ctx, len(b.windows), func(ctx context.Context, i int) error { return do(ctx, &b.windows[i]) })
-}
-
-func inTasks(ctx context.Context, tasks int, do func(ctx context.Context, task int) error) error {
-	group, within := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < tasks && within.Err() == nil; i++ {
-		group.Go(func() error { return do(within, i) })
-	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return ctx.Err()
+	return parallel.Each(ctx, len(b.windows), func(ctx context.Context, i int) error { return do(ctx, &b.windows[i]) })
 }
 
 func (b *builder) read(ctx context.Context, w *window) error {
@@ -121,8 +97,8 @@ func (b *builder) read(ctx context.Context, w *window) error {
 			b.seen.mark(slot)
 		}
 	}
-	heights := []graph.Range{graph.Heights(w.from, w.to)}
-	w.payers = make([]end, 0, w.inputs)
+	heights := []graph.Range{w.Heights()}
+	w.payers = make([]end, 0, w.Inputs)
 	err := graph.Scan(ctx, b.view, schema.Inputs, heights, func(_ int, in *schema.Input, _ []byte) {
 		if b.kind != Transactions && in.Address != 0 {
 			note(&w.payers, in.Tx, in.Address, true)
@@ -137,7 +113,7 @@ func (b *builder) read(ctx context.Context, w *window) error {
 			}
 		})
 	} else if err == nil {
-		w.payees = make([]end, 0, w.outputs)
+		w.payees = make([]end, 0, w.Outputs)
 		err = graph.Scan(ctx, b.view, schema.Outputs, heights, func(_ int, out *schema.Output, _ []byte) {
 			if out.Address != 0 {
 				note(&w.payees, out.Tx, out.Address, true)
@@ -145,7 +121,7 @@ func (b *builder) read(ctx context.Context, w *window) error {
 		})
 	}
 	if err == nil && stray != 0 {
-		err = fmt.Errorf("blocks %d to %d refer to something that block %d does not have; run `assay shards verify`", w.from, w.to, stray.Height())
+		err = fmt.Errorf("blocks %d to %d refer to something that block %d does not have; run `assay shards verify`", w.From, w.To, stray.Height())
 	}
 	return err
 }

@@ -7,6 +7,7 @@ package learn
 import (
 	"runtime"
 
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/weights"
 )
@@ -41,6 +42,11 @@ func (r Run) Workers() int {
 		return r.Threads
 	}
 	return runtime.GOMAXPROCS(0)
+}
+
+// Spread is parallel.Spread on the run's threads.
+func (r Run) Spread(n, span int, do func(worker, from, to int)) {
+	parallel.Spread(r.Workers(), n, span, do)
 }
 
 // Report calls Step, if there is one.

@@ -97,13 +97,13 @@ func ruleLabelled(ctx context.Context, v *graph.View, verdicts *labels.Set, limi
 		return nil, errors.New("the rules found no CoinJoin and no mixer in this graph, or all were dismissed, so there is no mixing to learn from")
 	}
 	random, txs := rand.New(rand.NewPCG(seed, 4)), slices.Sorted(maps.Keys(found))
-	random.Shuffle(len(txs), func(a, b int) { txs[a], txs[b] = txs[b], txs[a] })
+	dataset.Shuffle(random, txs)
 	txs = slices.Concat(slices.DeleteFunc(slices.Clone(txs), func(tx schema.Pos) bool { return !judged[tx] }), slices.DeleteFunc(txs, func(tx schema.Pos) bool { return judged[tx] }))
 	txs = txs[:min(len(txs), limit/2)]
 	unflagged := int(v.Counts().Txs) - len(found)
 	n := min(limit-len(txs), othersEach*len(txs), unflagged)
 	dismissed := slices.DeleteFunc(slices.Sorted(maps.Keys(judged)), func(tx schema.Pos) bool { return judged[tx] })
-	random.Shuffle(len(dismissed), func(a, b int) { dismissed[a], dismissed[b] = dismissed[b], dismissed[a] })
+	dataset.Shuffle(random, dismissed)
 	others, err := drawOthers(ctx, v, found, dismissed[:min(len(dismissed), n/2)], n, random)
 	if err != nil {
 		return nil, err

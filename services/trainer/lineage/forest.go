@@ -3,12 +3,10 @@ package lineage
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/nn/nets"
@@ -22,18 +20,11 @@ const fewestRoots, mostRoots = 64, 2048
 
 // Rows gives the levels of some transactions, in the order asked. Levels past a tree's end are zeros.
 func Rows(ctx context.Context, v *graph.View, txs []schema.Pos) (dataset.Matrix, error) {
-	x, cores := dataset.NewMatrix(len(txs), nets.Levels*LevelWidth), runtime.GOMAXPROCS(0)
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(cores)
-	size := min(max(len(txs)/cores+1, fewestRoots), mostRoots)
-	for from := 0; from < len(txs); from += size {
-		to := min(from+size, len(txs))
-		group.Go(func() error {
-			f := &forest{view: v, nodes: map[schema.Pos]*node{}}
-			return f.grow(ctx, txs[from:to], x.Slice(from, to))
-		})
-	}
-	return x, group.Wait()
+	x := dataset.NewMatrix(len(txs), nets.Levels*LevelWidth)
+	return x, parallel.Batches(ctx, len(txs), fewestRoots, mostRoots, func(ctx context.Context, from, to int) error {
+		f := &forest{view: v, nodes: map[schema.Pos]*node{}}
+		return f.grow(ctx, txs[from:to], x.Slice(from, to))
+	})
 }
 
 // forest advances many trees together, so a level costs a few batched reads

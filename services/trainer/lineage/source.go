@@ -6,7 +6,6 @@ import (
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/labels"
-	"github.com/assay-btc/assay/internal/schema"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/rows"
@@ -43,7 +42,7 @@ func (s *Source) Until(ctx context.Context, height int32) (rows.Source, error) {
 func (s *Source) Around(ctx context.Context, keys []uint64, _ rows.Reach) (*dataset.Set, error) {
 	set := &dataset.Set{Keys: keys}
 	return set, s.Read(ctx, func(v *graph.View) (err error) {
-		set.X, err = Rows(ctx, v, graph.Column(keys, func(key *uint64) schema.Pos { return schema.Pos(*key) }))
+		set.X, err = Rows(ctx, v, rows.Positions(keys))
 		return err
 	})
 }

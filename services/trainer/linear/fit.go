@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/learn"
 )
@@ -124,11 +125,12 @@ func (o objective) at(w, gradient []float64, run learn.Run) (value float64) {
 // epoch moves w to the best point that it meets.
 func (o objective) epoch(ctx context.Context, w []float64, run learn.Run) error {
 	var last []float64
+	var caught parallel.Catcher // Minimize calls visit on a goroutine of its own
 	value, best, gradient := 0.0, math.Inf(1), make([]float64, len(w))
 	visit := func(at []float64) float64 {
 		if !slices.Equal(at, last) {
 			last = append(last[:0], at...)
-			if value = o.at(last, gradient, run); value < best {
+			if caught.Try(func() { value = o.at(last, gradient, run) }) && value < best {
 				best = value
 				copy(w, last)
 			}
@@ -141,5 +143,6 @@ func (o objective) epoch(ctx context.Context, w []float64, run learn.Run) error 
 		Grad:   func(into, at []float64) { visit(at); copy(into, gradient) },
 		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
 	}, slices.Clone(w), &optimize.Settings{MajorIterations: epochSteps}, &optimize.LBFGS{GradStopThreshold: 1e-5})
+	caught.Raise()
 	return ctx.Err()
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/learn"
@@ -89,28 +88,24 @@ func Load(kind string, t weights.Tensors) (*Model, error) {
 	}
 	malformed := errors.New("the model's weights are malformed")
 	m, classes, inputs := &Model{importance: importance}, int(shape[1]), len(importance)
-	if classes < 2 || inputs == 0 || !finite(importance) {
+	if classes < 2 || inputs == 0 || !dataset.Finite(importance...) {
 		return nil, malformed
 	}
 	if kind == SVM {
 		landmarks, e1 := t.Floats("landmarks", -1)
 		gamma, e2 := t.Floats("gamma", 1)
-		if e1 != nil || e2 != nil || len(landmarks) == 0 || len(landmarks)%inputs != 0 || !finite(landmarks) || !finite(gamma) || gamma[0] < 0 {
+		if e1 != nil || e2 != nil || len(landmarks) == 0 || len(landmarks)%inputs != 0 || !dataset.Finite(landmarks...) || !dataset.Finite(gamma...) || gamma[0] < 0 {
 			return nil, malformed
 		}
 		m.kernel = newKernel(dataset.Matrix{Rows: len(landmarks) / inputs, Cols: inputs, Data: landmarks}, gamma[0])
 		inputs = m.kernel.landmarks.Rows
 	}
 	w, err := t.Floats("weight", classes*(inputs+1))
-	if err != nil || !finite(w) {
+	if err != nil || !dataset.Finite(w...) {
 		return nil, malformed
 	}
 	m.plane = plane{classes, widen(make([]float64, len(w)), w)}
 	return m, nil
-}
-
-func finite(values []float32) bool {
-	return !slices.ContainsFunc(values, func(v float32) bool { return v-v != 0 })
 }
 
 func widen(into []float64, from []float32) []float64 {

@@ -33,7 +33,7 @@ func Train(ctx context.Context, kind string, p learn.Problem, s Settings, run le
 	if err = errors.Join(err, s.suit(kind)); err != nil {
 		return nil, err
 	}
-	if !finite(p.X.Data) {
+	if !dataset.Finite(p.X.Data...) {
 		return nil, errors.New("a linear model cannot learn from missing or infinite values")
 	}
 	t := &trainer{Settings: s, run: run, random: rand.New(rand.NewPCG(run.Seed, 0)), fits: 1}
@@ -57,7 +57,7 @@ func Train(ctx context.Context, kind string, p learn.Problem, s Settings, run le
 		m.plane = plane{2, append(make([]float64, len(m.plane.w)), m.plane.w...)}
 	}
 	stored := narrow(make([]float32, len(m.plane.w)), m.plane.w)
-	if widen(m.plane.w, stored); !finite(stored) {
+	if widen(m.plane.w, stored); !dataset.Finite(stored...) {
 		return nil, errors.New("the weights overflowed; scale the columns")
 	}
 	m.measure(p.X.Take(t.shuffled(p.X.Rows)[:min(p.X.Rows, importanceRows)]))
@@ -65,11 +65,7 @@ func Train(ctx context.Context, kind string, p learn.Problem, s Settings, run le
 }
 
 func (t *trainer) shuffled(n int) []int32 {
-	rows := make([]int32, n)
-	for i, row := range t.random.Perm(n) {
-		rows[i] = int32(row)
-	}
-	return rows
+	return dataset.Shuffle(t.random, dataset.Every(n))
 }
 
 // fit does the epochs of the next fit that a checkpoint does not hold.

@@ -1,9 +1,7 @@
 package nn
 
 import (
-	"sync"
-	"sync/atomic"
-
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/services/trainer/nn/kernel"
 )
 
@@ -64,17 +62,9 @@ func (t *Tape) each(rows int, visit func(w *worker, from, to int), sizes ...int)
 
 // spread does n pieces of work on the tape's threads.
 func (t *Tape) spread(n int, do func(w *worker, i int)) {
-	var next atomic.Int64
-	work := func(w *worker) {
-		for i := int(next.Add(1) - 1); i < n; i = int(next.Add(1) - 1) {
-			w.taken = 0
-			do(w, i)
-		}
-	}
-	var others sync.WaitGroup
-	for i := 1; i < min(t.threads, n); i++ {
-		others.Go(func() { work(&t.workers[i]) })
-	}
-	work(&t.workers[0])
-	others.Wait()
+	parallel.Spread(t.threads, n, 1, func(thread, i, _ int) {
+		w := &t.workers[thread]
+		w.taken = 0
+		do(w, i)
+	})
 }

@@ -30,8 +30,7 @@ func gather(ctx context.Context, source rows.Source, keys []uint64, reach rows.R
 			return all, err
 		}
 		size, keys = max(min(n*heldRows/s.X.Rows, 16*n), 1), keys[n:]
-		x := of(s, n)
-		all = dataset.Matrix{Rows: all.Rows + x.Rows, Cols: x.Cols, Data: append(all.Data, x.Data...)}
+		all = all.Above(of(s, n))
 	}
 	return all, nil
 }

@@ -13,7 +13,7 @@ func (k kind) byLevel(x dataset.Matrix) dataset.Matrix {
 
 func (r *Recipe) fitScale(x dataset.Matrix) *prepare.Columns {
 	x = r.kind.byLevel(x)
-	return prepare.Fit(x, every(x.Rows), r.scaling())
+	return prepare.Fit(x, dataset.Every(x.Rows), r.scaling())
 }
 
 func (m *Model) scaled(x dataset.Matrix) dataset.Matrix {

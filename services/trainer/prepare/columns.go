@@ -17,10 +17,9 @@ type Scaling int32
 
 // The scalings.
 const (
-	None     Scaling = iota
-	Standard         // to a mean of 0 and a deviation of 1
-	MinMax           // to the range from 0 to 1
-	Log              // a signed log1p, then Standard
+	Standard Scaling = iota + 1 // to a mean of 0 and a deviation of 1
+	MinMax                      // to the range from 0 to 1
+	Log                         // a signed log1p, then Standard
 )
 
 const (
@@ -90,9 +89,7 @@ func (c *Columns) summarise(values []float32, rows int) summary {
 		sample[i] = values[i*len(values)/len(sample)]
 	}
 	slices.Sort(sample)
-	if s.fill = sample[len(sample)/2]; c.scaling == None {
-		return s
-	}
+	s.fill = sample[len(sample)/2]
 	values = append(values, slices.Repeat([]float32{s.fill}, s.missing)...)
 	var sum, squares float64
 	for i, v := range values {
@@ -138,10 +135,8 @@ func (c *Columns) apply(row, out []float32) {
 		if !present(v) {
 			v = c.fill[i]
 		}
-		if c.scaling != None {
-			if v = (c.squash(v) - c.shift[i]) / c.spread[i]; v > maxScaled || v < -maxScaled {
-				v = min(max(v, -maxScaled), maxScaled)
-			}
+		if v = (c.squash(v) - c.shift[i]) / c.spread[i]; v > maxScaled || v < -maxScaled {
+			v = min(max(v, -maxScaled), maxScaled)
 		}
 		out[i] = v
 	}
@@ -152,14 +147,8 @@ func (c *Columns) apply(row, out []float32) {
 	}
 }
 
-// Sources gives each output column's input column.
-func (c *Columns) Sources() []int {
-	var sources []int
-	for _, column := range slices.Concat(c.kept, c.flagged) {
-		sources = append(sources, int(column))
-	}
-	return sources
-}
+// Inputs is the number of columns that Fit was given.
+func (c *Columns) Inputs() int { return c.inputs }
 
 // Names gives the output columns' names from those of the input.
 func (c *Columns) Names(columns []string) []string {
@@ -194,9 +183,9 @@ func Load(t weights.Tensors) (*Columns, error) {
 		return nil, err
 	}
 	c := &Columns{Scaling(shape[2]), int(shape[1]), kept, flagged, fill, shift, spread}
-	if c.scaling < None || c.scaling > Log || slices.Contains(spread, 0) ||
-		slices.ContainsFunc(c.Sources(), func(column int) bool { return column < 0 || column >= c.inputs }) ||
-		slices.ContainsFunc(slices.Concat(fill, shift, spread), func(v float32) bool { return !present(v) }) {
+	if c.scaling < Standard || c.scaling > Log || slices.Contains(spread, 0) ||
+		slices.ContainsFunc(slices.Concat(kept, flagged), func(column int32) bool { return column < 0 || column >= shape[1] }) ||
+		!dataset.Finite(slices.Concat(fill, shift, spread)...) {
 		return nil, errors.New("the model's scaling is malformed")
 	}
 	return c, nil

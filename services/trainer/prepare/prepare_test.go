@@ -25,7 +25,6 @@ func TestColumnsAreFittedOnTheGivenRowsAlone(t *testing.T) {
 	}}
 	c := Fit(x, []int32{0, 1, 2, 3}, MinMax)
 	require.Equal(t, []string{"a", "c", "d", "c_missing"}, c.Names([]string{"a", "b", "c", "d"}))
-	require.Equal(t, []int{0, 2, 3, 2}, c.Sources())
 	want := []float32{
 		0, 0, 0, 0,
 		0.25, 0.25, 0, 1,
@@ -48,7 +47,7 @@ func TestColumnsAreFittedOnTheGivenRowsAlone(t *testing.T) {
 func TestScalings(t *testing.T) {
 	t.Parallel()
 	x := dataset.Matrix{Rows: 3, Cols: 1, Data: []float32{-9, 99, 9999}}
-	for scaling, want := range map[Scaling][]float32{None: x.Data, Standard: {-1, 1, 184.33333}, Log: {-1, 1, 2.33333}} {
+	for scaling, want := range map[Scaling][]float32{Standard: {-1, 1, 184.33333}, Log: {-1, 1, 2.33333}} {
 		require.InDeltaSlice(t, want, Fit(x, []int32{0, 1}, scaling).Apply(x).Data, 1e-4)
 	}
 }
@@ -60,7 +59,7 @@ func TestEveryValueComesOutFinite(t *testing.T) {
 	for i := range x.Data {
 		x.Data[i] = odd[random.IntN(len(odd))]
 	}
-	for scaling := range Log + 1 {
+	for _, scaling := range []Scaling{Standard, MinMax, Log} {
 		for _, rows := range [][]int32{nil, {0}, {0, 1, 2}} {
 			c, err := Load(Fit(x, rows, scaling).Tensors())
 			require.NoError(t, err)

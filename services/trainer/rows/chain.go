@@ -16,7 +16,7 @@ import (
 // Chain is the graph's transactions. A key is a position, and a step a height.
 type Chain struct {
 	*Pin
-	// Hold lets a job keep the graph in memory, if it reads neighbourhoods.
+	// Hold lets a job that reads neighbourhoods keep the whole graph in memory, if it fits.
 	Hold bool
 
 	groups   []string
@@ -67,7 +67,8 @@ func (c *Chain) Until(ctx context.Context, height int32) (Source, error) {
 	return earlier, err
 }
 
-func positions(keys []uint64) []schema.Pos {
+// Positions reads the keys of a graph's rows.
+func Positions(keys []uint64) []schema.Pos {
 	return graph.Column(keys, func(key *uint64) schema.Pos { return schema.Pos(*key) })
 }
 
@@ -75,34 +76,36 @@ func positions(keys []uint64) []schema.Pos {
 func (c *Chain) Around(ctx context.Context, keys []uint64, r Reach) (s *dataset.Set, err error) {
 	err = c.ReadFeatures(ctx, func(f *features.Source) (err error) {
 		if r.Hops > 0 && c.Hold {
-			if err := f.Hold(ctx); err != nil {
+			if err := f.Hold(ctx, 0, c.Height); err != nil {
 				return err
 			}
 		}
 		if r.Hops > 0 {
-			s, err = f.Neighbourhood(ctx, positions(keys), r.Hops, r.Fanout, r.Seed)
+			s, err = f.Neighbourhood(ctx, Positions(keys), r.Hops, r.Fanout, r.Seed)
 			return err
 		}
 		s = &dataset.Set{Keys: keys}
-		s.X, err = f.Rows(ctx, positions(keys))
+		s.X, err = f.Rows(ctx, Positions(keys))
 		return err
 	})
 	return s, err
 }
 
-// Find implements Source.
-func (c *Chain) Find(ctx context.Context, ids []string) ([]uint64, error) {
-	hashes := graph.Column(ids, func(id *string) schema.Hash {
-		text := strings.TrimSpace(*id)
-		if hash, err := chainhash.NewHashFromStr(text); err == nil && len(text) == chainhash.MaxHashStringSize {
-			return schema.HashOf(hash)
-		}
-		return schema.Hash{} // no transaction has it
-	})
-	return c.findHashes(ctx, hashes)
+// ParseTxID takes only all 64 digits.
+func ParseTxID(text string) (id schema.Hash, ok bool) {
+	hash, err := chainhash.NewHashFromStr(text)
+	if err != nil || len(text) != chainhash.MaxHashStringSize {
+		return id, false
+	}
+	return schema.HashOf(hash), true
 }
 
-func (c *Chain) findHashes(ctx context.Context, hashes []schema.Hash) (keys []uint64, err error) {
+// Find implements Source.
+func (c *Chain) Find(ctx context.Context, ids []string) (keys []uint64, err error) {
+	hashes := graph.Column(ids, func(id *string) schema.Hash {
+		hash, _ := ParseTxID(strings.TrimSpace(*id)) // no transaction has the zero hash
+		return hash
+	})
 	err = c.Read(ctx, func(v *graph.View) error {
 		found, err := v.FindTxs(ctx, hashes)
 		keys = graph.Column(found, func(p *schema.Pos) uint64 {
@@ -119,7 +122,7 @@ func (c *Chain) findHashes(ctx context.Context, hashes []schema.Hash) (keys []ui
 // Names implements Source.
 func (c *Chain) Names(ctx context.Context, keys []uint64) (txids []string, err error) {
 	err = c.Read(ctx, func(v *graph.View) (err error) {
-		txids, err = v.TxIDs(ctx, positions(keys))
+		txids, err = v.TxIDs(ctx, Positions(keys))
 		return err
 	})
 	return txids, err

@@ -36,11 +36,17 @@ func (c *LabelledChain) Classes(ctx context.Context) (s *dataset.Set, notes []st
 
 const candidatesNote = "It learned from mixer candidates alone, and its scores of other transactions mean little."
 
+// ChainNotes says what limits the worth of any figures on the chain.
+func (p *Pin) ChainNotes() []string {
+	if v := p.View(); v.Source.Disposable || v.Network == "regtest" {
+		return []string{"The chain is simulated or a regtest one, so these figures say nothing about real money."}
+	}
+	return nil
+}
+
 // Notes says what limits the worth of figures on some of the chain's labelled rows.
 func (c *Chain) Notes(s *dataset.Set) (notes []string) {
-	if c.View().Source.Disposable || c.View().Network == "regtest" {
-		notes = append(notes, "The chain is simulated or a regtest one, so these figures say nothing about real money.")
-	}
+	notes = c.ChainNotes()
 	for class, thinning := range s.Thinning {
 		if thinning > 1 {
 			notes = append(notes, fmt.Sprintf("One in %.1f of the %s transactions was sampled. The figures and the scores hold for that mix of classes.", thinning, s.Classes[class]))

@@ -1,12 +1,9 @@
 package study
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -50,28 +47,14 @@ func pieceName(of *assayv1.Study, name string, n int64) string {
 	return fmt.Sprintf("%s/%s/%s/%d", of.GetId(), of.GetRun(), name, n)
 }
 
-type writerFunc func([]byte) (int, error)
-
-func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
-
 // AddFile stores a file, and lists it in the study.
-func (s *Store) AddFile(ctx context.Context, to *assayv1.Study, name string, write func(io.Writer) error) error {
+func (s *Store) AddFile(ctx context.Context, to *assayv1.Study, name string, data []byte) error {
 	file := &assayv1.StudyFile{Name: name}
-	var held bytes.Buffer
-	store := func(least int) (err error) {
-		for held.Len() >= least && err == nil {
-			piece := held.Next(PieceSize)
-			_, err = s.objects.PutBytes(ctx, pieceName(to, name, file.Size/PieceSize), piece)
-			file.Size += int64(len(piece))
+	for piece := range slices.Chunk(data, PieceSize) {
+		if _, err := s.objects.PutBytes(ctx, pieceName(to, name, Pieces(file)), piece); err != nil {
+			return err
 		}
-		return err
-	}
-	err := write(writerFunc(func(data []byte) (int, error) {
-		held.Write(data)
-		return len(data), store(PieceSize)
-	}))
-	if err = cmp.Or(err, store(1)); err != nil {
-		return err
+		file.Size += int64(len(piece))
 	}
 	to.Files = append(to.Files, file)
 	return nil

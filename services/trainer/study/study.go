@@ -5,10 +5,8 @@ package study
 import (
 	"context"
 	"fmt"
-	"io"
 	"strings"
 
-	"github.com/assay-btc/assay/internal/chart"
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/settings"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
@@ -27,8 +25,8 @@ type Work struct {
 	// Recall gives what an earlier run on the same graph and labels gave Remember, or nil.
 	Recall   func(name string) ([]byte, error)
 	Remember func(name string, value []byte) error
-	// File stores what write writes as one of the study's files.
-	File func(name string, write func(io.Writer) error) error
+	// File stores one of the study's files.
+	File func(name string, data []byte) error
 }
 
 // Heights gives the part of a graph that the request covers.
@@ -41,25 +39,6 @@ func (w *Work) Heights(p *rows.Pin) (from, to int64, err error) {
 		err = fmt.Errorf("the graph has only blocks %d to %d", p.View().From(), p.Height)
 	}
 	return from, to, err
-}
-
-// Draw stores figures, each in every format.
-func (w *Work) Draw(figures ...chart.Figure) error {
-	for _, f := range figures {
-		for _, format := range chart.Formats {
-			err := w.File(f.Name+"."+format, func(to io.Writer) error {
-				image, err := f.Render(format)
-				if err == nil {
-					_, err = to.Write(image)
-				}
-				return err
-			})
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 // Kind applies changes to a study's settings, and returns those with what runs it.

@@ -31,7 +31,8 @@ type Task struct {
 	// Rows opens the rows to score, for a model that a request made. Models of
 	// one task and the same groups of features share them.
 	Rows func(context.Context, *rows.Pin, *assayv1.TrainRequest) (rows.Source, error)
-	// ScoresGraph says that a job can score every transaction, and keep the top ones as findings.
+	// ScoresGraph says that Rows gives a *rows.Chain, so a job can score every
+	// transaction, and keep the top ones as findings.
 	ScoresGraph bool
 	// RuleLabelled says that its classes come from the rules and verdicts, and not from the labels.
 	RuleLabelled bool

@@ -3,6 +3,8 @@ package trees
 import (
 	"runtime"
 	"sync/atomic"
+
+	"github.com/assay-btc/assay/internal/parallel"
 )
 
 // crew shares out tasks of a few microseconds. Waking a thread takes longer
@@ -16,6 +18,7 @@ type job struct {
 	tasks      int32
 	do         func(task int)
 	next, done atomic.Int32
+	caught     parallel.Catcher
 }
 
 func newCrew(threads int) *crew {
@@ -38,12 +41,13 @@ func (c *crew) each(tasks int, do func(task int)) {
 	c.job.Store(j)
 	j.work()
 	poll(func() bool { return j.done.Load() == j.tasks })
+	j.caught.Raise()
 }
 
 func (j *job) work() {
 	for j.next.Load() < j.tasks {
 		if task := j.next.Add(1) - 1; task < j.tasks {
-			j.do(int(task))
+			j.caught.Try(func() { j.do(int(task)) })
 			j.done.Add(1)
 		}
 	}

@@ -3,8 +3,8 @@ package trees
 import (
 	"errors"
 	"fmt"
-	"math"
 
+	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/weights"
 )
 
@@ -53,7 +53,7 @@ func Load(kind string, t weights.Tensors) (*Model, error) {
 	if err := errors.Join(known(kind), e1, e2, e3, e4, e5, e6, e7); err != nil {
 		return nil, err
 	}
-	if shape[1] < 1 || shape[1] > maxColumns || len(base) < 2 || !finite(base...) {
+	if shape[1] < 1 || shape[1] > maxColumns || len(base) < 2 || !dataset.Finite(base...) {
 		return nil, errors.New("the model's columns or classes are malformed")
 	}
 	m := &Model{Kind: kind, Columns: int(shape[1]), Base: base}
@@ -93,7 +93,7 @@ func (m *Model) sound(t Tree) bool {
 	for i, n := range t.Nodes {
 		switch {
 		case parents[i] != 1, n.Column < 0, int(n.Column) >= m.Columns, n.From < 0, n.To < n.From, int(n.To) > len(t.Terms),
-			n.Threshold != n.Threshold, !finite(n.Cover, n.Gain), n.Cover <= 0, n.Gain < 0, n.Leaf() != (n.To > n.From):
+			n.Threshold != n.Threshold, !dataset.Finite(n.Cover, n.Gain), n.Cover <= 0, n.Gain < 0, n.Leaf() != (n.To > n.From):
 			return false
 		case n.Leaf():
 			continue
@@ -104,16 +104,7 @@ func (m *Model) sound(t Tree) bool {
 		parents[n.Left+1]++
 	}
 	for _, term := range t.Terms {
-		if term.Class < 0 || int(term.Class) >= len(m.Base) || !finite(term.Value) || m.Kind != Boosted && term.Value <= 0 {
-			return false
-		}
-	}
-	return true
-}
-
-func finite(values ...float32) bool {
-	for _, v := range values {
-		if !(math.Abs(float64(v)) <= math.MaxFloat32) {
+		if term.Class < 0 || int(term.Class) >= len(m.Base) || !dataset.Finite(term.Value) || m.Kind != Boosted && term.Value <= 0 {
 			return false
 		}
 	}

@@ -250,7 +250,7 @@ func TestAModelComesBackAndADamagedOneIsRefusedOrSafe(t *testing.T) {
 				for _, v := range []int32{-1, 0, was + 1, was - 1, math.MaxInt32} {
 					tensors[name].I32[i] = v
 					if back, err := Load(kind, tensors); err == nil {
-						require.True(t, finite(back.Predict(p.X, dataset.Graph{}).Data...))
+						require.True(t, dataset.Finite(back.Predict(p.X, dataset.Graph{}).Data...))
 						require.True(t, v == was || name != "sizes" && (name != "node.links" || i%5 != 0), "a size or a child changed")
 					}
 				}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/elliptic"
 )
 
@@ -30,7 +31,7 @@ func Write(chainDir, outDir string, seed uint64) error {
 		return err
 	}
 	random := rand.New(rand.NewPCG(seed, 0))
-	random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	dataset.Shuffle(random, rows)
 	for i, n := range random.Perm(len(rows)) {
 		rows[i].id = 1_000_000 + 50*n + random.IntN(50)
 		rows[i].aggregate()

@@ -9,9 +9,8 @@ import (
 	"context"
 	"runtime"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 )
@@ -51,8 +50,7 @@ func Rows(ctx context.Context, v *graph.View, rows []Row, edges []dataset.Edge) 
 		return nil, err
 	}
 	results := make([]Result, len(rows))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group, ctx := parallel.NewGroup(ctx, runtime.GOMAXPROCS(0))
 	for _, st := range steps(rows, edges) {
 		group.Go(func() error {
 			w, err := c.locate(ctx, st, s)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/assay-btc/assay/services/trainer/dataset"
 )
 
 // choice is what a row may still be.
@@ -32,10 +34,7 @@ type narrowing struct {
 
 // narrow goes on until neither an edge nor another row's match rules out more.
 func (n *narrowing) narrow(ctx context.Context) error {
-	changed := make([]int32, len(n.rows))
-	for i := range changed {
-		changed[i] = int32(i)
-	}
+	changed := dataset.Every(len(n.rows))
 	for len(changed) > 0 {
 		slices.SortFunc(changed, func(a, b int32) int { return cmp.Or(len(n.rows[a].txs)-len(n.rows[b].txs), cmp.Compare(a, b)) })
 		var next []int32

@@ -2,12 +2,10 @@ package match
 
 import (
 	"context"
-	"runtime"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/internal/schema"
 )
 
@@ -35,21 +33,16 @@ func (c *chain) survey(ctx context.Context, rows []Row) (*survey, error) {
 		}
 		return false
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range c.Segments {
-		group.Go(func() error {
-			return c.walk(ctx, &c.Segments[i], wanted, func(tx *graph.Cursor) {
-				s.fitting(&tx.Transaction, func(e *entry) {
-					if s.fits[e.kind].Load() < 2 && c.period(e.Step).has(tx.Block.Time) {
-						s.fits[e.kind].Add(1)
-						s.last[e.kind].Store(uint64(tx.Pos))
-					}
-				})
+	err := parallel.Each(ctx, len(c.Segments), func(ctx context.Context, i int) error {
+		return c.walk(ctx, &c.Segments[i], wanted, func(tx *graph.Cursor) {
+			s.fitting(&tx.Transaction, func(e *entry) {
+				if s.fits[e.kind].Load() < 2 && c.period(e.Step).has(tx.Block.Time) {
+					s.fits[e.kind].Add(1)
+					s.last[e.kind].Store(uint64(tx.Pos))
+				}
 			})
 		})
-	}
-	err := group.Wait()
+	})
 	for kind := range s.fits {
 		s.allFit = s.allFit && s.fits[kind].Load() > 0
 	}

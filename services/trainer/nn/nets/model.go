@@ -32,7 +32,7 @@ func Load(kind string, t weights.Tensors) (*Model, error) {
 	m := &Model{kind, weights.Tensors{}}
 	for _, want := range l {
 		got, n := t[want.name], size(want.shape)
-		if n <= 0 || len(got.F32) != n || !slices.Equal(got.Shape, want.shape) || !finite(got.F32) {
+		if n <= 0 || len(got.F32) != n || !slices.Equal(got.Shape, want.shape) || !dataset.Finite(got.F32...) {
 			return nil, fmt.Errorf("the %s's tensor %s is missing or damaged", kind, want.name)
 		}
 		m.weights[want.name] = got

@@ -25,7 +25,7 @@ func prepare(kind string, given learn.Problem) (*problem, error) {
 	switch {
 	case p.X.Cols < 1 || len(p.X.Data) != p.X.Rows*p.X.Cols:
 		return nil, errors.New("there are no features to learn from")
-	case !finite(p.X.Data):
+	case !dataset.Finite(p.X.Data...):
 		return nil, errors.New("a network cannot learn from missing or infinite values")
 	case kind == Autoencoder:
 		p.outputs, p.taught, p.Y = p.X.Cols, p.X.Rows > 0, nil
@@ -34,7 +34,7 @@ func prepare(kind string, given learn.Problem) (*problem, error) {
 		return nil, errors.New("a network needs at least two classes")
 	case len(p.Y) != p.X.Rows:
 		return nil, fmt.Errorf("there are %d labels for %d rows", len(p.Y), p.X.Rows)
-	case p.ClassWeights != nil && (len(p.ClassWeights) != p.Classes || !finite(p.ClassWeights) || slices.Min(p.ClassWeights) < 0):
+	case p.ClassWeights != nil && (len(p.ClassWeights) != p.Classes || !dataset.Finite(p.ClassWeights...) || slices.Min(p.ClassWeights) < 0):
 		return nil, errors.New("each class needs one weight, of 0 or more")
 	}
 	for row, class := range p.Y {
@@ -66,9 +66,4 @@ func checkGraph(g dataset.Graph, nodes int) error {
 		}
 	}
 	return nil
-}
-
-func finite(values []float32) bool {
-	const exponent = 0xff << 23
-	return !slices.ContainsFunc(values, func(v float32) bool { return math.Float32bits(v)&exponent == exponent })
 }

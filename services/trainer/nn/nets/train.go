@@ -111,11 +111,7 @@ func (t *training) learn(ctx context.Context, p *problem) error {
 	if p.edges != nil || t.s.Batch == 0 || t.s.Batch >= p.X.Rows {
 		return t.step(ctx, p, p.X, p.Y)
 	}
-	order := make([]int32, p.X.Rows)
-	for i := range order {
-		order[i] = int32(i)
-	}
-	rand.New(rand.NewPCG(^t.run.Seed, uint64(t.adam.Steps))).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	order := dataset.Shuffle(rand.New(rand.NewPCG(^t.run.Seed, uint64(t.adam.Steps))), dataset.Every(p.X.Rows))
 	x := dataset.NewMatrix(t.s.Batch, p.X.Cols)
 	for rows := range slices.Chunk(order, t.s.Batch) {
 		for i, row := range rows {
@@ -130,7 +126,7 @@ func (t *training) learn(ctx context.Context, p *problem) error {
 
 func (t *training) step(ctx context.Context, p *problem, x dataset.Matrix, y []int32) error {
 	t.tape.Begin(t.run.Seed, uint64(t.adam.Steps))
-	if loss := t.backward(p, x, y); !finite([]float32{loss}) {
+	if loss := t.backward(p, x, y); !dataset.Finite(loss) {
 		return fmt.Errorf("training diverged in epoch %d: lower learning_rate", t.epochs+1)
 	}
 	t.adam.Step(t.tape)

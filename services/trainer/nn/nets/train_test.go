@@ -132,7 +132,7 @@ func TestModelsOfOneRowLoadAgainAndRefuseMissingTensors(t *testing.T) {
 		require.NoError(t, err)
 		got := loaded.Predict(p.X, p.Graph)
 		require.Equal(t, m.Predict(p.X, p.Graph), got)
-		require.True(t, got.Rows == 1 && finite(got.Data), kind)
+		require.True(t, got.Rows == 1 && dataset.Finite(got.Data...), kind)
 		require.Zero(t, m.Predict(p.X.Slice(0, 0), p.Graph).Rows)
 		for name := range stored {
 			rest := maps.Clone(stored)

@@ -39,8 +39,8 @@ func (n *namer) find(ctx context.Context, starts []string) (found []schema.Pos, 
 			if keys[i], err = script.ParseAddress(start, n.params); err != nil {
 				return nil, fmt.Errorf("start %d: among %s a start is an address: %w", i+1, n.of, err)
 			}
-		} else if hash, err := chainhash.NewHashFromStr(start); err == nil && len(start) == chainhash.MaxHashStringSize {
-			ids[i] = schema.HashOf(hash)
+		} else if id, ok := rows.ParseTxID(start); ok {
+			ids[i] = id
 		} else {
 			return nil, fmt.Errorf("start %d: among transactions a start is a txid, of 64 hexadecimal digits", i+1)
 		}

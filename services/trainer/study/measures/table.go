@@ -3,11 +3,9 @@ package measures
 import (
 	"context"
 	"fmt"
-	"io"
 	"runtime"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/internal/tabular"
 	"github.com/assay-btc/assay/services/trainer/study"
 )
@@ -24,28 +22,19 @@ func (m *measured) writeTable(ctx context.Context, w *study.Work, names *namer) 
 	for done := 0; done < files; done += len(encoded) {
 		w.Progress(done, files, "files")
 		encoded = encoded[:min(len(encoded), files-done)]
-		var group errgroup.Group
-		for i := range encoded {
-			group.Go(func() error {
-				first := (done + i) * rowsPerFile
-				ids, err := names.spell(ctx, m.Keys[first:min(first+rowsPerFile, len(m.Keys))])
-				if err == nil {
-					encoded[i], err = m.table(first, ids).AppendParquet(encoded[i][:0])
-				}
-				return err
-			})
-		}
-		if err := group.Wait(); err != nil {
-			return err
-		}
-		for i, data := range encoded {
-			err := w.File(fmt.Sprintf("nodes-%05d.parquet", done+i), func(to io.Writer) error {
-				_, err := to.Write(data)
-				return err
-			})
-			if err != nil {
-				return err
+		err := parallel.Each(ctx, len(encoded), func(ctx context.Context, i int) error {
+			first := (done + i) * rowsPerFile
+			ids, err := names.spell(ctx, m.Keys[first:min(first+rowsPerFile, len(m.Keys))])
+			if err == nil {
+				encoded[i], err = m.table(first, ids).AppendParquet(encoded[i][:0])
 			}
+			return err
+		})
+		for i := 0; i < len(encoded) && err == nil; i++ {
+			err = w.File(fmt.Sprintf("nodes-%05d.parquet", done+i), encoded[i])
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

@@ -5,15 +5,17 @@ import (
 	"context"
 	"fmt"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/assay-btc/assay/internal/graph"
+	"github.com/assay-btc/assay/internal/parallel"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/services/trainer/study/nonces"
+	"github.com/assay-btc/assay/services/trainer/windows"
 )
 
 // Bounds on the study's peak memory.
 const bytesPerTx, bytesPerInput, bytesPerOutput = 200, 40, 16
+
+const endsPerWindow = 1 << 17
 
 // blocks numbers the transactions and outputs of the study's blocks from 0.
 type blocks struct {
@@ -21,6 +23,7 @@ type blocks struct {
 	// firstTx and firstOutput have one more entry, which ends the last block.
 	firstTx, firstOutput []int
 	inputs               int
+	windows              []windows.Window
 }
 
 func readBlocks(ctx context.Context, v *graph.View, from, to int64) (b *blocks, err error) {
@@ -30,7 +33,7 @@ func readBlocks(ctx context.Context, v *graph.View, from, to int64) (b *blocks, 
 	}
 	for i := range b.Blocks {
 		b.firstTx, b.firstOutput = append(b.firstTx, b.firstTx[i]+int(b.Blocks[i].Txs)), append(b.firstOutput, b.firstOutput[i]+int(b.Blocks[i].Outputs))
-		b.inputs += int(b.Blocks[i].Inputs)
+		b.inputs, b.windows = b.inputs+int(b.Blocks[i].Inputs), windows.Add(b.windows, &b.Blocks[i], endsPerWindow)
 	}
 	return b, nil
 }
@@ -56,38 +59,47 @@ func (b *blocks) fit(limit int64) error {
 
 // walk visits the transactions in order, while the next are being read.
 func (b *blocks) walk(ctx context.Context, v *graph.View, visit func(*graph.Cursor)) error {
-	const outputsAtOnce, ahead = 1 << 16, 3
+	const ahead = 3
 	full, free := make(chan *graph.Contents, ahead), make(chan *graph.Contents, ahead)
 	for range ahead {
 		free <- new(graph.Contents)
 	}
-	var reader errgroup.Group
-	reader.Go(func() (err error) {
-		defer close(full)
-		for start, end := 0, 0; start < len(b.Blocks); start = end {
-			for end < len(b.Blocks) && b.firstOutput[end]-b.firstOutput[start] < outputsAtOnce {
-				end++
+	both, ctx := parallel.NewGroup(ctx, 2)
+	both.Go(func() error {
+		defer close(free)
+		for c := range full {
+			for tx := range c.All() {
+				visit(tx)
 			}
-			c, heights := <-free, graph.Heights(b.From+int64(start), b.From+int64(end)-1)
-			c.Blocks.Rows = b.Blocks[start:end]
-			var tables errgroup.Group
-			tables.Go(func() error { return refill(ctx, v, schema.Txs, heights, &c.Txs.Rows) })
-			tables.Go(func() error { return refill(ctx, v, schema.Inputs, heights, &c.Inputs.Rows) })
-			tables.Go(func() error { return refill(ctx, v, schema.Outputs, heights, &c.Outputs.Rows) })
-			if err := cmp.Or(tables.Wait(), ctx.Err()); err != nil {
+			free <- c
+		}
+		return nil
+	})
+	both.Go(func() error {
+		defer close(full)
+		for _, w := range b.windows {
+			c, visiting := <-free
+			if !visiting {
+				break
+			}
+			if err := b.load(ctx, v, w, c); err != nil {
 				return err
 			}
 			full <- c
 		}
 		return nil
 	})
-	for c := range full {
-		for tx := range c.All() {
-			visit(tx)
-		}
-		free <- c
-	}
-	return reader.Wait()
+	return both.Wait()
+}
+
+// load reuses the memory of c.
+func (b *blocks) load(ctx context.Context, v *graph.View, w windows.Window, c *graph.Contents) error {
+	c.Blocks.Rows = b.Blocks[w.From-b.From : w.To-b.From+1]
+	tables, within := parallel.NewGroup(ctx, 3)
+	tables.Go(func() error { return refill(within, v, schema.Txs, w.Heights(), &c.Txs.Rows) })
+	tables.Go(func() error { return refill(within, v, schema.Inputs, w.Heights(), &c.Inputs.Rows) })
+	tables.Go(func() error { return refill(within, v, schema.Outputs, w.Heights(), &c.Outputs.Rows) })
+	return cmp.Or(tables.Wait(), ctx.Err())
 }
 
 func refill[T any](ctx context.Context, v *graph.View, t schema.Table[T], heights graph.Range, rows *[]T) error {

@@ -7,12 +7,13 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"google.golang.org/protobuf/proto"
 
 	"github.com/assay-btc/assay/internal/measure"
+	"github.com/assay-btc/assay/internal/parallel"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
+	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/study"
 	"github.com/assay-btc/assay/services/trainer/study/nonces"
 )
@@ -27,10 +28,7 @@ type set struct {
 }
 
 func (s *spread) sets() []set {
-	all := set{wholeSet, make([]int32, s.txs())}
-	for v := range all.origins {
-		all.origins[v] = int32(v)
-	}
+	all := set{wholeSet, dataset.Every(s.txs())}
 	if s.seeds != nil {
 		return []set{all, {ownSet, s.origins}}
 	}
@@ -63,11 +61,7 @@ func (s *survey) run(ctx context.Context, spread *spread, periods []study.Period
 	for _, l := range spread.lanes {
 		s.rankings = append(s.rankings, &l.shares)
 	}
-	var sorting sync.WaitGroup
-	for _, r := range s.rankings {
-		sorting.Go(r.sort)
-	}
-	sorting.Wait()
+	parallel.Spread(len(s.rankings), len(s.rankings), 1, func(_, i, _ int) { s.rankings[i].sort() })
 	sets, results := spread.sets(), make([]*assayv1.NetworkPeriod, len(periods))
 	for p, period := range slices.Backward(periods) { // so that the rankings only shrink
 		end := spread.firstTx[period.End]

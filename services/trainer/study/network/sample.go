@@ -4,9 +4,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync"
 
 	"github.com/assay-btc/assay/internal/measure"
+	"github.com/assay-btc/assay/internal/parallel"
 )
 
 type edge struct{ From, To int32 }
@@ -67,25 +67,26 @@ func (s *sample) measures(rankings []*ranking, sweeps int, rng *rand.Rand) []flo
 	m, n := make([]float64, giniAmount+len(rankings)), len(s.in)
 	m[nodes], m[edges] = float64(n), float64(len(s.edges))
 	m[density] = m[edges] / (m[nodes] * (m[nodes] - 1))
-	var wg sync.WaitGroup
-	wg.Go(func() {
+	parallel.Do(func() {
 		m[correlation], m[giniIn], m[giniOut] = s.correlation(), giniOfDegrees(s.in), giniOfDegrees(s.out)
 		for i, r := range rankings {
 			m[giniAmount+i] = r.gini(s.members, n)
 		}
+	}, func() {
+		g := measure.Simple(n, s.edges)
+		parallel.Do(func() { m[clustering] = s.clustering(g) }, func() { m[diameter] = float64(sweep(g, sweeps, rng)) })
 	})
-	g := measure.Simple(n, s.edges)
-	wg.Go(func() {
-		for v, triangles := range measure.Triangles(g) {
-			if d := float64(s.in[v] + s.out[v]); triangles > 0 {
-				m[clustering] += 2 * float64(triangles) / (d * (d - 1))
-			}
-		}
-		m[clustering] /= float64(n)
-	})
-	m[diameter] = float64(sweep(g, sweeps, rng))
-	wg.Wait()
 	return m
+}
+
+// clustering is the mean of the nodes' coefficients.
+func (s *sample) clustering(g *measure.Graph) (sum float64) {
+	for v, triangles := range measure.Triangles(g) {
+		if d := float64(s.in[v] + s.out[v]); triangles > 0 {
+			sum += 2 * float64(triangles) / (d * (d - 1))
+		}
+	}
+	return sum / float64(len(s.in))
 }
 
 // correlation is Pearson's, over the edges, of the tail's out-degree and the head's in-degree.

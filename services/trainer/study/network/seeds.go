@@ -7,12 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/btcsuite/btcd/chainhash/v2"
-
 	"github.com/assay-btc/assay/internal/graph"
 	chains "github.com/assay-btc/assay/internal/network"
 	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/script"
+	"github.com/assay-btc/assay/services/trainer/rows"
 )
 
 // seeds is a user's own set.
@@ -69,11 +68,10 @@ type point struct {
 
 func parsePoint(text string) (p point, isTx bool, err error) {
 	txid, vout, one := strings.Cut(strings.TrimSpace(text), ":")
-	hash, err := chainhash.NewHashFromStr(txid)
-	if err != nil || len(txid) != chainhash.MaxHashStringSize {
-		return p, false, nil //nolint:nilerr // it may be an address
+	if p.txid, isTx = rows.ParseTxID(txid); !isTx {
+		return p, false, nil
 	}
-	if p.txid, p.vout = schema.HashOf(hash), -1; one {
+	if p.vout = -1; one {
 		if p.vout, err = strconv.ParseInt(vout, 10, 64); err != nil || p.vout < 0 {
 			err = errors.New("an output is TXID:VOUT, with VOUT a number from 0")
 		}

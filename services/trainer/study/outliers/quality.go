@@ -5,9 +5,9 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/assay-btc/assay/internal/parallel"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/dataset"
 	"github.com/assay-btc/assay/services/trainer/evaluate"
@@ -24,8 +24,7 @@ const maxAtOnce = 4
 func compare(ctx context.Context, plain *space, sampled []payment, illicit unsupervised.Points, chosen int) ([]*assayv1.ClusterQuality, error) {
 	ks := slices.Compact(slices.Sorted(slices.Values(append([]int{chosen}, ladder...))))
 	all := make([]*assayv1.ClusterQuality, len(methods)*len(ks))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(min(runtime.GOMAXPROCS(0), maxAtOnce))
+	group, ctx := parallel.NewGroup(ctx, min(runtime.GOMAXPROCS(0), maxAtOnce))
 	for i, k := range ks {
 		for m, method := range methods {
 			group.Go(func() error {

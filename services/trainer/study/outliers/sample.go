@@ -1,6 +1,10 @@
 package outliers
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+
+	"github.com/assay-btc/assay/services/trainer/dataset"
+)
 
 // sample is an even draw from a stream of payments, by reservoir sampling.
 type sample struct {
@@ -23,6 +27,6 @@ func (s *sample) offer(p *payment) {
 
 // payments shuffles them, so that any first few are a fair sample too.
 func (s *sample) payments() []payment {
-	s.random.Shuffle(len(s.held), func(i, j int) { s.held[i], s.held[j] = s.held[j], s.held[i] })
+	dataset.Shuffle(s.random, s.held)
 	return s.held
 }

@@ -5,9 +5,11 @@ import (
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/measure"
+	"github.com/assay-btc/assay/internal/schema"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/trainer/graphs"
 	"github.com/assay-btc/assay/services/trainer/study"
+	"github.com/assay-btc/assay/services/trainer/windows"
 )
 
 // survey is what one pass over the range learns.
@@ -37,7 +39,7 @@ func newSurvey(ctx context.Context, w *study.Work, s Settings, result *assayv1.O
 			return err
 		}
 		if found.labels, err = place(ctx, v, set, found.entities); err == nil {
-			found.windows, err = windowsOf(ctx, v, result.From, result.To)
+			err = windows.EachBlock(ctx, v, result.From, result.To, func(b *schema.Block) { found.windows = windows.Add(found.windows, b, endsPerWindow) })
 		}
 		return err
 	})

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strings"
 
@@ -81,13 +80,9 @@ func run(ctx context.Context, w *study.Work, s Settings) error {
 	for n, keys := range parts {
 		w.Progress(n, len(parts), "files")
 		file, err := parquet(ctx, source, id, keys)
-		if err != nil {
-			return err
+		if err == nil {
+			err = w.File(fmt.Sprintf("%s-%05d.parquet", s.Of, n), file)
 		}
-		err = w.File(fmt.Sprintf("%s-%05d.parquet", s.Of, n), func(to io.Writer) error {
-			_, err := to.Write(file)
-			return err
-		})
 		if err != nil {
 			return err
 		}
