@@ -29,10 +29,14 @@ func TestEachKindOnTheRealTimeStep(t *testing.T) {
 			t.Parallel()
 			a := harness.New(t)
 			m := a.Train(kind, "--elliptic", dir, "--folds", "5")
-			chance := a.Train(kind, "--elliptic", dir, "--folds", "5", "--shuffle-labels")
+			chance := a.Train(kind, "--elliptic", dir, "--folds", "2", "--shuffle-labels")
 			t.Logf("F1 %.3f; shuffled, F1 %.3f and ROC AUC %.3f", m.Metrics.IllicitF1, chance.Metrics.IllicitF1, chance.Metrics.ROCAUC)
 			require.Equal(t, 524, m.Data.TestRows)
+			require.Equal(t, 524, chance.Data.TestRows)
 			require.Len(t, m.Features, 169)
+			if slices.Contains([]string{"gbt", "forest", "tree", "logistic", "svm"}, kind) {
+				require.Contains(t, m.Features, m.Importance[0].Name)
+			}
 			require.Positive(t, m.SecondsPerEpoch)
 			require.GreaterOrEqual(t, m.Metrics.IllicitF1, floor)
 			// Calling every row illicit gives an F1 of 0.27, and from one shuffle to another the AUC varies by about 0.05.

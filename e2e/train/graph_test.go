@@ -76,10 +76,13 @@ func TestTrainingSeesOnlyItsOwnPeriod(t *testing.T) {
 
 // labelCoinbases gives arbitrary classes to some that are spent on both sides of a height.
 func labelCoinbases(a *harness.Assay, around int) {
-	rows := "txid,label,category\n"
+	var heights []string
 	for i := range 36 {
-		txid := harness.One[harness.Block](a, "block", fmt.Sprint(around-144+6*i+1)).Txids[0]
-		rows += txid + []string{",x,training_illicit\n", ",x,training_licit\n"}[i%2]
+		heights = append(heights, fmt.Sprint(around-144+6*i+1))
+	}
+	rows := "txid,label,category\n"
+	for i, block := range harness.Each[harness.Block](a, "block", heights) {
+		rows += block.Txids[0] + []string{",x,training_illicit\n", ",x,training_licit\n"}[i%2]
 	}
 	file := filepath.Join(a.TB.TempDir(), "classes.csv")
 	require.NoError(a.TB, os.WriteFile(file, []byte(rows), 0o600))

@@ -68,7 +68,7 @@ func TestMatchedRowsGainChainFeatures(t *testing.T) {
 	a := harness.New(t)
 	chain, dir := anonymised(t)
 	a.Scan(chain)
-	a.OK("elliptic", "match", dir)
+	a.OK("elliptic", "match", dir, "--import-labels")
 	files := []string{"--elliptic", dir, "--matches", filepath.Join(dir, elliptic.MatchesFile)}
 	args := append([]string{"logistic", "--last-step", fmt.Sprint(lastStep)}, files...)
 	m := a.Train(args...)
@@ -84,16 +84,10 @@ func TestMatchedRowsGainChainFeatures(t *testing.T) {
 
 	few := a.Train(append([]string{"tree", "--candidates", "--folds", "2"}, files...)...)
 	require.Less(t, few.Data.TrainRows, m.Data.TrainRows)
-}
 
-func TestCandidatesAreSampledToo(t *testing.T) {
-	t.Parallel()
-	a := harness.New(t)
-	chain, dir := anonymised(t)
-	a.Scan(chain)
-	a.OK("elliptic", "match", dir, "--import-labels")
+	// The same candidates come from the graph and the imported labels, and are sampled too.
 	all := a.Train("tree", "--candidates", "--folds", "2")
-	require.Equal(t, a.Train("tree", "--candidates", "--folds", "2", "--elliptic", dir, "--matches", filepath.Join(dir, elliptic.MatchesFile)).Data.TrainRows, all.Data.TrainRows)
+	require.Equal(t, few.Data.TrainRows, all.Data.TrainRows)
 	require.Greater(t, all.Data.TrainRows, 40)
 	require.Equal(t, 40, a.Train("tree", "--candidates", "--folds", "2", "--max-rows", "40").Data.TrainRows)
 }
