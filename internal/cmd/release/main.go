@@ -139,8 +139,9 @@ func isWindows(platform string) bool { return strings.HasPrefix(platform, "windo
 func goFor(platform string, args ...string) *exec.Cmd {
 	system, arch, _ := strings.Cut(platform, "/")
 	cmd := exec.Command("go", args...)
-	// A builder's own processor level would make a binary that older machines cannot run.
-	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off", "GOOS="+system, "GOARCH="+arch, "GOAMD64=v1", "GOARM64=v8.0")
+	// A builder's own flags and tags would change the bytes, and its processor level leave out older machines.
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off", "GOFLAGS=-buildvcs=false",
+		"GOOS="+system, "GOARCH="+arch, "GOAMD64=v1", "GOARM64=v8.0")
 	return cmd
 }
 
