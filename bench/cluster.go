@@ -66,20 +66,18 @@ func (l *lab) scanAlone(c *chain, shards string) (m measured, digest string, err
 	return m, status.Digest, err
 }
 
+// startCluster offers a source as "chain", and keeps its files in dir.
+func (l *lab) startCluster(source, dir string, models bool) (running *cluster.Cluster, stop func()) {
+	owner := &host{dir: dir}
+	// The workers of a role share the cores, as the embedded scan's slots do.
+	env := []string{fmt.Sprint("ASSAY_SLOTS=", max(runtime.NumCPU()/2, 1)), "ASSAY_RATE_LIMIT=0"}
+	return cluster.Start(owner, cluster.Options{Binary: l.binary(), Models: models, Sources: map[string]string{"chain": source}, Env: env}), owner.close
+}
+
 // scanOnCluster gives the CPU of each role from the submission to the answer.
 func (l *lab) scanOnCluster(c *chain, digest string) (scan measured, used map[string]time.Duration, err error) {
-	source, err := filepath.Abs(c.path)
-	if err != nil {
-		return scan, nil, err
-	}
-	binary, err := filepath.Abs(l.binary())
-	if err != nil {
-		return scan, nil, err
-	}
-	owner := &host{dir: filepath.Dir(binary)}
-	defer owner.close()
-	// The workers of a role share the cores, as the embedded scan's slots do.
-	running := cluster.Start(owner, cluster.Options{Binary: binary, Sources: map[string]string{"chain": source}, Env: []string{fmt.Sprint("ASSAY_SLOTS=", max(runtime.NumCPU()/2, 1))}})
+	running, stop := l.startCluster(c.path, l.own, false)
+	defer stop()
 	pids := map[int]string{running.Temporal.PID(): "Temporal"}
 	for _, node := range running.NATS.Nodes {
 		pids[node.PID()] = "NATS"

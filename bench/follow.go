@@ -30,7 +30,7 @@ const (
 func benchFollow(l *lab) error {
 	for _, txs := range l.sizes {
 		txs += followedBlocks * simulate.DenseBlock
-		c, err := l.simulated(txs, true)
+		c, err := l.simulated(simulate.Options{Transactions: txs, Dense: true})
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -34,8 +35,13 @@ type lab struct {
 	runs  int
 	warm  bool
 
-	blocks      int
-	interpreter string
+	blocks         int
+	interpreter    string
+	iterate, built string
+	part           int
+	only           *regexp.Regexp
+	shape          string
+	skipped        string
 	// binary builds Assay on its first call, and gives its path.
 	binary func() string
 }
@@ -49,6 +55,9 @@ func (l *lab) prepare() {
 	}
 	fmt.Printf("Simulated chains of seed %d, %d cores, cold cache: %t, median of %d runs\n", l.seed, runtime.NumCPU(), !l.warm, l.runs)
 	l.binary = sync.OnceValue(func() string {
+		if l.built != "" {
+			return l.built
+		}
 		path := filepath.Join(l.own, "assay")
 		build := exec.Command("go", "build", "-o", path, "github.com/assay-btc/assay/cmd/assay")
 		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
@@ -57,7 +66,23 @@ func (l *lab) prepare() {
 	})
 }
 
-// chain is a simulated chain on disk.
+func (l *lab) large() int64 { return l.sizes[len(l.sizes)-1] }
+
+func (l *lab) small() int64 {
+	if len(l.sizes) == 1 {
+		return max(l.large()/40, 20_000)
+	}
+	return l.sizes[0]
+}
+
+func (l *lab) skip(what, why string) { l.skipped += fmt.Sprintf("Skipped %s: %s.\n", what, why) }
+
+// realData is a path in the tests' real data.
+func realData(path ...string) string {
+	return filepath.Join(cmp.Or(os.Getenv("ASSAY_TEST_DATA"), filepath.Join("..", "shared", "data")), filepath.Join(path...))
+}
+
+// chain is a chain on disk.
 type chain struct {
 	*source.Plan
 	path  string
@@ -66,26 +91,45 @@ type chain struct {
 	bytes int64 // of the blk files
 }
 
-func (l *lab) chain(txs int64) (*chain, error) { return l.simulated(txs, false) }
+func (l *lab) chain(txs int64) (*chain, error) {
+	return l.simulated(simulate.Options{Transactions: txs})
+}
 
-func (l *lab) simulated(txs int64, dense bool) (*chain, error) {
-	c := &chain{path: filepath.Join(l.dir, fmt.Sprintf("chain-%d-%d", txs, l.seed)), txs: txs}
-	if dense {
-		c.path += "-dense"
+func (l *lab) simulated(o simulate.Options) (*chain, error) {
+	txs := o.Transactions
+	o.Dir, o.Seed = filepath.Join(l.dir, fmt.Sprintf("chain-%d-%d", txs, l.seed)), l.seed
+	if o.Dense {
+		o.Dir += "-dense"
 	}
-	if _, err := os.Stat(c.path); err != nil {
+	if o.NoXOR {
+		o.Dir += "-plain"
+	}
+	if _, err := os.Stat(o.Dir); err != nil {
 		if free, err := disk.Free(l.dir); err != nil || free < uint64(txs*bytesPerTx) {
 			return nil, fmt.Errorf("%d transactions need %d GB free in %s", txs, txs*bytesPerTx/1e9, l.dir)
 		}
-		if _, err := simulate.Run(context.Background(), simulate.Options{Dir: c.path, Transactions: txs, Seed: l.seed, Dense: dense}); err != nil {
+		if _, err := simulate.Run(context.Background(), o); err != nil {
 			return nil, err
 		}
 	}
-	var err error
-	if c.Plan, err = source.Survey(context.Background(), source.Request{Path: c.path, From: -1, To: -1}, nil); err != nil {
-		return nil, err
+	c, err := survey(o.Dir)
+	c.txs = txs
+	return c, err
+}
+
+func survey(path string) (c *chain, err error) {
+	c = new(chain)
+	if c.path, err = filepath.Abs(path); err != nil {
+		return c, err
 	}
-	c.files, _ = filepath.Glob(filepath.Join(c.path, simulate.BlocksDir, "blk*.dat"))
+	if c.Plan, err = source.Survey(context.Background(), source.Request{Path: c.path, From: -1, To: -1}, nil); err != nil {
+		return c, err
+	}
+	for _, at := range c.Blocks {
+		c.files = append(c.files, filepath.Join(c.Dir, at.File))
+	}
+	slices.Sort(c.files)
+	c.files = slices.Compact(c.files)
 	for _, file := range c.files {
 		c.bytes += disk.Used(file)
 	}

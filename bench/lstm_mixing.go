@@ -109,7 +109,7 @@ func benchMixing(l *lab) error {
 		return s.err
 	}
 
-	blocks := filepath.Join(cmp.Or(os.Getenv("ASSAY_TEST_DATA"), filepath.Join("..", "shared", "data")), "mainnet", "run-831328")
+	blocks := realData("mainnet", "run-831328")
 	if _, err := os.Stat(blocks); err != nil {
 		return fmt.Errorf("ASSAY_TEST_DATA names the folder that has the folder mainnet: %w", err)
 	}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -79,12 +78,22 @@ func (l *lab) serve(txs int64) (*served, error) {
 	return l.serveOn(c, data)
 }
 
-func (l *lab) serveOn(c *chain, data string) (s *served, err error) {
-	s = &served{chain: c, data: data}
-	if s.truth, err = simulate.ReadTruth(s.path); err != nil {
+func (l *lab) serveOn(c *chain, data string) (*served, error) {
+	planted, err := simulate.ReadTruth(c.path)
+	if err != nil {
 		return nil, err
 	}
-	s.process = exec.Command(l.binary(), "--data", s.data, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "0")
+	s, err := l.start(data)
+	if err == nil {
+		s.chain, s.truth = c, planted
+	}
+	return s, err
+}
+
+// start gives a server that knows of no chain.
+func (l *lab) start(data string, flags ...string) (*served, error) {
+	s := &served{data: data}
+	s.process = exec.Command(l.binary(), append([]string{"--data", data, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "0"}, flags...)...)
 	log, err := s.process.StderrPipe()
 	if err = errors.Join(err, s.process.Start()); err != nil {
 		return nil, err
@@ -116,25 +125,6 @@ func (s *served) stop() error {
 		s.conn.Close()
 	}
 	return errors.Join(s.process.Process.Signal(syscall.SIGTERM), s.process.Wait())
-}
-
-// rest makes one call, and reads the whole answer.
-func (s *served) rest(method, path string, body io.Reader) ([]byte, error) {
-	req, err := http.NewRequest(method, "http://"+s.address+path, body)
-	if err != nil {
-		return nil, err
-	}
-	req.Header.Set("Authorization", "Bearer "+s.token)
-	res, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return nil, err
-	}
-	defer res.Body.Close()
-	answer, err := io.ReadAll(res.Body)
-	if res.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s %s: %s: %s", method, path, res.Status, answer)
-	}
-	return answer, err
 }
 
 // randomAddresses draws about n of the chain's addresses, in random order.

@@ -3,11 +3,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"html"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
@@ -141,4 +143,36 @@ func (s *served) timeGet(client *http.Client, path string) ([]byte, time.Duratio
 		err = fmt.Errorf("%s: %s\n%s", path, res.Status, body)
 	}
 	return body, time.Since(start), err
+}
+
+// busiest finds them among the addresses of a block, where a busy one is sure to be.
+func (s *served) busiest(ctx context.Context) (busy []*assayv1.Address, err error) {
+	block, err := s.GetBlock(ctx, &assayv1.GetBlockRequest{Block: fmt.Sprint(s.truth.Totals.Height / 2)})
+	if err != nil {
+		return nil, err
+	}
+	uses := map[string]int{}
+	for _, txid := range block.GetTxids() {
+		tx, err := s.GetTransaction(ctx, &assayv1.GetTransactionRequest{Txid: txid})
+		if err != nil {
+			return nil, err
+		}
+		for _, out := range tx.GetOutputs() {
+			uses[out.GetAddress()]++
+		}
+	}
+	delete(uses, "")
+	for _, address := range slices.Sorted(maps.Keys(uses)) {
+		if uses[address] > 2 {
+			a, err := s.GetAddress(ctx, &assayv1.GetAddressRequest{Address: address, Limit: new(int32)})
+			if busy = append(busy, a); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if len(busy) == 0 {
+		return nil, fmt.Errorf("%d transactions are too few for a busy address", s.txs)
+	}
+	slices.SortFunc(busy, func(a, b *assayv1.Address) int { return cmp.Compare(b.GetTransactions(), a.GetTransactions()) })
+	return busy[:min(busiest, len(busy))], nil
 }

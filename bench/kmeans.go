@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/json"
@@ -17,30 +16,8 @@ import (
 	"github.com/assay-btc/assay/services/trainer/unsupervised"
 )
 
-// benchOutliers times the whole study at each size, and then k-means beside scikit-learn.
-func benchOutliers(l *lab) error {
-	for _, txs := range l.sizes {
-		c, err := l.chain(txs)
-		if err != nil {
-			return err
-		}
-		data, err := l.scanned(c)
-		if err != nil {
-			return err
-		}
-		var walls, cpus []time.Duration
-		var peak int64
-		var result struct{ Payments int64 }
-		for range l.runs {
-			m, err := l.assay("--data", data, "--json", "study", "outliers")
-			if err = cmp.Or(err, m.decode(&result)); err != nil {
-				return err
-			}
-			walls, cpus, peak = append(walls, m.wall), append(cpus, m.cpu), max(peak, m.anonymous)
-		}
-		fmt.Printf("\nstudy outliers on %d transactions, %d payments: %.2f s (%.1f s of CPU), %.2f s a million transactions, %d MiB\n",
-			txs, result.Payments, median(walls).Seconds(), median(cpus).Seconds(), median(walls).Seconds()/float64(txs)*1e6, peak>>20)
-	}
+// benchKMeans times k-means beside scikit-learn.
+func benchKMeans(l *lab) error {
 	for _, rows := range []int{20_000, 200_000} {
 		if err := l.compareKMeans(madeUpPoints(l.seed, rows)); err != nil {
 			return err
