@@ -1,13 +1,16 @@
 package alerts
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/btcsuite/btcd/wire/v2"
 	"github.com/stretchr/testify/require"
 
 	"github.com/assay-btc/assay/e2e/harness"
+	"github.com/assay-btc/assay/services/detector/screen"
 )
 
 func TestLabelsRaiseAndRetract(t *testing.T) {
@@ -87,4 +90,23 @@ func TestBadWatchesAreRefused(t *testing.T) {
 	}
 	require.Empty(t, s.OK("watch", "list", "--json").Stdout)
 	s.Run("alerts", "--kind", "other").Expect(t, 2, "payment, category")
+}
+
+// A few watched addresses are screened from the transactions near them, and many from the labels.
+func TestExposureIsTheSameAmongManyWatchedAddresses(t *testing.T) {
+	s := newStory(t)
+	loot := s.pay(s.Mint(s.to("thief", 9*btc)), s.to("ann", 2*btc), s.to("mule", 7*btc))
+	s.pay(loot[1:], s.to("bob", 7*btc))
+	watched := []string{s.address("ann"), s.address("bob")}
+	var others []*wire.TxOut
+	for i := range screen.FewSubjects {
+		others, watched = append(others, s.to(fmt.Sprint("other", i), btc)), append(watched, s.address(fmt.Sprint("other", i)))
+	}
+	s.Mint(others...)
+	s.scan()
+	s.OK("labels", "import", s.file("cases.csv", "address,label,category", s.address("thief")+",Raid,theft"))
+	s.watch("few", watched[:2]...)
+	s.expect("raised few: exposure ann +2 -0 @2 theft thief", "raised few: exposure bob +7 -0 @3 theft thief")
+	s.watch("many", watched...)
+	s.expect("raised many: exposure ann +2 -0 @2 theft thief", "raised many: exposure bob +7 -0 @3 theft thief")
 }

@@ -20,12 +20,8 @@ type illicitKey struct {
 	dust          int64
 }
 
-const (
-	// More than fewSubjects are screened against everybody's exposure.
-	fewSubjects = 500
-	// These are the coins that may be read near the subjects: while a page loads, and otherwise.
-	atOnceCoins, patientCoins = 30_000, 2_000_000
-)
+// These are the coins that may be read near the subjects: while a page loads, and otherwise.
+const atOnceCoins, patientCoins = 30_000, 2_000_000
 
 // illicitFor works exposure out near the subjects or, once that has cost about as
 // much as it would for everybody, for everybody. Both give the same answers.
@@ -37,7 +33,7 @@ func (q *query) illicitFor(ctx context.Context, s *screen.Screener, subjects []s
 		return nil, err
 	}
 	key := illicitKey{version, s.Hops, s.Settings.Settings, s.Settings.Dust}
-	if !t.illicit.Has(key) && (atOnce || len(subjects) <= fewSubjects && t.nearby.Load() < max(patientCoins, q.Counts().Txs/4)) {
+	if !t.illicit.Has(key) && (atOnce || len(subjects) <= screen.FewSubjects && t.nearby.Load() < max(patientCoins, q.Counts().Txs/4)) {
 		budget := patientCoins
 		if atOnce {
 			budget = atOnceCoins

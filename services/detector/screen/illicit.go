@@ -7,30 +7,15 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
-	"sort"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
+	"github.com/assay-btc/assay/internal/table"
 	"github.com/assay-btc/assay/services/detector/trace"
 )
-
-// touch is part of a coin that came from, or went to, an owner of an illicit category.
-type touch struct {
-	// At is the output that received it, or the input that sent it.
-	Address, At schema.Pos
-	Origin      schema.Pos // the listed address
-	Amount      int64
-	Category    uint8 // in labels.Categories
-	Hops        uint8
-	Dust        bool
-	Link        linkKind // if set, Amount means nothing
-}
-
-// Illicit is every address's exposure to illicit owners, for one revision of
-// the graph and one version of the labels.
-type Illicit struct {
-	touches []touch // by address
-}
 
 // maxTouches bounds an Illicit, at 40 bytes each.
 const maxTouches = 50_000_000
@@ -44,23 +29,26 @@ type preparation struct {
 	*Listing
 	Illicit
 	dust   int64
-	listed map[schema.Pos]categories
+	listed listedAddresses
+	kept   *atomic.Int64 // about, by both directions
+	full   bool
 	// within, if not nil, has the only inputs and outputs by which a parcel may enter a transaction.
 	within map[schema.Pos]bool
 }
 
 // Prepare works exposure out from the illicit labels, both ways.
-func (l *Listing) Prepare(ctx context.Context, g *trace.Ground, s *Settings, hops int) (_ *Illicit, err error) {
-	p := &preparation{Ground: g, Listing: l, dust: s.Dust}
-	if p.listed, err = l.everyAddress(ctx, g); err != nil {
+func (l *Listing) Prepare(ctx context.Context, g *trace.Ground, s *Settings, hops int) (*Illicit, error) {
+	listed, err := l.everyAddress(ctx, g)
+	if err != nil {
 		return nil, err
 	}
-	txs, err := g.TxsOf(ctx, slices.Collect(maps.Keys(p.listed)), trace.Period{})
+	p := &preparation{Ground: g, Listing: l, dust: s.Dust, listed: newListed(listed), kept: new(atomic.Int64)}
+	txs, err := g.TxsOf(ctx, slices.Collect(maps.Keys(listed)), trace.Period{})
 	if err != nil {
 		return nil, err
 	}
 	var paid, received []trace.Parcel
-	err = g.EachCoin(ctx, slices.Concat(txs...), func(a schema.Pos) bool { return p.listed[a] != 0 }, func(_ schema.Pos, coin trace.Coin, isOutput bool) {
+	err = g.EachCoin(ctx, slices.Concat(txs...), func(a schema.Pos) bool { return p.listed.of(a) != 0 }, func(_ schema.Pos, coin trace.Coin, isOutput bool) {
 		if isOutput {
 			received = p.appendParcels(received, coin)
 		} else {
@@ -77,32 +65,40 @@ func (l *Listing) Prepare(ctx context.Context, g *trace.Ground, s *Settings, hop
 	if txs, err = g.TxsOf(ctx, slices.Collect(maps.Keys(kin)), trace.Period{}); err != nil {
 		return nil, err
 	}
-	return p.finish(cmp.Or(p.spread(ctx, paid, hops, false), p.spread(ctx, received, hops, true),
-		p.linkKin(ctx, kin, slices.Concat(txs...)), p.linkTransactions(ctx, slices.Collect(maps.Keys(l.txs)))))
+	return p.finish(ctx, paid, received, hops, func() error {
+		return cmp.Or(p.linkKin(ctx, kin, slices.Concat(txs...)), p.linkTransactions(ctx, slices.Collect(maps.Keys(l.txs))))
+	})
 }
 
 // appendParcels adds a coin once for each category that its address is listed under.
 func (p *preparation) appendParcels(parcels []trace.Parcel, coin trace.Coin) []trace.Parcel {
-	for set := uint64(p.listed[coin.Address]); set != 0; set &= set - 1 {
-		parcels = append(parcels, trace.Parcel{Coin: coin, Amount: coin.Value, Tag: bits.TrailingZeros64(set), Origin: coin.Address})
+	for set := uint64(p.listed.of(coin.Address)); set != 0; set &= set - 1 {
+		parcels = append(table.Grow(parcels, 1), trace.Parcel{Coin: coin, Amount: coin.Value, Tag: bits.TrailingZeros64(set), Origin: coin.Address})
 	}
 	return parcels
 }
 
-func (p *preparation) finish(err error) (*Illicit, error) {
-	if err == nil && len(p.touches) > maxTouches {
-		err = ErrTooWide
-	}
-	if err != nil {
+// finish works out both directions at once, and the links.
+func (p *preparation) finish(ctx context.Context, paid, received []trace.Parcel, hops int, links func() error) (*Illicit, error) {
+	back := *p
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return back.spread(ctx, received, hops, true) })
+	group.Go(func() error { return cmp.Or(p.spread(ctx, paid, hops, false), links()) })
+	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(p.touches, func(a, b touch) int {
-		if a.Address != b.Address {
-			return cmp.Compare(a.Address, b.Address)
-		}
-		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Link, b.Link), cmp.Compare(a.Category, b.Category), cmp.Compare(a.Hops, b.Hops))
-	})
-	return &Illicit{p.touches}, nil
+	if p.count+back.count > maxTouches {
+		return nil, ErrTooWide
+	}
+	return merge(&p.Illicit, &back.Illicit), nil
+}
+
+// keep adds a touch, and now and then tells the other direction how many there are.
+func (p *preparation) keep(t touch) {
+	const step = 1 << 12
+	if p.add(t); p.count%step == 0 {
+		p.full = p.kept.Add(step) > maxTouches
+	}
 }
 
 // touch is false for a parcel that is not to be kept. What reaches another
@@ -112,7 +108,7 @@ func (p *preparation) touch(parcel trace.Parcel, hop int, backward bool) (touch,
 	if backward {
 		t.At = parcel.Input
 	}
-	return t, parcel.Address != 0 && p.listed[parcel.Address]>>parcel.Tag&1 == 0 && len(p.touches) <= maxTouches
+	return t, parcel.Address != 0 && p.listed.of(parcel.Address)>>parcel.Tag&1 == 0 && !p.full
 }
 
 func (p *preparation) spread(ctx context.Context, parcels []trace.Parcel, hops int, backward bool) error {
@@ -128,12 +124,12 @@ func (p *preparation) spread(ctx context.Context, parcels []trace.Parcel, hops i
 			if stop == trace.CoinJoin && hop == 1 {
 				joined = append(joined, parcel)
 			} else if t, ok := p.touch(parcel, hop, backward); ok && stop == 0 {
-				if p.touches = append(p.touches, t); hop < hops && !t.Dust {
-					next = append(next, parcel)
+				if p.keep(t); hop < hops && !t.Dust {
+					next = append(table.Grow(next, 1), parcel)
 				}
 			}
 		})
-		if len(p.touches) > maxTouches {
+		if p.full {
 			return ErrTooWide
 		}
 		if err == nil {
@@ -167,13 +163,4 @@ func beyondServices(ctx context.Context, owners *trace.Owners, parcels []trace.P
 		}
 	}
 	return kept, nil
-}
-
-// Touches reports whether an address has any exposure or link.
-func (x *Illicit) Touches(address schema.Pos) bool { return len(x.of(address)) > 0 }
-
-func (x *Illicit) of(address schema.Pos) []touch {
-	from := sort.Search(len(x.touches), func(i int) bool { return x.touches[i].Address >= address })
-	rest := x.touches[from:]
-	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Address > address })]
 }

@@ -49,7 +49,7 @@ func (l *Link) describe() string {
 func (p *preparation) link(kind linkKind, parcel trace.Parcel, backward bool) {
 	if t, ok := p.touch(parcel, 1, backward); ok && !t.Dust {
 		t.Link = kind
-		p.touches = append(p.touches, t)
+		p.keep(t)
 	}
 }
 
@@ -74,7 +74,7 @@ func (p *preparation) linkKin(ctx context.Context, kin map[schema.Pos]schema.Pos
 	}
 	category := func(address schema.Pos) int { return bits.TrailingZeros64(uint64(p.addresses[kin[address]])) }
 	for address, origin := range kin {
-		p.touches = append(p.touches, touch{Address: address, At: address, Origin: origin, Category: uint8(category(address)), Link: isKin})
+		p.keep(touch{Address: address, At: address, Origin: origin, Category: uint8(category(address)), Link: isKin})
 	}
 	var paid []trace.Parcel
 	err := p.EachCoin(ctx, txs, func(a schema.Pos) bool { return kin[a] != 0 }, func(_ schema.Pos, coin trace.Coin, received bool) {

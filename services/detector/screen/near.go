@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
@@ -14,6 +15,9 @@ import (
 
 // ErrTooFar is a neighbourhood that is past its budget.
 var ErrTooFar = errors.New("too many transactions lie near the subjects")
+
+// FewSubjects are the most for which Near is likely to cost less than Prepare.
+const FewSubjects = 500
 
 // neighbourhood is the transactions within some hops of a few subjects.
 type neighbourhood struct {
@@ -27,7 +31,7 @@ type neighbourhood struct {
 // those, in place of all that the listed owners ever did. It gives up after
 // about budget inputs and outputs, and returns how many it read.
 func (l *Listing) Near(ctx context.Context, g *trace.Ground, s *Settings, hops int, subjects []Subject, budget int) (x *Illicit, read int, err error) {
-	p := &preparation{Ground: g, Listing: l, dust: s.Dust, listed: map[schema.Pos]categories{}, within: map[schema.Pos]bool{}}
+	p := &preparation{Ground: g, Listing: l, dust: s.Dust, kept: new(atomic.Int64), within: map[schema.Pos]bool{}}
 	n := &neighbourhood{p, g.NewOwners(), budget}
 	x, err = n.prepare(ctx, subjects, hops)
 	return x, budget - n.budget, err
@@ -57,11 +61,13 @@ func (n *neighbourhood) prepare(ctx context.Context, subjects []Subject, hops in
 	if err != nil {
 		return nil, err
 	}
+	listed := map[schema.Pos]categories{}
 	for i, address := range addresses {
 		if set := n.addresses[address] | n.entities[entities[i]]; set != 0 {
-			n.listed[address] = set
+			listed[address] = set
 		}
 	}
+	n.listed = newListed(listed)
 	var paid, taken []trace.Parcel
 	for t := range upstream {
 		for i := range upstream[t].In {
@@ -79,7 +85,7 @@ func (n *neighbourhood) prepare(ctx context.Context, subjects []Subject, hops in
 	}
 	payments := graph.Column(upstream[:direct], func(tx *schema.Transaction) schema.Pos { return tx.Pos })
 	listedTxs := slices.DeleteFunc(slices.Clone(payments), func(tx schema.Pos) bool { _, listed := n.txs[tx]; return !listed })
-	return n.finish(cmp.Or(n.spread(ctx, paid, hops, false), n.spread(ctx, taken, hops, true), n.linkKin(ctx, kin, payments), n.linkTransactions(ctx, listedTxs)))
+	return n.finish(ctx, paid, taken, hops, func() error { return cmp.Or(n.linkKin(ctx, kin, payments), n.linkTransactions(ctx, listedTxs)) })
 }
 
 // coinsPerTx is about the least that a transaction costs of the budget.

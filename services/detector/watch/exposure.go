@@ -25,11 +25,11 @@ func (p *pass) findExposure(ctx context.Context) error {
 		return nil
 	}
 	p.findListed()
-	s, err := p.screener(ctx)
+	addresses := slices.DeleteFunc(slices.Sorted(maps.Keys(p.index.own)), func(a schema.Pos) bool { return p.index.own[a][0].watch < 0 })
+	s, err := p.screener(ctx, addresses)
 	if err != nil {
 		return err
 	}
-	addresses := slices.DeleteFunc(slices.Sorted(maps.Keys(p.index.own)), func(a schema.Pos) bool { return p.index.own[a][0].watch < 0 })
 	entities, err := p.Entities(ctx, addresses)
 	if err != nil {
 		return err
@@ -78,8 +78,11 @@ func (p *pass) exposed(targets []target, category labels.Category, risk int) (fo
 	return found
 }
 
-// screener takes fewer hops than `assay screen` only if those reach too far.
-func (p *pass) screener(ctx context.Context) (*screen.Screener, error) {
+// nearCoins may be read near a few watched addresses in any graph, and more in a large one.
+const nearCoins = 100_000
+
+// screener serves only these addresses. It takes fewer hops than `assay screen` only if those reach too far.
+func (p *pass) screener(ctx context.Context, addresses []schema.Pos) (*screen.Screener, error) {
 	rules := screen.Defaults()
 	g := &trace.Ground{View: p.View, Settings: rules.Settings}
 	built, err := settings.Parse(p.Settings)
@@ -99,7 +102,14 @@ func (p *pass) screener(ctx context.Context) (*screen.Screener, error) {
 	if err != nil {
 		return nil, err
 	}
-	for s := (&screen.Screener{Ground: g, Settings: &rules, Hops: screen.DefaultHops, IllicitOnly: true}); ; s.Hops-- {
+	s := &screen.Screener{Ground: g, Settings: &rules, Hops: screen.DefaultHops, IllicitOnly: true}
+	if len(addresses) <= screen.FewSubjects {
+		subjects := graph.Column(addresses, func(a *schema.Pos) screen.Subject { return screen.Subject{Address: *a} })
+		if s.Illicit, _, err = listing.Near(ctx, g, &rules, s.Hops, subjects, max(nearCoins, int(p.Counts().Txs/4))); !errors.Is(err, screen.ErrTooFar) {
+			return s, err
+		}
+	}
+	for ; ; s.Hops-- {
 		if s.Illicit, err = listing.Prepare(ctx, g, &rules, s.Hops); !errors.Is(err, screen.ErrTooWide) || s.Hops == 0 {
 			return s, err
 		}
