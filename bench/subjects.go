@@ -73,7 +73,7 @@ func (l *lab) drawSubjects(client assayv1.GatewayServiceClient, c *chain) (subje
 	if i := slices.IndexFunc(addresses, func(a string) bool { return payees[a] != "" && payees[a] != a }); i >= 0 {
 		about["origin"], about["end"], about["payee"] = addresses[i:i+1], addresses[i:i+1], []string{payees[addresses[i]]}
 	}
-	for _, address := range addresses[:3*busiest] {
+	for _, address := range addresses[:min(len(addresses), lookUps)] {
 		e, err := client.GetEntity(ctx, &assayv1.GetEntityRequest{Address: address, Limit: new(int32(assayv1.MaxPage)), Totals: new(false)})
 		if err != nil {
 			return nil, err

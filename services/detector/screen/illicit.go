@@ -136,7 +136,7 @@ func (p *preparation) spread(ctx context.Context, parcels []trace.Parcel, hops i
 			err = p.linkAcross(ctx, joined, backward)
 		}
 		if err == nil {
-			parcels, err = beyondServices(ctx, owners, next, nil)
+			parcels, err = outsideServices(ctx, owners, next)
 		}
 		if err != nil {
 			return err
@@ -148,7 +148,26 @@ func (p *preparation) spread(ctx context.Context, parcels []trace.Parcel, hops i
 // ownerBatch is how many owners are looked up at a time.
 const ownerBatch = 1 << 16
 
-// beyondServices shows each parcel's owner to visit, if that is not nil, and
+// outsideServices returns the parcels that no service holds. It asks for their owners in
+// order of address, since batches in any other order would each read pages from all over.
+func outsideServices(ctx context.Context, owners *trace.Owners, parcels []trace.Parcel) ([]trace.Parcel, error) {
+	addresses := graph.Column(parcels, func(p *trace.Parcel) schema.Pos { return p.Address })
+	slices.Sort(addresses)
+	services := map[schema.Pos]bool{}
+	for some := range slices.Chunk(slices.Compact(addresses), ownerBatch) {
+		if err := owners.Learn(ctx, slices.Clone(some)); err != nil {
+			return nil, err
+		}
+		for _, address := range some {
+			if owner, _ := owners.Of(address); owner.Stop != 0 {
+				services[address] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(parcels, func(p trace.Parcel) bool { return services[p.Address] }), nil
+}
+
+// beyondServices shows each parcel's owner to visit, and
 // returns the parcels that it passes and that no service holds.
 func beyondServices(ctx context.Context, owners *trace.Owners, parcels []trace.Parcel, visit func(*trace.Parcel, trace.Owner) bool) ([]trace.Parcel, error) {
 	kept := parcels[:0]
@@ -157,7 +176,7 @@ func beyondServices(ctx context.Context, owners *trace.Owners, parcels []trace.P
 			return nil, err
 		}
 		for i := range some {
-			if owner, _ := owners.Of(some[i].Address); (visit == nil || visit(&some[i], owner)) && owner.Stop == 0 {
+			if owner, _ := owners.Of(some[i].Address); visit(&some[i], owner) && owner.Stop == 0 {
 				kept = append(kept, some[i])
 			}
 		}

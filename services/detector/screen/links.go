@@ -120,7 +120,7 @@ func (p *preparation) kin(ctx context.Context, entities []schema.Pos) (map[schem
 		}
 	}
 	kin := map[schema.Pos]schema.Pos{}
-	parcels, err = beyondServices(ctx, p.NewOwners(), parcels, nil)
+	parcels, err = outsideServices(ctx, p.NewOwners(), parcels)
 	for _, parcel := range parcels {
 		kin[parcel.Address] = parcel.Origin
 	}

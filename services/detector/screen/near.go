@@ -143,7 +143,7 @@ func (n *neighbourhood) walk(ctx context.Context, at []schema.Pos, hops int, bac
 		if hop == 1 {
 			direct = len(all)
 		}
-		if next, err = beyondServices(ctx, n.owners, next, nil); err != nil {
+		if next, err = outsideServices(ctx, n.owners, next); err != nil {
 			return nil, 0, err
 		}
 		if at = graph.Column(next, func(p *trace.Parcel) schema.Pos { return p.Next(backward) }); n.budget < len(at) {
