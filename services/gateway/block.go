@@ -89,3 +89,9 @@ func (q *query) findBlock(ctx context.Context, text string) (schema.Pos, error) 
 	}
 	return found[0], nil
 }
+
+// hashAt is empty if the graph has no block at that height.
+func (q *query) hashAt(ctx context.Context, height int64) (hash string, err error) {
+	err = graph.Scan(ctx, q.View, schema.Blocks, []graph.Range{graph.Heights(height, height)}, func(_ int, b *schema.Block, _ []byte) { hash = b.Hash.String() })
+	return hash, err
+}

@@ -7,7 +7,7 @@
 //
 //	server, query, rest, metrics   what every call goes through
 //	names, coins, pages            between the callers' texts and positions
-//	status, block, transaction     look-ups; with address, activity and search
+//	status, block, transaction*    look-ups; with address, activity and search
 //	entity_*                       an entity's members, totals, labels and layers
 //	findings_*                     the list, a file for each kind, details and verdicts
 //	trace_*, screen_*              taint, paths between parties, and screening

@@ -15,7 +15,6 @@ import (
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/memo"
-	"github.com/assay-btc/assay/internal/schema"
 	"github.com/assay-btc/assay/internal/table"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
@@ -42,12 +41,6 @@ type exportedGraph struct {
 	of     revision
 	set    memo.Cache[struct{}, *labels.Set]
 	traced memo.Cache[string, *exportedTrace]
-}
-
-// hashAt is empty if the graph has no block at that height.
-func (q *query) hashAt(ctx context.Context, height int64) (hash string, err error) {
-	err = graph.Scan(ctx, q.View, schema.Blocks, []graph.Range{graph.Heights(height, height)}, func(_ int, b *schema.Block, _ []byte) { hash = b.Hash.String() })
-	return hash, err
 }
 
 // exportRevision reads a revision's name, or with none gives the current revision.

@@ -28,17 +28,11 @@ func (e *exporter) trace(ctx context.Context) (*exportedTrace, error) {
 		return nil, invalid(err)
 	}
 	return e.kept.traced.Get(ctx, string(render.JSON(nil, req)), func() (t *exportedTrace, err error) {
-		t = new(exportedTrace)
-		if t.ground, err = e.ground(ctx, stops); err != nil {
-			return nil, err
-		}
-		starts, err := e.starts(ctx, t.ground, req.GetStart(), options.Period)
+		g, starts, err := e.setOut(ctx, req, stops, &options)
 		if err != nil {
 			return nil, err
 		}
-		if options.Gate, err = e.via(ctx, req.GetVia()); err != nil {
-			return nil, err
-		}
+		t = &exportedTrace{ground: g}
 		if t.Traced, err = export.Trace(ctx, t.ground, starts, options); err != nil {
 			return nil, err
 		}

@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/assay-btc/assay/internal/graph"
-	"github.com/assay-btc/assay/internal/labels"
 	"github.com/assay-btc/assay/internal/schema"
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
@@ -27,35 +25,24 @@ func (d *detailer) meetPayers(tx *schema.Transaction, role string) {
 	}
 }
 
-// addLabelled lists the addresses met that have labels, their own or their entity's.
+// addLabelled lists the addresses met that have labels, the illicit ones first.
 func (d *detailer) addLabelled(ctx context.Context) error {
-	placed, err := d.placedLabels(ctx)
-	if err != nil || len(placed.ByAddress) == 0 {
-		return err
-	}
-	addresses := slices.Sorted(maps.Keys(d.roles))
-	entities, err := d.Entities(ctx, addresses)
+	bearers, err := d.bearers(ctx, slices.Sorted(maps.Keys(d.roles)))
 	if err != nil {
 		return err
 	}
-	type party struct {
-		address schema.Pos
-		labels  []labels.Label
-	}
-	var illicit, others []party
-	for i, address := range addresses {
-		found := withShared(slices.Clone(placed.ByAddress[address]), placed.ByEntity[entities[i]])
-		if slices.ContainsFunc(found, func(l labels.Label) bool { return l.Category.Illicit() }) {
-			illicit = append(illicit, party{address, found})
-		} else if len(found) > 0 {
-			others = append(others, party{address, found})
+	var illicit, others []bearer
+	for _, b := range bearers {
+		if b.labels[0].Category.Illicit() {
+			illicit = append(illicit, b)
+		} else {
+			others = append(others, b)
 		}
 	}
-	all := slices.Concat(illicit, others)
-	d.LabelledCount, all = int64(len(all)), all[:min(len(all), maxLabelled)]
-	names, err := d.names(ctx, graph.Column(all, func(p *party) schema.Pos { return p.address }))
+	d.LabelledCount, bearers = int64(len(bearers)), slices.Concat(illicit, others)[:min(len(bearers), maxLabelled)]
+	names, err := d.nameBearers(ctx, bearers)
 	for i, name := range names {
-		d.Labelled = append(d.Labelled, &assayv1.FindingParty{Address: name, Role: d.roles[all[i].address], Labels: labelMessages(all[i].labels)})
+		d.Labelled = append(d.Labelled, &assayv1.FindingParty{Address: name, Role: d.roles[bearers[i].address], Labels: labelMessages(bearers[i].labels)})
 	}
 	return err
 }

@@ -76,31 +76,54 @@ func (q *query) txLabels(ctx context.Context, id schema.Hash) ([]*assayv1.Label,
 }
 
 // addressLabels gives those of a transaction's addresses.
-func (q *query) addressLabels(ctx context.Context, tx *schema.Transaction) (all []*assayv1.AddressLabels, err error) {
+func (q *query) addressLabels(ctx context.Context, tx *schema.Transaction) ([]*assayv1.AddressLabels, error) {
+	addresses := append(graph.Column(tx.In, func(in *schema.Input) schema.Pos { return in.Address }),
+		graph.Column(tx.Out, func(out *schema.Output) schema.Pos { return out.Address })...)
+	slices.Sort(addresses)
+	bearers, err := q.bearers(ctx, slices.Compact(addresses))
+	if err != nil {
+		return nil, err
+	}
+	var all []*assayv1.AddressLabels
+	names, err := q.nameBearers(ctx, bearers)
+	for i, name := range names {
+		found := bearers[i].labels
+		all = append(all, &assayv1.AddressLabels{Address: name, Labels: labelMessages(found[:min(len(found), maxNeighbourLabels)])})
+	}
+	return all, err
+}
+
+// bearer is an address with its own labels and its entity's, in the order of labels.Sort.
+type bearer struct {
+	address schema.Pos
+	labels  []labels.Label
+}
+
+// bearers gives those of some addresses that have labels.
+func (q *query) bearers(ctx context.Context, addresses []schema.Pos) ([]bearer, error) {
 	placed, err := q.placedLabels(ctx)
 	if err != nil || len(placed.ByAddress) == 0 {
 		return nil, err
 	}
-	addresses := append(graph.Column(tx.In, func(in *schema.Input) schema.Pos { return in.Address }),
-		graph.Column(tx.Out, func(out *schema.Output) schema.Pos { return out.Address })...)
-	slices.Sort(addresses)
-	addresses = slices.Compact(addresses)
 	entities, err := q.Entities(ctx, addresses)
 	if err != nil {
 		return nil, err
 	}
-	var labelled []schema.Pos
+	return bearersAmong(placed, addresses, entities), nil
+}
+
+func bearersAmong(placed *labels.Placed, addresses, entities []schema.Pos) (all []bearer) {
 	for i, address := range addresses {
 		if found := withShared(slices.Clone(placed.ByAddress[address]), placed.ByEntity[entities[i]]); len(found) > 0 {
 			labels.Sort(found)
-			labelled, all = append(labelled, address), append(all, &assayv1.AddressLabels{Labels: labelMessages(found[:min(len(found), maxNeighbourLabels)])})
+			all = append(all, bearer{address, found})
 		}
 	}
-	names, err := q.names(ctx, labelled)
-	for i, name := range names {
-		all[i].Address = name
-	}
-	return all, err
+	return all
+}
+
+func (q *query) nameBearers(ctx context.Context, all []bearer) ([]string, error) {
+	return q.names(ctx, graph.Column(all, func(b *bearer) schema.Pos { return b.address }))
 }
 
 // withShared adds an entity's labels to those of one of its addresses, but for the ones that it bears itself.

@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync/atomic"
 
 	"github.com/btcsuite/btcd/chaincfg/v2"
@@ -88,7 +89,17 @@ func (s *Server) pin(ctx context.Context, name string) (*query, error) {
 	return &query{pinnedGraph: q, server: s}, nil
 }
 
-// notFound says what the graph covers, since that is the usual reason.
-func (q *query) notFound(what string) error {
-	return status.Errorf(codes.NotFound, "%s is not in the graph, which has %s blocks %d to %d", what, q.Network, q.From(), q.Height())
+// covered names the graph's blocks.
+func (q *query) covered() string {
+	return fmt.Sprintf("%s blocks %d to %d", q.Network, q.From(), q.Height())
 }
+
+// missingBlocks counts the gaps between its first block and its last.
+func (q *query) missingBlocks() int64 { return q.Height() - q.From() + 1 - q.Counts().Blocks }
+
+// absent says what the graph covers, since that is the usual reason.
+func (q *query) absent(what string) string {
+	return what + " is not in the graph, which has " + q.covered()
+}
+
+func (q *query) notFound(what string) error { return status.Error(codes.NotFound, q.absent(what)) }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"time"
@@ -75,7 +74,7 @@ func (q *query) screen(ctx context.Context, req *assayv1.ScreenRequest, rules *s
 	if err := eachBatch(subjects, func(some []subject) error { return q.screenSome(ctx, s, some) }); err != nil {
 		return nil, err
 	}
-	covered, partial := fmt.Sprintf("the graph has %s blocks %d to %d", q.Network, q.From(), q.Height()), q.Partial()
+	covered, partial := "the graph has "+q.covered(), q.Partial()
 	tip := answer.Basis.GetTipTime()
 	for i := range subjects {
 		sub := &subjects[i]

@@ -16,14 +16,10 @@ import (
 // nameExposure fills in each exposure's evidence.
 func (q *query) nameExposure(ctx context.Context, g *trace.Ground, all []*screen.Exposure) error {
 	txs := make([]schema.Pos, len(all))
-	at := graph.Column(all, func(e **screen.Exposure) graph.Range { return graph.Range{From: (*e).At, To: (*e).At} })
-	sides := [2][]graph.Range{slices.Clone(at), at}
-	for i, e := range all { // an empty range for the side that it is not on
-		sides[map[bool]int{true: 0, false: 1}[e.Sending]][i] = graph.Range{From: 1}
-	}
-	err := cmp.Or(
-		graph.Scan(ctx, q.View, schema.Outputs, sides[0], func(i int, out *schema.Output, _ []byte) { txs[i] = out.Tx }),
-		graph.Scan(ctx, q.View, schema.Inputs, sides[1], func(i int, in *schema.Input, _ []byte) { txs[i] = in.Tx }))
+	at := graph.Points(graph.Column(all, func(e **screen.Exposure) schema.Pos { return (*e).At }))
+	err := cmp.Or( // each coin is in one of the two tables
+		graph.Scan(ctx, q.View, schema.Outputs, at, func(i int, out *schema.Output, _ []byte) { txs[i] = out.Tx }),
+		graph.Scan(ctx, q.View, schema.Inputs, at, func(i int, in *schema.Input, _ []byte) { txs[i] = in.Tx }))
 	if err != nil {
 		return err
 	}

@@ -44,10 +44,9 @@ func (s *Server) Search(ctx context.Context, req *assayv1.SearchRequest) (*assay
 
 // named finds what a text is the name of, or says why there is none though it looks like one.
 func (q *query) named(ctx context.Context, text string) (_ *assayv1.SearchResult, note string, err error) {
-	covers := fmt.Sprintf("is not in the graph, which has %s blocks %d to %d", q.Network, q.From(), q.Height())
 	if heightText.MatchString(text) {
 		height, _ := strconv.ParseInt(strings.NewReplacer("#", "", ",", "", " ", "").Replace(text), 10, 64)
-		note = fmt.Sprint("block ", height, " ", covers)
+		note = q.absent(fmt.Sprint("block ", height))
 		var found *assayv1.SearchResult
 		err := graph.Scan(ctx, q.View, schema.Blocks, graph.Points([]schema.Pos{schema.BlockStart(height)}), func(int, *schema.Block, []byte) {
 			found, note = blockResult(height), ""
@@ -69,7 +68,7 @@ func (q *query) named(ctx context.Context, text string) (_ *assayv1.SearchResult
 		}
 		blocks, err := q.FindBlocks(ctx, []schema.Hash{hash})
 		if err != nil || blocks[0] == graph.None {
-			return nil, "a transaction or block with that hash " + covers, err
+			return nil, q.absent("a transaction or block with that hash"), err
 		}
 		return blockResult(blocks[0].Height()), "", nil
 	}

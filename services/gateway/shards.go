@@ -5,9 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/assay-btc/assay/internal/catalog"
 	"github.com/assay-btc/assay/internal/graph"
@@ -34,11 +33,12 @@ const (
 func (s *Server) ListShards(ctx context.Context, _ *assayv1.ListShardsRequest) (*assayv1.ShardsResponse, error) {
 	answer, err := read(ctx, s, func(q *query) (*assayv1.ShardsResponse, error) {
 		answer := &assayv1.ShardsResponse{Shards: make([]*assayv1.Shard, q.Shards)}
-		var group errgroup.Group
+		var probes sync.WaitGroup
 		for n := range answer.Shards {
-			group.Go(func() error { answer.Shards[n] = q.probe(ctx, n); return nil })
+			probes.Go(func() { answer.Shards[n] = q.probe(ctx, n) })
 		}
-		return answer, errors.Join(group.Wait(), s.stale(ctx, q))
+		probes.Wait()
+		return answer, s.stale(ctx, q)
 	})
 	if err != nil {
 		return nil, err

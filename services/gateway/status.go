@@ -37,7 +37,7 @@ func (q *query) status(ctx context.Context) (*assayv1.Status, error) {
 	c := q.Counts()
 	answer := &assayv1.Status{
 		Network: &q.Network, From: new(q.From()), Height: new(q.Height()), Tip: new(tip[0].Hash.String()), TipTime: &tip[0].Time,
-		Digest: new(c.Digest.String()), Blocks: c.Blocks, MissingBlocks: q.Height() - q.From() + 1 - c.Blocks,
+		Digest: new(c.Digest.String()), Blocks: c.Blocks, MissingBlocks: q.missingBlocks(),
 		Transactions: c.Txs, Inputs: c.Inputs, Outputs: c.Outputs, Addresses: c.Addresses,
 		UnresolvedInputs: c.Unresolved, EarlierInputs: c.Earlier, FeesSat: c.Fees, UnknownFees: c.UnknownFees,
 		Entities: c.Addresses - c.Merged, Coinjoins: c.CoinJoins,

@@ -10,8 +10,21 @@ import (
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
+	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 	"github.com/assay-btc/assay/services/detector/trace"
 )
+
+// setOut gives a trace its ground and its first coins, and sets the gate in its options.
+func (q *query) setOut(ctx context.Context, req *assayv1.TraceRequest, stops trace.Settings, o *trace.Options) (g *trace.Ground, starts []trace.Coin, err error) {
+	if g, err = q.ground(ctx, stops); err != nil {
+		return nil, nil, err
+	}
+	if starts, err = q.starts(ctx, g, req.GetStart(), o.Period); err != nil {
+		return nil, nil, err
+	}
+	o.Gate, err = q.via(ctx, req.GetVia())
+	return g, starts, err
+}
 
 func (q *query) starts(ctx context.Context, g *trace.Ground, text string, period trace.Period) ([]trace.Coin, error) {
 	d, isDeposit, err := parseDeposit(text)

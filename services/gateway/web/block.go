@@ -9,9 +9,6 @@ import (
 	assayv1 "github.com/assay-btc/assay/proto/assay/v1"
 )
 
-// pageRows is how many rows a page of a long table has.
-const pageRows = 50
-
 type blockView struct {
 	*assayv1.Block
 	First      int
@@ -39,14 +36,6 @@ func blockPage(r *request) (page, error) {
 		v.After = block.GetHeight() + 1
 	}
 	return page{Title: fmt.Sprint("Block ", block.GetHeight()), Area: explore, Data: v}, err
-}
-
-// pagerOf is pager for a list that is paged by the number of its first row.
-func (r *request) pagerOf(field string, first, rows int) pager {
-	if first+pageRows >= rows {
-		return r.pager(field, "")
-	}
-	return r.pager(field, fmt.Sprint(first+pageRows))
 }
 
 // printable shows the ASCII in some hexadecimal bytes.

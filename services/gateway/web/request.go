@@ -74,17 +74,3 @@ func local(path string) string {
 func invalid(format string, args ...any) error {
 	return status.Errorf(codes.InvalidArgument, format, args...)
 }
-
-// pager is the dot of the "pager" template.
-type pager struct{ First, Next string }
-
-// pager links the pages of a list whose place is in one field of the query. Next is empty on the last.
-func (r *request) pager(field, next string) (p pager) {
-	if r.text(field) != "" {
-		p.First = r.with(field, "")
-	}
-	if next != "" {
-		p.Next = r.with(field, next)
-	}
-	return p
-}
