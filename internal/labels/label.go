@@ -34,18 +34,23 @@ type Tag struct {
 	Label
 }
 
-// Sort puts illicit labels first, then the more confident.
+// Sort puts illicit labels first, then the more confident. Only equal labels tie.
 func Sort(labels []Label) {
 	slices.SortFunc(labels, func(a, b Label) int {
-		if a.Category.Illicit() != b.Category.Illicit() {
-			if a.Category.Illicit() {
-				return -1
-			}
-			return 1
-		}
-		return cmp.Or(b.Confidence-a.Confidence, cmp.Compare(a.Source, b.Source), cmp.Compare(a.Label, b.Label),
-			cmp.Compare(a.Category, b.Category), cmp.Compare(a.Origin, b.Origin), cmp.Compare(a.Via, b.Via))
+		return cmp.Or(trueFirst(a.Category.Illicit(), b.Category.Illicit()), b.Confidence-a.Confidence,
+			cmp.Compare(a.Source, b.Source), cmp.Compare(a.Label, b.Label), cmp.Compare(a.Category, b.Category),
+			cmp.Compare(a.Origin, b.Origin), cmp.Compare(a.Via, b.Via), cmp.Compare(a.Actor, b.Actor), trueFirst(a.WholeEntity, b.WholeEntity))
 	})
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
 }
 
 // Conflict says whether the labels of one subject disagree on its category or

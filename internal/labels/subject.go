@@ -52,12 +52,17 @@ func addressSubject(key []byte, params *chaincfg.Params) Subject {
 }
 
 // ParseSubject reads a txid, or an address of any Bitcoin network.
-func ParseSubject(text string) (subject Subject, err error) {
+func ParseSubject(text string) (Subject, error) {
 	if text = strings.TrimSpace(text); len(text) == 64 {
 		if id, err := hex.DecodeString(text); err == nil {
 			return Subject(string(scopeTx) + string(id)), nil
 		}
 	}
+	return ParseAddress(text)
+}
+
+// ParseAddress reads an address of any Bitcoin network.
+func ParseAddress(text string) (_ Subject, err error) {
 	for _, params := range []*chaincfg.Params{&chaincfg.MainNetParams, &chaincfg.TestNet3Params, &chaincfg.RegressionNetParams} {
 		var key []byte
 		if key, err = script.ParseAddress(text, params); err == nil {

@@ -68,20 +68,16 @@ func (s *Server) AddWatch(ctx context.Context, req *assayv1.AddWatchRequest) (*a
 }
 
 // spell gives an address's usual spelling. Without params, any network will do.
-func spell(text string, params *chaincfg.Params) (address string, err error) {
-	candidates := []*chaincfg.Params{params}
+func spell(text string, params *chaincfg.Params) (string, error) {
 	if params == nil {
-		candidates = []*chaincfg.Params{&chaincfg.MainNetParams, &chaincfg.TestNet3Params, &chaincfg.RegressionNetParams}
-	}
-	for _, params := range candidates {
-		var key []byte
-		if key, err = script.ParseAddress(text, params); err == nil {
-			address, _ = script.Address(key, params)
+		subject, err := labels.ParseAddress(text)
+		if err != nil {
+			return "", err
 		}
-		if !errors.Is(err, script.ErrOtherNetwork) {
-			break
-		}
+		return subject.String(), nil
 	}
+	key, err := script.ParseAddress(text, params)
+	address, _ := script.Address(key, params)
 	return address, err
 }
 

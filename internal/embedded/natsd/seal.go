@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/nats-io/nats-server/v2/server"
+
+	"github.com/assay-btc/assay/internal/atomicfile"
 )
 
 // JetStream takes damage for the traces of a crash. It skips a stream whose
@@ -82,13 +84,8 @@ func unseal(dir string) error {
 			return fmt.Errorf("%w: %s is not as the last command left it", ErrDamaged, filepath.Join(dir, name))
 		}
 	}
-	folder, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
 	err = os.Remove(filepath.Join(dir, sealFile))
-	_ = folder.Sync() // so that a power cut does not bring it back; Windows cannot
+	_ = atomicfile.SyncFolder(dir) // so that a power cut does not bring it back
 	return err
 }
 
