@@ -28,6 +28,8 @@ generate: bin/buf bin/protoc-gen-go bin/protoc-gen-go-grpc bin/protoc-gen-grpc-g
 	@# The REST API writes 64-bit integers as numbers, which the generator has no option for.
 	perl -0pi -e 's/"type": "string",(\s+"format": "int64")/"type": "integer",$$1/g' proto/assay/v1/assay.swagger.json
 	cd tools && GOWORK=off go run ./kernels -pkg kernel -out $(KERNELS).s -stubs $(KERNELS).go
+	cd tools && GOWORK=off go run ./sha256 -pkg sha256d -out ../internal/sha256d/generated_amd64.s
+	cd tools && GOWORK=off go run ./columns -pkg table -out ../internal/table/generated_amd64.s
 
 lint: bin/buf bin/golangci-lint
 	cd proto && ../bin/buf lint

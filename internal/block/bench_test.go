@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/assay-btc/assay/internal/realdata"
+	"github.com/assay-btc/assay/internal/sha256d"
 )
 
 // BenchmarkDecode times Decode against the hashing that it cannot avoid, done
@@ -35,8 +36,8 @@ func BenchmarkDecode(b *testing.B) {
 
 					start = time.Now()
 					for _, tx := range stripped[i] {
-						doubleHash(tx)
-						doubleHash(pair[:]) // a merkle tree has about a node a leaf
+						sha256d.Sum(tx)
+						sha256d.Sum(pair[:]) // a merkle tree has about a node a leaf
 					}
 					floor += time.Since(start)
 

@@ -1,6 +1,10 @@
 package block
 
-import "github.com/btcsuite/btcd/chainhash/v2"
+import (
+	"github.com/btcsuite/btcd/chainhash/v2"
+
+	"github.com/assay-btc/assay/internal/sha256d"
+)
 
 // Block is a decoded block. The zero value is ready for Decode, which
 // overwrites the tables of the block before. It is not safe for concurrent use.
@@ -12,9 +16,9 @@ type Block struct {
 	Outputs []Output
 	Weight  int
 
-	stripped []byte // one transaction without its witnesses
-	merkle   []byte // one level of the merkle tree
-	stack    []Span // one witness
+	hashing sha256d.Batch // the transactions without their witnesses, and then each level of the merkle tree
+	merkle  [][chainhash.HashSize]byte
+	stack   []Span // one witness
 }
 
 // Span is a range of Block.Raw.

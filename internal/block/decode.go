@@ -3,6 +3,8 @@ package block
 import (
 	"fmt"
 	"slices"
+
+	"github.com/assay-btc/assay/internal/sha256d"
 )
 
 const (
@@ -33,10 +35,10 @@ func (b *Block) Decode(raw []byte) error {
 func (b *Block) reset(raw []byte) {
 	*b = Block{
 		Raw: raw, Txs: b.Txs[:0], Inputs: b.Inputs[:0], Outputs: b.Outputs[:0],
-		stripped: b.stripped, merkle: b.merkle, stack: b.stack,
+		hashing: b.hashing, merkle: b.merkle, stack: b.stack,
 	}
-	if len(raw) >= headerSize {
-		b.Hash = doubleHash(raw[:headerSize])
+	if b.hashing.Reset(); len(raw) >= headerSize {
+		b.Hash = sha256d.Sum(raw[:headerSize])
 	}
 }
 
@@ -68,5 +70,6 @@ func (b *Block) decodeTxs() error {
 	if b.Weight > maxWeight {
 		return fmt.Errorf("%w: it is %d", ErrWeight, b.Weight)
 	}
+	b.setIDs()
 	return nil
 }

@@ -1,41 +1,34 @@
 package block
 
 import (
-	"crypto/sha256"
+	"slices"
 
 	"github.com/btcsuite/btcd/chainhash/v2"
 )
 
-func doubleHash(data []byte) chainhash.Hash {
-	first := sha256.Sum256(data)
-	return sha256.Sum256(first[:])
+// setIDs hashes the transactions that have been decoded, and leaves their ids in merkle too.
+func (b *Block) setIDs() {
+	b.merkle = slices.Grow(b.merkle[:0], len(b.Txs))[:len(b.Txs)]
+	b.hashing.Sums(b.merkle)
+	for i := range b.Txs {
+		b.Txs[i].ID = b.merkle[i]
+	}
 }
 
 // checkMerkleRoot folds the txids in place. An odd level repeats its last hash,
 // so a list with its tail repeated has the same root (CVE-2012-2459); equal
 // siblings give that away.
 func (b *Block) checkMerkleRoot() error {
-	const size = chainhash.HashSize
-	level := b.merkle[:0]
-	for i := range b.Txs {
-		level = append(level, b.Txs[i].ID[:]...)
-	}
-	level = append(level, make([]byte, size)...) // room for a repeated hash
-	b.merkle = level
-
-	mutated := false
-	for n := len(b.Txs); n > 1; n = (n + 1) / 2 {
-		copy(level[n*size:], level[(n-1)*size:n*size])
+	level, mutated := b.merkle, false
+	for n := len(level); n > 1; n = (n + 1) / 2 {
 		for i := 0; i < n; i += 2 {
-			pair := level[i*size:][:2*size]
-			if i+1 < n && chainhash.Hash(pair) == chainhash.Hash(pair[size:]) {
-				mutated = true
-			}
-			*(*chainhash.Hash)(level[i/2*size:]) = doubleHash(pair)
+			mutated = mutated || i+1 < n && level[i] == level[i+1]
+			b.hashing.Add(level[i][:], level[min(i+1, n-1)][:], nil)
 		}
+		b.hashing.Sums(level)
 	}
 	switch {
-	case chainhash.Hash(level) != chainhash.Hash(b.Raw[merkleRootAt:]):
+	case level[0] != [chainhash.HashSize]byte(b.Raw[merkleRootAt:]):
 		return ErrMerkle
 	case mutated:
 		return ErrMutated

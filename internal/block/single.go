@@ -24,6 +24,7 @@ func (b *Block) DecodeTx(raw []byte) error {
 		return fmt.Errorf("%d %w", len(raw)-int(tx.Size), ErrTrailing)
 	}
 	b.Txs = append(b.Txs, tx)
+	b.setIDs()
 	return nil
 }
 

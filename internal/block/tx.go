@@ -25,7 +25,7 @@ const (
 	maxMoney = 21_000_000 * 100_000_000
 )
 
-// decodeTx reads the transaction at Raw[start:].
+// decodeTx reads the transaction at Raw[start:], and leaves its id to setIDs.
 func (b *Block) decodeTx(tx *Tx, start int) error {
 	raw := b.Raw
 	body, segwit, err := skipVersion(raw, start)
@@ -50,18 +50,11 @@ func (b *Block) decodeTx(tx *Tx, start int) error {
 	if end > len(raw) {
 		return ErrTruncated
 	}
-	stripped := raw[start:end]
-	if segwit {
-		b.stripped = append(b.stripped[:0], raw[start:start+4]...)
-		b.stripped = append(b.stripped, raw[body:bodyEnd]...)
-		b.stripped = append(b.stripped, raw[at:end]...)
-		stripped = b.stripped
-	}
+	b.hashing.Add(raw[start:start+4], raw[body:bodyEnd], raw[at:end])
 	tx.Version = binary.LittleEndian.Uint32(raw[start:])
 	tx.LockTime = binary.LittleEndian.Uint32(raw[at:])
 	tx.Size = uint32(end - start)
-	tx.Weight = tx.Size + (witnessScale-1)*uint32(len(stripped))
-	tx.ID = doubleHash(stripped)
+	tx.Weight = tx.Size + (witnessScale-1)*uint32(4+bodyEnd-body+4)
 	return nil
 }
 

@@ -3,7 +3,9 @@ package build
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"strings"
+	"sync"
 
 	"github.com/assay-btc/assay/internal/graph"
 	"github.com/assay-btc/assay/internal/schema"
@@ -26,6 +28,7 @@ type Attempt struct {
 
 	unsynced map[int]bool
 	output   *output
+	tallying sync.Mutex
 }
 
 // Attempt starts a try at a task.
@@ -40,7 +43,7 @@ func (b *Build) Attempt(task int, set shards.Set) *Attempt {
 // output is the memory in which an attempt encodes what it writes.
 type output struct {
 	encoder table.Encoder
-	sender  shuffle.Sender
+	post    Post
 }
 
 var outputs Pool[output]
@@ -89,27 +92,52 @@ func (a *Attempt) Sync(ctx context.Context) error {
 
 // Send writes the boxes to a channel and empties them.
 func (a *Attempt) Send(ctx context.Context, c shuffle.Channel, boxes ...shuffle.Packer) error {
-	a.Result.Files[c.Name]++
-	files := a.Result.files(c)
-	return a.output.sender.Send(ctx, a.View.Set, c, files[len(files)-1], boxes...)
+	a.output.post.Reserve(a, c)
+	return a.output.post.Send(ctx, boxes...)
 }
 
-// SendTallies adds a stage's counts to the result, and sends them to the index.
-func (a *Attempt) SendTallies(ctx context.Context, ledger schema.Ledger, with ...shuffle.Packer) error {
-	var tallies Outlet[schema.Tally]
-	Tallies.Open(&tallies, a.Build)
+// Post is Attempt.Send in two steps, for Turns: files are reserved in order, and sent side by side.
+type Post struct {
+	sender  shuffle.Sender
+	set     shards.Set
+	channel shuffle.Channel
+	file    string
+}
+
+// Reserve takes an attempt's next file in a channel, which must then be sent.
+func (p *Post) Reserve(a *Attempt, c shuffle.Channel) {
+	p.set, p.channel, p.file = a.View.Set, c, a.Result.file(a.Result.Files[c.Name])
+	a.Result.Files[c.Name]++
+}
+
+// Send writes the boxes as the reserved file, and empties them.
+func (p *Post) Send(ctx context.Context, boxes ...shuffle.Packer) error {
+	return p.sender.Send(ctx, p.set, p.channel, p.file, boxes...)
+}
+
+// Tally adds a stage's counts to the result, and gives them as a box for the
+// Runs channel. It is safe for concurrent use.
+func (a *Attempt) Tally(ledger schema.Ledger) shuffle.Packer {
+	a.tallying.Lock()
+	defer a.tallying.Unlock()
+	tallies := new(Outlet[schema.Tally])
+	Tallies.Open(tallies, a.Build)
 	for _, t := range ledger {
 		tallies.Emit(uint64(t.Block), t)
 		a.Result.Counts.Add(t.Counts, 1)
 	}
-	return a.Send(ctx, a.Runs(), append(with, &tallies)...)
+	return tallies
+}
+
+func (r *Result) file(n int) string {
+	_, name, _ := strings.Cut(r.Attempt, "/")
+	return fmt.Sprintf("%s-%d", name, n)
 }
 
 func (r *Result) files(c shuffle.Channel) []string {
-	_, name, _ := strings.Cut(r.Attempt, "/")
 	files := make([]string, r.Files[c.Name])
 	for i := range files {
-		files[i] = fmt.Sprintf("%s-%d", name, i)
+		files[i] = r.file(i)
 	}
 	return files
 }
@@ -142,6 +170,13 @@ func (a *Attempt) EachRange(do func(r int) error) error {
 		}
 	}
 	return nil
+}
+
+// Recover, when deferred, turns a panic into an error, so that a fault fails only its task.
+func Recover(err *error) {
+	if p := recover(); p != nil {
+		*err = fmt.Errorf("a fault in Assay; please report it: %v\n%s", p, debug.Stack())
+	}
 }
 
 // BadBlock is a block that cannot be read, or that breaks a rule which the

@@ -68,16 +68,41 @@ func (x *Index) grow() {
 const batch = 128
 
 // Each calls use for items 0 to n-1 in order, each with its hash and its slot warm.
-func (x *Index) Each(n int, hash func(item int) uint64, use func(item int, hash uint64)) {
+// Touch, if not nil, warms the row that an item will most likely find, by
+// returning a word of what comparing with it reads.
+func (x *Index) Each(n int, hash func(item int) uint64, touch func(item, row int) uint64, use func(item int, hash uint64)) {
 	var hashes [batch]uint64
 	for from := 0; from < n; from += batch {
 		some := hashes[:min(batch, n-from)]
 		for i := range some {
 			some[i] = hash(from + i)
 		}
-		x.warm(some)
+		if x.warm(some); touch != nil {
+			x.warmRows(from, some, touch)
+		}
 		for i, h := range some {
 			use(from+i, h)
 		}
 	}
+}
+
+// warmRows looks only at each hash's first two slots, and first gathers the
+// matches without a branch, so that no wrong guess cuts the loads short.
+func (x *Index) warmRows(from int, hashes []uint64, touch func(item, row int) uint64) {
+	var likely [2 * batch]struct{ item, row uint32 }
+	n := 0
+	for i, hash := range hashes {
+		for step := range 2 {
+			entry := x.slots[(int(uint32(hash)>>(x.shift&31))+step)&(len(x.slots)-1)]
+			likely[n].item, likely[n].row = uint32(i), uint32(entry)-1
+			if (entry^hash<<32)-1 < 1<<32-1 { // the tags are equal, and the slot is not empty
+				n++
+			}
+		}
+	}
+	var sum uint64
+	for _, l := range likely[:n] {
+		sum += touch(from+int(l.item), int(l.row))
+	}
+	x.sink += sum
 }

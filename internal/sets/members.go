@@ -77,12 +77,15 @@ func (m *Members) lowest(c uint32, word uint64) schema.Pos {
 	return schema.Pos(half)<<halfBits | schema.Pos(c-m.firstCell[half])<<6 | schema.Pos(bits.TrailingZeros64(word))
 }
 
-// All walks the members in order.
-func (m *Members) All() iter.Seq2[uint32, schema.Pos] {
+// Between walks the members from one number up to another, in order.
+func (m *Members) Between(from, end uint32) iter.Seq2[uint32, schema.Pos] {
 	return func(yield func(uint32, schema.Pos) bool) {
-		for c, cell := range m.cells {
-			for number, word := cell.rank, cell.bits; word != 0; number, word = number+1, word&(word-1) {
-				if !yield(number, m.lowest(uint32(c), word)) {
+		if end = min(end, m.Count); from >= end {
+			return
+		}
+		for c := m.hints[from/hintStep]; m.cells[c].rank < end; c++ {
+			for number, word := m.cells[c].rank, m.cells[c].bits; word != 0 && number < end; number, word = number+1, word&(word-1) {
+				if number >= from && !yield(number, m.lowest(c, word)) {
 					return
 				}
 			}

@@ -41,9 +41,11 @@ func TestMembersAreNumberedInOrderOfPosition(t *testing.T) {
 		}
 		require.EqualValues(t, len(want), m.Count)
 		var got []schema.Pos
-		for number, p := range m.All() {
-			require.Equal(t, []any{uint32(len(got)), number, p}, []any{number, m.Number(p), m.Address(number)})
-			got = append(got, p)
+		for from := uint32(0); from <= m.Count; from += 45 {
+			for number, p := range m.Between(from, from+45) {
+				require.Equal(t, []any{uint32(len(got)), number, p}, []any{number, m.Number(p), m.Address(number)})
+				got = append(got, p)
+			}
 		}
 		require.Equal(t, want, got)
 	}

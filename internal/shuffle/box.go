@@ -17,24 +17,26 @@ type Box[T any] struct {
 	rows  table.Table[T]
 	slots []uint16 // of each row
 
-	starts []uint32 // of each slot in order, and the end
-	order  []uint32
-	piece  table.Table[T]
+	sorted table.Table[T]
+	ends   []place // of each slot in sorted
 }
+
+// place counts rows, and the bytes of their blobs.
+type place struct{ row, data uint32 }
 
 // Open empties a box for this kind and channel, and keeps its memory.
 func (k Kind[T]) Open(b *Box[T], c Channel) {
-	b.kind, b.starts = k, table.Grow(b.starts[:0], c.Slots+1)[:c.Slots+1]
+	b.kind, b.ends = k, table.Grow(b.ends[:0], c.Slots)[:c.Slots]
 	b.empty()
 }
 
 // Whole wraps one table as the box of a channel with one slot.
 func (k Kind[T]) Whole(t table.Table[T]) *Box[T] {
-	return &Box[T]{kind: k, rows: t, starts: make([]uint32, 2)}
+	return &Box[T]{kind: k, rows: t, ends: make([]place, 1)}
 }
 
 // Slots counts the channel's slots.
-func (b *Box[T]) Slots() int { return len(b.starts) - 1 }
+func (b *Box[T]) Slots() int { return len(b.ends) }
 
 // Len counts the rows.
 func (b *Box[T]) Len() int { return len(b.rows.Rows) }
@@ -65,36 +67,49 @@ func (b *Box[T]) empty() {
 	b.slots = b.slots[:0]
 }
 
+// sort deals the rows out in one pass. Fetching each slot's in turn would wait for memory at every row.
 func (b *Box[T]) sort() {
 	if b.Slots() == 1 {
 		return
 	}
-	clear(b.starts)
+	rows, sorted, next := &b.rows, &b.sorted, b.ends
+	clear(next)
 	for _, slot := range b.slots {
-		b.starts[slot]++
+		next[slot].row++
 	}
-	for slot := 1; slot < len(b.starts); slot++ {
-		b.starts[slot] += b.starts[slot-1]
+	for row := range rows.Ends {
+		next[b.slots[row]].data += uint32(len(rows.Blob(row)))
 	}
-	b.order = table.Grow(b.order[:0], len(b.slots))[:len(b.slots)]
-	for row := len(b.slots) - 1; row >= 0; row-- {
-		at := &b.starts[b.slots[row]]
-		*at--
-		b.order[*at] = uint32(row)
+	var sum place
+	for slot, size := range next {
+		next[slot], sum = sum, place{sum.row + size.row, sum.data + size.data}
+	}
+	sorted.Rows, sorted.Ends, sorted.Data = like(sorted.Rows, rows.Rows), like(sorted.Ends, rows.Ends), like(sorted.Data, rows.Data)
+	for row, slot := range b.slots {
+		at := &next[slot]
+		if sorted.Rows[at.row] = rows.Rows[row]; len(rows.Ends) > 0 {
+			at.data += uint32(copy(sorted.Data[at.data:], rows.Blob(row)))
+			sorted.Ends[at.row] = uint64(at.data)
+		}
+		at.row++
 	}
 }
 
+// like gives a slice the length of another.
+func like[T any](s, other []T) []T { return table.Grow(s[:0], len(other))[:len(other)] }
+
 func (b *Box[T]) pack(dst []byte, slot int) []byte {
-	piece := &b.rows
+	rows, from, to := &b.rows, 0, b.Len()
 	if b.Slots() > 1 {
-		piece = &b.piece
-		piece.Select(&b.rows, b.order[b.starts[slot]:b.starts[slot+1]])
+		if rows, to = &b.sorted, int(b.ends[slot].row); slot > 0 {
+			from = int(b.ends[slot-1].row)
+		}
 	}
-	if len(piece.Rows) == 0 {
+	if from == to {
 		return dst
 	}
 	start := len(dst)
-	dst = table.Pack(append(dst, byte(b.kind), byte(slot), byte(slot>>8), 0, 0, 0, 0), piece.Raw())
+	dst = table.PackPart(append(dst, byte(b.kind), byte(slot), byte(slot>>8), 0, 0, 0, 0), rows.Raw(), from, to)
 	binary.LittleEndian.PutUint32(dst[start+3:], uint32(len(dst)-start-sectionHeader))
 	return dst
 }

@@ -32,21 +32,16 @@ func word(first *uint64, i int) *uint64 { return (*uint64)(unsafe.Add(unsafe.Poi
 func appendColumn(dst []byte, words []uint64, stride int, bias uint64) []byte {
 	first, end := &words[0], len(words)
 	if step, ok := progression(words, stride); ok {
-		return binary.AppendUvarint(binary.AppendUvarint(append(dst, 0), *first-bias), step)
+		return appendProgression(dst, *first-bias, step)
 	}
 	low, high := *first, *first
 	for i := stride; i < end; i += stride {
 		v := *word(first, i)
 		if low, high = min(low, v), max(high, v); i == 8*stride && (high-low)>>maxPacked != 0 {
-			low, high = 0, 1<<64-1 // a hash, which no base shortens
-			break
+			break // a hash
 		}
 	}
-	width := uint(bits.Len64(high - low))
-	if width > maxPacked {
-		width = 64
-	}
-	dst = binary.AppendUvarint(append(dst, byte(width)), low-bias)
+	dst, low, width := appendBounds(dst, low, high, bias)
 	size := fieldBytes((end+stride-1)/stride, width)
 	dst = Grow(dst, size+16)
 	out := unsafe.Pointer(&dst[:len(dst)+1][len(dst)])
@@ -67,6 +62,18 @@ func appendColumn(dst []byte, words []uint64, stride int, bias uint64) []byte {
 		filled &= 7
 	}
 	return dst[:len(dst)+size]
+}
+
+func appendProgression(dst []byte, base, step uint64) []byte {
+	return binary.AppendUvarint(binary.AppendUvarint(append(dst, 0), base), step)
+}
+
+// appendBounds starts a column of fields, and gives what to subtract from each value.
+func appendBounds(dst []byte, low, high, bias uint64) (_ []byte, base uint64, width uint) {
+	if width = uint(bits.Len64(high - low)); width > maxPacked {
+		low, width = 0, 64
+	}
+	return binary.AppendUvarint(append(dst, byte(width)), low-bias), low, width
 }
 
 func progression(words []uint64, stride int) (step uint64, ok bool) {

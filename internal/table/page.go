@@ -28,10 +28,10 @@ type page struct {
 	data              []byte
 }
 
-// appendPage packs one page of the rows from index from on, and returns the
+// appendPage packs one page of the rows between two indexes, and returns the
 // index of the first row that it left.
-func appendPage(dst []byte, r *Raw, from int, salt uint64) ([]byte, int) {
-	to := min(from+pageRows, r.Len())
+func appendPage(dst []byte, r *Raw, from, to int, salt uint64) ([]byte, int) {
+	to = min(to, from+pageRows)
 	var hasBlobs byte
 	if len(r.Ends) > 0 {
 		hasBlobs = 1
@@ -40,9 +40,7 @@ func appendPage(dst []byte, r *Raw, from int, salt uint64) ([]byte, int) {
 	}
 	start := len(dst)
 	dst = append(dst, 0, 0, 0, 0, byte(to-from), byte((to-from)>>8), byte(r.Width), hasBlobs)
-	for c := range r.Width {
-		dst = appendColumn(dst, r.Words[from*r.Width+c:to*r.Width], r.Width, 0)
-	}
+	dst = appendColumns(dst, r.Words[from*r.Width:to*r.Width], r.Width)
 	if hasBlobs == 1 {
 		data := r.Data[r.start(from):r.Ends[to-1]]
 		dst = appendColumn(dst, r.Ends[from:to], 1, r.start(from))
@@ -90,11 +88,7 @@ func (p *page) copyTo(r *Raw, from, to int) error {
 	if p.width != r.Width {
 		return fmt.Errorf("%w: a page has %d columns, not %d", ErrDamaged, p.width, r.Width)
 	}
-	words := r.extend(to - from)
-	for c := range p.width {
-		p.columns[c].unpack(words[c:], p.width, from, 0)
-	}
-	if !p.hasBlobs {
+	if p.unpackRows(r.extend(to-from), from); !p.hasBlobs {
 		return nil
 	}
 	ends, start := &p.columns[p.width], uint64(0)
@@ -113,11 +107,14 @@ func (p *page) copyTo(r *Raw, from, to int) error {
 }
 
 // Pack appends the rows, in any order, as a bare sequence of pages.
-func Pack(dst []byte, r Raw) []byte { return pack(dst, &r, 0) }
+func Pack(dst []byte, r Raw) []byte { return PackPart(dst, r, 0, r.Len()) }
 
-func pack(dst []byte, r *Raw, salt uint64) []byte {
-	for from := 0; from < r.Len(); {
-		dst, from = appendPage(dst, r, from, salt)
+// PackPart is Pack for the rows between two indexes.
+func PackPart(dst []byte, r Raw, from, to int) []byte { return pack(dst, &r, from, to, 0) }
+
+func pack(dst []byte, r *Raw, from, to int, salt uint64) []byte {
+	for from < to {
+		dst, from = appendPage(dst, r, from, to, salt)
 	}
 	return dst
 }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"sort"
 
 	"github.com/zeebo/xxh3"
 )
@@ -27,12 +28,12 @@ func (e *Encoder) Encode(name string, r Raw) [][]byte {
 		}
 		offset := len(e.buf) - starts[len(starts)-1]
 		fences.Rows = append(fences.Rows, fence{r.key(row), uint64(len(starts)), uint64(offset), uint64(row)})
-		e.buf, row = appendPage(e.buf, &r, row, salt+uint64(len(fences.Rows)))
+		e.buf, row = appendPage(e.buf, &r, row, r.pageEnd(row), salt+uint64(len(fences.Rows)))
 	}
 	starts = append(starts, len(e.buf))
 	fences.Rows = append(fences.Rows, fence{First: Key{uint64(r.Width)}, Part: uint64(len(starts)), Row: uint64(r.Len())})
 	raw := fences.Raw()
-	parts := [][]byte{pack(nil, &raw, salt)}
+	parts := [][]byte{pack(nil, &raw, 0, raw.Len(), salt)}
 	for i := 1; i < len(starts); i++ {
 		parts = append(parts, e.buf[starts[i-1]:starts[i]])
 	}
@@ -87,4 +88,22 @@ func Check(name string, parts [][]byte) error {
 		}
 	}
 	return d.Finish()
+}
+
+// pageEnd ends a page early where a run of positions does, at the end of a large
+// block. The jump to the next block's would widen several columns of every row.
+func (r *Raw) pageEnd(from int) int {
+	const worthAPage = 64 // rows that follow the jump
+	to := min(from+pageRows, r.Len())
+	inRun := func(first, rows int) bool {
+		return r.Words[(first+rows-1)*r.Width]-r.Words[first*r.Width] == uint64(rows-1)
+	}
+	if to-from < pageRows || inRun(from, pageRows) || !inRun(from, 2) {
+		return to
+	}
+	jump := from + sort.Search(pageRows, func(i int) bool { return !inRun(from, i+1) })
+	if jump+worthAPage <= r.Len() && inRun(jump, worthAPage) {
+		return jump
+	}
+	return to
 }

@@ -45,18 +45,6 @@ func (t *Table[T]) Add(row T, blob []byte) {
 	t.addBlob(blob)
 }
 
-// Select replaces the table by some rows of another.
-func (t *Table[T]) Select(from *Table[T], rows []uint32) {
-	t.Truncate(0)
-	t.Rows = Grow(t.Rows, len(rows))[:len(rows)]
-	for i, row := range rows {
-		t.Rows[i] = from.Rows[row]
-	}
-	for i := 0; i < len(rows) && len(from.Ends) > 0; i++ {
-		t.addBlob(from.Blob(int(rows[i])))
-	}
-}
-
 // Truncate keeps the first n rows and all the memory.
 func (t *Table[T]) Truncate(n int) {
 	t.Rows = t.Rows[:n]
@@ -121,6 +109,9 @@ func (r *Raw) extend(n int) []uint64 {
 
 // Blob returns a row's byte string.
 func (b *Blobs) Blob(row int) []byte { return b.Data[b.start(row):b.Ends[row]] }
+
+// Touch reads the last byte of a row's string, which must not be empty, as hashindex.Index.Each asks.
+func (b *Blobs) Touch(_, row int) uint64 { return uint64(b.Data[b.Ends[row]-1]) }
 
 func (b *Blobs) start(row int) uint64 {
 	if row == 0 {

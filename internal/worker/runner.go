@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -42,11 +41,7 @@ type Runner struct {
 // Run does a task, unless it has been done. It calls computed when only the
 // wait for the disks is left, so that the caller can start on another.
 func (r *Runner) Run(ctx context.Context, t *build.Task, computed func()) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("a fault in Assay; please report it: %v\n%s", p, debug.Stack())
-		}
-	}()
+	defer build.Recover(&err)
 	handle := r.Handlers[t.Stage]
 	if handle == nil {
 		return fmt.Errorf("this worker has no stage %q; run one version of Assay throughout", t.Stage)

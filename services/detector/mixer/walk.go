@@ -41,32 +41,34 @@ func Run(ctx context.Context, a *build.Attempt, s Settings) error {
 	build.Steps.Open(&w.steps, a.Build)
 	build.Fronts.Open(&w.fronts, a.Build)
 	build.Verdicts.Open(&w.verdicts, a.Build)
-	var rows graph.Contents
+	return build.Turns[graph.Contents]{
+		Before: func(r int, rows *graph.Contents) error {
+			rows.Reset()
+			return rows.Load(ctx, a.View, a.Segment(r), schema.Blocks.Name, schema.Txs.Name, schema.Inputs.Name, schema.Outputs.Name)
+		},
+		InOrder: func(r int, rows *graph.Contents) error { return w.through(ctx, r, rows) },
+	}.Run(ctx, len(a.Ranges))
+}
+
+func (w *walk) through(ctx context.Context, r int, rows *graph.Contents) error {
+	w.Progress(int64(r), int64(len(w.Ranges)), "ranges")
+	if err := w.resume(ctx, rows.Inputs.Rows); err != nil {
+		return err
+	}
 	var arrived []*walker
-	for r := range a.Ranges {
-		a.Progress(int64(r), int64(len(a.Ranges)), "ranges")
-		rows.Reset()
-		if err := rows.Load(ctx, a.View, a.Segment(r), schema.Blocks.Name, schema.Txs.Name, schema.Inputs.Name, schema.Outputs.Name); err != nil {
-			return err
-		}
-		if err := w.resume(ctx, rows.Inputs.Rows); err != nil {
-			return err
-		}
-		for tx := range rows.All() {
-			if arrived = w.arrivals(arrived[:0], tx.In); len(arrived) > 0 || s.peels(&tx.Transaction) {
-				for rule := range Rules {
-					w.visit(rule, tx, arrived)
-				}
+	for tx := range rows.All() {
+		if arrived = w.arrivals(arrived[:0], tx.In); len(arrived) > 0 || w.settings.peels(&tx.Transaction) {
+			for rule := range Rules {
+				w.visit(rule, tx, arrived)
 			}
-		}
-		if w.steps.Len() >= flushRows || r == len(a.Ranges)-1 {
-			if err := a.SendTallies(ctx, w.ledger, &w.steps, &w.fronts, &w.verdicts); err != nil {
-				return err
-			}
-			w.ledger = w.ledger[:0]
 		}
 	}
-	return nil
+	if w.steps.Len() < flushRows && r < len(w.Ranges)-1 {
+		return nil
+	}
+	tallies := w.Tally(w.ledger)
+	w.ledger = w.ledger[:0]
+	return w.Send(ctx, w.Runs(), tallies, &w.steps, &w.fronts, &w.verdicts)
 }
 
 // resume brings back the chains of the graph beneath whose front these inputs spend.

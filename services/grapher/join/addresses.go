@@ -26,7 +26,7 @@ func (j *joiner) nameAddresses(ctx context.Context) error {
 	j.index.Reset(len(sightings))
 	j.first = j.first[:0]
 	seed := j.Base.Seed
-	j.index.Each(len(sightings), func(i int) uint64 { return seed.OfKey(j.sightings.Blob(i)) }, func(i int, hash uint64) {
+	j.index.Each(len(sightings), func(i int) uint64 { return seed.OfKey(j.sightings.Blob(i)) }, j.sightings.Touch, func(i int, hash uint64) {
 		row, slot := j.findSighting(hash, j.sightings.Blob(i))
 		if row < 0 {
 			row = i

@@ -21,16 +21,17 @@ func (j *joiner) matchSpends(ctx context.Context) error {
 	origins, seed := j.origins.Rows, j.Base.Seed
 	j.index.Reset(len(origins))
 	earlier := map[int]int{} // from a repeated txid's origin to the one that it replaced, plus one
-	j.index.Each(len(origins), func(i int) uint64 { return seed.OfHash(&origins[i].ID) }, func(i int, hash uint64) {
+	j.index.Each(len(origins), func(i int) uint64 { return seed.OfHash(&origins[i].ID) }, nil, func(i int, hash uint64) {
 		row, slot := j.findOrigin(hash, &origins[i].ID)
 		if j.index.Set(slot, hash, i); row >= 0 {
 			earlier[i] = row + 1
 		}
 	})
+	touch := func(_, row int) uint64 { return uint64(origins[row].FirstOutput) + origins[row].ID[3] }
 	var older []schema.Outpoint
 	err := build.Claims.Each(&j.inbox, j.Task, &j.claims, func() (err error) {
 		claims := j.claims.Rows
-		j.index.Each(len(claims), func(i int) uint64 { return seed.OfHash(&claims[i].ID) }, func(i int, hash uint64) {
+		j.index.Each(len(claims), func(i int) uint64 { return seed.OfHash(&claims[i].ID) }, touch, func(i int, hash uint64) {
 			claim := &claims[i]
 			row, _ := j.findOrigin(hash, &claim.ID)
 			for row >= 0 && origins[row].FirstOutput > claim.Pos {

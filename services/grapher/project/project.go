@@ -107,7 +107,7 @@ func (p *Projector) Flush(ctx context.Context) error {
 	if err := a.Send(ctx, a.Edges(), build.MergeEdges.Whole(edges)); err != nil {
 		return err
 	}
-	return a.SendTallies(ctx, ledger, &p.blocks, &p.txs, &p.scripts, &p.spends, &p.flows)
+	return a.Send(ctx, a.Runs(), a.Tally(ledger), &p.blocks, &p.txs, &p.scripts, &p.spends, &p.flows)
 }
 
 type workspace struct {

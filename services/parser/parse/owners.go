@@ -21,7 +21,7 @@ func (p *parser) coin(pos schema.Pos, value int64, pkScript []byte) schema.Coin 
 // tells the join of those that are new to the range.
 func (p *parser) numberOwners(set func(coin int, local schema.Pos)) {
 	keys, scripts := &p.keys, &p.rows.Scripts
-	p.addresses.Each(len(keys.Rows), func(i int) uint64 { return p.seed.OfKey(keys.Blob(i)) }, func(i int, hash uint64) {
+	p.addresses.Each(len(keys.Rows), func(i int) uint64 { return p.seed.OfKey(keys.Blob(i)) }, scripts.Touch, func(i int, hash uint64) {
 		key := keys.Blob(i)
 		if len(key) == 0 {
 			return

@@ -57,7 +57,7 @@ func (p *parser) findTx(hash uint64, id *schema.Hash) (row, slot int) {
 
 func (p *parser) indexTxs(first int) {
 	txs, details := p.rows.Txs.Rows[first:], p.rows.Details.Rows[first:]
-	p.txs.Each(len(txs), func(i int) uint64 { return p.seed.OfHash(&details[i].ID) }, func(i int, hash uint64) {
+	p.txs.Each(len(txs), func(i int) uint64 { return p.seed.OfHash(&details[i].ID) }, nil, func(i int, hash uint64) {
 		_, slot := p.findTx(hash, &details[i].ID)
 		p.txs.Set(slot, hash, first+i) // a repeated txid replaces the earlier one
 		p.origins.Add(schema.Place(hash, p.partitions), build.Origin{FirstOutput: txs[i].FirstOutput, Outputs: txs[i].Outputs, ID: details[i].ID})
@@ -68,7 +68,11 @@ func (p *parser) indexTxs(first int) {
 func (p *parser) addInputs(height int64) (err error) {
 	inputs, outputs := p.block.Inputs[1:], p.rows.Outputs.Rows
 	prevID := func(i int) schema.Hash { return schema.HashOf(p.block.PrevID(&inputs[i])) }
-	p.txs.Each(len(inputs), func(i int) uint64 { id := prevID(i); return p.seed.OfHash(&id) }, func(i int, hash uint64) {
+	touch := func(i, parent int) uint64 {
+		id := &p.rows.Details.Rows[parent].ID
+		return id[0] + id[3] + uint64(outputs[min(int(p.outputRow[parent])+int(inputs[i].PrevIndex), len(outputs)-1)].SpentBy)
+	}
+	p.txs.Each(len(inputs), func(i int) uint64 { id := prevID(i); return p.seed.OfHash(&id) }, touch, func(i int, hash uint64) {
 		in, pos, id := &inputs[i], schema.FirstInput(height)+schema.Pos(i), prevID(i)
 		p.rows.Signings.Rows = append(p.rows.Signings.Rows, schema.Signing{Pos: pos, Sequence: schema.SequenceOf(in.Sequence), Sighash: uint64(in.Sighash)})
 		parent, _ := p.findTx(hash, &id)
