@@ -1,9 +1,7 @@
 # Assay is pure Go. One setting for every target also keeps one build cache.
 export CGO_ENABLED := 0
 
-# Every package of every module in go.work.
 MODULES = $(shell go list -m -f '{{.Dir}}')
-PACKAGES = $(addsuffix /...,$(shell go list -m))
 KERNELS = ../services/trainer/nn/kernel/generated_amd64
 STATIC = services/gateway/web/static
 NODE_MODULES = tools/scripts/node_modules
@@ -20,7 +18,7 @@ release:
 	GOWORK=off go run -trimpath ./internal/cmd/release -out dist -version '$(VERSION)' $(PLATFORMS)
 
 test:
-	go test $(TESTFLAGS) $(PACKAGES)
+	go test -timeout 30m $(TESTFLAGS) work
 
 generate: bin/buf bin/protoc-gen-go bin/protoc-gen-go-grpc bin/protoc-gen-grpc-gateway bin/protoc-gen-openapiv2
 	find proto \( -name '*.pb.go' -o -name '*.pb.gw.go' \) -delete
@@ -36,7 +34,7 @@ lint: bin/buf bin/golangci-lint
 	for module in $(MODULES); do (cd "$$module" && "$(CURDIR)/bin/golangci-lint" run ./...) || exit; done
 
 vet:
-	go vet $(PACKAGES)
+	go vet work
 
 # Checks the web app's scripts, and that the library beside them is the locked package's.
 scripts: $(NODE_MODULES)/.package-lock.json

@@ -6,6 +6,7 @@ require (
 	github.com/assay-btc/assay v0.0.0
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0
+	github.com/google/pprof v0.0.0-20260802141513-ef3492d7dac3
 	github.com/nats-io/nats.go v1.56.0
 	golang.org/x/sync v0.24.0
 	golang.org/x/sys v0.50.0

@@ -22,6 +22,7 @@ var suites = map[string]func(*lab) error{
 	"addresses": benchAddresses,
 	"budget":    benchBudget,
 	"chains":    benchChainFeatures,
+	"cores":     benchCores,
 	"cluster":   benchCluster,
 	"elliptic":  benchElliptic,
 	"features":  benchFeatures,

@@ -3,13 +3,14 @@ package build
 import (
 	"context"
 	"runtime"
+	"runtime/pprof"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
 
-// maxHands bounds the memory of one task. More would only wait for their turn.
-const maxHands = 8
+// MaxHands bounds the memory of one task. More would only wait for their turn.
+const MaxHands = 8
 
 // Turns spreads over the cores a task that must take its items in order. Only
 // InOrder runs for one item at a time; Before and After, if set, run for several
@@ -18,7 +19,7 @@ type Turns[T any] struct {
 	Before, InOrder, After func(item int, t *T) error
 }
 
-// Run takes the items from 0 to n-1, and stops at the first error.
+// Run takes the items from 0 to n-1, and stops at the first error. In a CPU profile, InOrder has the label "serial".
 func (turns Turns[T]) Run(ctx context.Context, n int) error {
 	gates := make([]chan struct{}, n+1)
 	for i := range gates {
@@ -27,9 +28,10 @@ func (turns Turns[T]) Run(ctx context.Context, n int) error {
 	close(gates[0])
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
-	for range min(runtime.GOMAXPROCS(0), maxHands, n) {
+	for range min(runtime.GOMAXPROCS(0), MaxHands, n) {
 		group.Go(func() (err error) {
 			defer Recover(&err)
+			pprof.SetGoroutineLabels(ctx) // it may have been started from another's InOrder
 			t := new(T)
 			for item := int(next.Add(1) - 1); item < n && err == nil; item = int(next.Add(1) - 1) {
 				err = turns.take(ctx, item, t, gates[item], gates[item+1])
@@ -53,7 +55,9 @@ func (turns Turns[T]) take(ctx context.Context, item int, t *T, own, following c
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := turns.InOrder(item, t); err != nil {
+	var err error
+	pprof.Do(ctx, pprof.Labels("serial", "true"), func(context.Context) { err = turns.InOrder(item, t) })
+	if err != nil {
 		return err
 	}
 	if close(following); turns.After != nil {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/pprof"
 	"sync"
 	"time"
 
@@ -55,7 +56,10 @@ func (r *Runner) Run(ctx context.Context, t *build.Task, computed func()) (err e
 	}
 	a := b.Attempt(t.Index, r.Shards)
 	a.Progress = r.reporter(ctx, t.Job, b.Label(t.Stage))
-	if err := a.Work(func() error { return handle(ctx, a, t.Input) }); err != nil {
+	pprof.Do(ctx, pprof.Labels("stage", string(t.Stage)), func(ctx context.Context) {
+		err = a.Work(func() error { return handle(ctx, a, t.Input) })
+	})
+	if err != nil {
 		return err
 	}
 	computed()
