@@ -39,9 +39,12 @@ func TestFromATheftToItsReportAndThenAReplay(t *testing.T) {
 	tab.PressIn("#history", words.Short(theft.stolen.Txid))
 	tab.Press(fmt.Sprint("Trace output ", theft.stolen.Vout))
 
+	// At a mixer's usual fee only the true payout fits, which would leave nothing to choose.
+	tab.See("Taint policy")
+	tab.Visit(strings.Replace(tab.URL(), "?", "?set=mixer_fee_percent=60&", 1))
 	tab.Press("Forward to the ends")
 	tab.Type("Find a node", "mixer"+kb.Enter)
-	tab.See("Candidate payouts")
+	tab.Until("several candidates", `() => document.querySelectorAll(".candidate").length > 2`)
 	tab.Press("Pick " + theft.payout.Address)
 	tab.Press("Forward to the ends")
 	tab.Type("Find a node", theft.cashed.Address+kb.Enter)
