@@ -15,16 +15,22 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/assay-btc/assay/internal/build"
+	"github.com/assay-btc/assay/services/detector/mixer"
 )
 
 const (
 	manyCores = 32
 	// manyShards is what the manual advises for that many, since each shard has one writer.
 	manyShards = 16
-	topCosts   = 12
+	// otherThreads is a guess for Temporal, NATS, the collector and the syncs, which run beside each other.
+	otherThreads = 8
+	topCosts     = 12
 
 	writers, others = "Badger's writers", "the rest"
 )
+
+// hands is the most threads of the stages that are one task.
+var hands = map[build.Stage]int{build.Cluster: build.MaxHands, build.Chains: mixer.Hands}
 
 // benchCores profiles a scan, and works out from the samples how far more cores could shorten it.
 func benchCores(l *lab) error {
@@ -65,7 +71,7 @@ func printCores(p *profile.Profile, tasks map[string]int) {
 			stage = writers
 		}
 		stage = cmp.Or(stage, others)
-		if all[stage], total = all[stage]+seconds, total+seconds; s.Label["serial"] != nil || stage == string(build.Plan) {
+		if all[stage], total = all[stage]+seconds, total+seconds; tasks[stage] == 1 && !slices.Contains(s.Label["parallel"], "true") {
 			serial[stage] += seconds
 		}
 		// A copy or a system call counts for whoever made it.
@@ -73,7 +79,7 @@ func printCores(p *profile.Profile, tasks map[string]int) {
 		costs[filepath.Base(strings.Split(names[max(caller, 0)], "[")[0])] += seconds
 	}
 	fmt.Printf("  %-18s %8s %8s %6s %12s\n", "", "CPU s", "serial", "tasks", "on 32 cores")
-	// The stages of one step run side by side. A task of its own has up to eight threads.
+	// The stages of one step run side by side.
 	var projected float64
 	row := func(stage string, threads int) float64 {
 		least := max(all[stage]/float64(min(threads, manyCores)), serial[stage])
@@ -83,12 +89,12 @@ func printCores(p *profile.Profile, tasks map[string]int) {
 	for _, step := range append([][]build.Stage{{build.Plan}}, build.Scan.Steps()...) {
 		var longest float64
 		for _, stage := range step {
-			longest = max(longest, row(string(stage), max(tasks[string(stage)], build.MaxHands)))
+			longest = max(longest, row(string(stage), cmp.Or(hands[stage], tasks[string(stage)], 1)))
 		}
 		projected += longest
 	}
-	projected += row(writers, manyShards) + row(others, manyCores)
-	fmt.Printf("  projected from CPU time alone, with %d shards: %.1f times as fast on %d cores as on one\n  top costs:\n", manyShards, total/projected, manyCores)
+	projected += row(writers, manyShards) + row(others, otherThreads)
+	fmt.Printf("  projected from CPU time alone, with %d shards and the rest on %d threads: %.1f times as fast on %d cores as on one\n  top costs:\n", manyShards, otherThreads, total/projected, manyCores)
 	for _, name := range slices.SortedFunc(maps.Keys(costs), func(a, b string) int { return cmp.Compare(costs[b], costs[a]) })[:min(topCosts, len(costs))] {
 		fmt.Printf("    %4.1f%%  %s\n", 100*costs[name]/total, name)
 	}

@@ -20,7 +20,7 @@ import (
 // floorBatch blocks go to a core at a time, so that its reads stay in order.
 const floorBatch = 32
 
-// floor times the least that any scan must do, on all cores: read each block,
+// floor times a plain hashing of the chain, with crypto/sha256 on all cores: read each block,
 // hash its txids and check its merkle root. It has a decoder of its own, which
 // trusts its input and keeps nothing, and is given the blocks' places for free.
 func floor(c *chain) (time.Duration, error) {

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"runtime/pprof"
@@ -17,21 +18,23 @@ const MaxHands = 8
 // at once. All three get the same T for one item, which later items reuse.
 type Turns[T any] struct {
 	Before, InOrder, After func(item int, t *T) error
+	// Hands, if not 0, lowers MaxHands for a T that is large.
+	Hands int
 }
 
-// Run takes the items from 0 to n-1, and stops at the first error. In a CPU profile, InOrder has the label "serial".
+// Run takes the items from 0 to n-1, and stops at the first error. In a CPU profile, Before and After have the label parallel=true.
 func (turns Turns[T]) Run(ctx context.Context, n int) error {
 	gates := make([]chan struct{}, n+1)
 	for i := range gates {
 		gates[i] = make(chan struct{})
 	}
 	close(gates[0])
-	group, ctx := errgroup.WithContext(ctx)
+	group, ctx := errgroup.WithContext(pprof.WithLabels(ctx, pprof.Labels("parallel", "true")))
 	var next atomic.Int64
-	for range min(runtime.GOMAXPROCS(0), MaxHands, n) {
+	for range min(runtime.GOMAXPROCS(0), cmp.Or(turns.Hands, MaxHands), n) {
 		group.Go(func() (err error) {
 			defer Recover(&err)
-			pprof.SetGoroutineLabels(ctx) // it may have been started from another's InOrder
+			pprof.SetGoroutineLabels(ctx)
 			t := new(T)
 			for item := int(next.Add(1) - 1); item < n && err == nil; item = int(next.Add(1) - 1) {
 				err = turns.take(ctx, item, t, gates[item], gates[item+1])
@@ -56,7 +59,7 @@ func (turns Turns[T]) take(ctx context.Context, item int, t *T, own, following c
 		return err
 	}
 	var err error
-	pprof.Do(ctx, pprof.Labels("serial", "true"), func(context.Context) { err = turns.InOrder(item, t) })
+	pprof.Do(ctx, pprof.Labels("parallel", "false"), func(context.Context) { err = turns.InOrder(item, t) })
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,10 @@ import (
 )
 
 func TestVectorsWriteAndReadTheSameBytes(t *testing.T) {
-	had := vectors
-	defer func() { vectors = had }()
+	if !vectors {
+		t.Skip("this processor lacks AVX-512")
+	}
+	defer func() { vectors = true }()
 	random := rand.New(rand.NewPCG(5, 5))
 	for range 1500 {
 		r := Raw{Width: 1 + random.IntN(maxWidth)}
@@ -22,7 +24,7 @@ func TestVectorsWriteAndReadTheSameBytes(t *testing.T) {
 		}
 		vectors = false
 		want := Pack(nil, r)
-		vectors = had
+		vectors = true
 		require.Equal(t, want, Pack(nil, r))
 		back := Raw{Width: r.Width}
 		require.NoError(t, back.Unpack(want))

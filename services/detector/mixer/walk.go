@@ -15,6 +15,9 @@ const (
 	filterCounterFull = 255
 )
 
+// Hands is how many ranges the stage holds at once. Reading one takes about twice as long as walking it.
+const Hands = 3
+
 var digestStep, digestVerdict = schema.Steps.Digester(), schema.Verdicts.Digester()
 
 // walk advances all chains together, in order of position. What it decides at
@@ -42,6 +45,7 @@ func Run(ctx context.Context, a *build.Attempt, s Settings) error {
 	build.Fronts.Open(&w.fronts, a.Build)
 	build.Verdicts.Open(&w.verdicts, a.Build)
 	return build.Turns[graph.Contents]{
+		Hands: Hands,
 		Before: func(r int, rows *graph.Contents) error {
 			rows.Reset()
 			return rows.Load(ctx, a.View, a.Segment(r), schema.Blocks.Name, schema.Txs.Name, schema.Inputs.Name, schema.Outputs.Name)
