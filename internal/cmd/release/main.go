@@ -79,7 +79,11 @@ func run(out, version string, platforms []string) error {
 
 // commonFiles are the same in every archive.
 func (r release) commonFiles() (files []file, err error) {
-	for _, name := range []string{"LICENSE", "README.md", "CHANGELOG.md"} {
+	manual, err := output(exec.Command("git", "ls-files", "docs"))
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range append(strings.Fields(string(manual)), "LICENSE", "README.md", "CHANGELOG.md") {
 		text, err := os.ReadFile(name)
 		if err != nil {
 			return nil, err
