@@ -3,7 +3,6 @@ package build
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 	"strings"
 	"sync"
 
@@ -170,13 +169,6 @@ func (a *Attempt) EachRange(do func(r int) error) error {
 		}
 	}
 	return nil
-}
-
-// Recover, when deferred, turns a panic into an error, so that a fault fails only its task.
-func Recover(err *error) {
-	if p := recover(); p != nil {
-		*err = fmt.Errorf("a fault in Assay; please report it: %v\n%s", p, debug.Stack())
-	}
 }
 
 // BadBlock is a block that cannot be read, or that breaks a rule which the

@@ -7,7 +7,7 @@ import (
 	"runtime/pprof"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/assay-btc/assay/internal/parallel"
 )
 
 // MaxHands bounds the memory of one task. More would only wait for their turn.
@@ -29,11 +29,10 @@ func (turns Turns[T]) Run(ctx context.Context, n int) error {
 		gates[i] = make(chan struct{})
 	}
 	close(gates[0])
-	group, ctx := errgroup.WithContext(pprof.WithLabels(ctx, pprof.Labels("parallel", "true")))
+	group, ctx := parallel.NewGroup(pprof.WithLabels(ctx, pprof.Labels("parallel", "true")), MaxHands)
 	var next atomic.Int64
 	for range min(runtime.GOMAXPROCS(0), cmp.Or(turns.Hands, MaxHands), n) {
 		group.Go(func() (err error) {
-			defer Recover(&err)
 			pprof.SetGoroutineLabels(ctx)
 			t := new(T)
 			for item := int(next.Add(1) - 1); item < n && err == nil; item = int(next.Add(1) - 1) {

@@ -19,7 +19,7 @@ func TestTurnsKeepTheirOrderAndStopAtAFault(t *testing.T) {
 		err := Turns[int]{
 			Before: func(item int, own *int) error {
 				if *own = item; item == bad && round%2 == 0 {
-					panic(errStop)
+					return errStop
 				}
 				runtime.Gosched()
 				return nil

@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"runtime/debug"
 	"runtime/pprof"
 	"sync"
 	"time"
@@ -42,7 +44,11 @@ type Runner struct {
 // Run does a task, unless it has been done. It calls computed when only the
 // wait for the disks is left, so that the caller can start on another.
 func (r *Runner) Run(ctx context.Context, t *build.Task, computed func()) (err error) {
-	defer build.Recover(&err)
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("a fault in Assay; please report it: %v\n%s", slog.AnyValue(p).Resolve(), debug.Stack())
+		}
+	}()
 	handle := r.Handlers[t.Stage]
 	if handle == nil {
 		return fmt.Errorf("this worker has no stage %q; run one version of Assay throughout", t.Stage)

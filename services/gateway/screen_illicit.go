@@ -33,20 +33,29 @@ func (q *query) illicitFor(ctx context.Context, s *screen.Screener, subjects []s
 		return nil, err
 	}
 	key := illicitKey{version, s.Hops, s.Settings.Settings, s.Settings.Dust}
-	if !t.illicit.Has(key) && (atOnce || len(subjects) <= screen.FewSubjects && t.nearby.Load() < max(patientCoins, q.Counts().Txs/4)) {
-		budget := patientCoins
-		if atOnce {
-			budget = atOnceCoins
-		}
-		near, read, err := listing.Near(ctx, s.Ground, s.Settings, s.Hops, subjects, budget)
-		if t.nearby.Add(int64(read)); atOnce || !errors.Is(err, screen.ErrTooFar) {
-			return near, err
+	near := func(budget int) (*screen.Illicit, error) {
+		x, read, err := listing.Near(ctx, s.Ground, s.Settings, s.Hops, subjects, budget)
+		t.nearby.Add(int64(read))
+		return x, err
+	}
+	prepared, few := t.illicit.Has(key), len(subjects) <= screen.FewSubjects
+	if atOnce && !prepared {
+		return near(atOnceCoins)
+	}
+	if few && !prepared && t.nearby.Load() < max(patientCoins, q.Counts().Txs/4) {
+		if x, err := near(patientCoins); !errors.Is(err, screen.ErrTooFar) {
+			return x, err
 		}
 	}
 	all, err := t.illicit.Get(ctx, key, func() (*screen.Illicit, error) { return listing.Prepare(ctx, s.Ground, s.Settings, s.Hops) })
-	if errors.Is(err, screen.ErrTooWide) {
-		t.nearby.Store(math.MinInt64) // so that those who can be answered nearby still are
-		err = status.Error(codes.FailedPrecondition, err.Error())
+	if !errors.Is(err, screen.ErrTooWide) {
+		return all, err
 	}
-	return all, err
+	// Those who can be answered nearby still are, now and from now on.
+	if t.nearby.Store(math.MinInt64); few {
+		if x, err := near(patientCoins); !errors.Is(err, screen.ErrTooFar) {
+			return x, err
+		}
+	}
+	return nil, status.Error(codes.FailedPrecondition, err.Error())
 }

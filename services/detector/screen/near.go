@@ -99,11 +99,20 @@ func (n *neighbourhood) ownCoins(ctx context.Context, subjects []Subject) (recei
 		received = append(received, graph.Column(s.Outputs, func(out *schema.Output) schema.Pos { return out.Pos })...)
 	}
 	delete(own, 0)
-	// Each of its transactions leads to several more.
-	most := n.budget/coinsPerTx/coinsPerTx + 1
-	lists, err := n.Touching(ctx, slices.Collect(maps.Keys(own)), graph.Everything, most)
-	txs := slices.Concat(lists...)
-	if n.budget -= len(txs); err != nil || len(txs) >= most {
+	// Each of their transactions leads to several more.
+	most := n.budget / coinsPerTx / coinsPerTx
+	var txs []schema.Pos
+	for some := range slices.Chunk(slices.Collect(maps.Keys(own)), 32) { // so that few lists can be long
+		lists, err := n.Touching(ctx, some, graph.Everything, most+1)
+		if txs = append(txs, slices.Concat(lists...)...); err != nil || len(txs) > most {
+			return nil, nil, cmp.Or(err, ErrTooFar)
+		}
+	}
+	rows, err := graph.Get(ctx, n.View, schema.Txs, txs)
+	for _, tx := range rows {
+		n.budget -= int(tx.Inputs + tx.Outputs)
+	}
+	if err != nil || n.budget < 0 {
 		return nil, nil, cmp.Or(err, ErrTooFar)
 	}
 	err = n.EachCoin(ctx, txs, func(a schema.Pos) bool { return own[a] }, func(_ schema.Pos, coin trace.Coin, isOutput bool) {
