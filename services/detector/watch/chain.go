@@ -16,9 +16,14 @@ const (
 	denseMarks = 200
 )
 
+// marksAt keeps the order of the heights, and leaves out those in a gap of the graph.
 func marksAt(ctx context.Context, v *graph.View, heights []int64) ([]alerts.Mark, error) {
-	blocks, err := graph.Get(ctx, v, schema.Blocks, graph.Column(heights, func(h *int64) schema.Pos { return schema.BlockStart(*h) }))
-	return graph.Column(blocks, func(b *schema.Block) alerts.Mark { return alerts.Mark{Height: b.Pos.Height(), Hash: b.Hash.String()} }), err
+	found := make([]alerts.Mark, len(heights))
+	blocks := graph.Column(heights, func(h *int64) graph.Range { return graph.Heights(*h, *h) })
+	err := graph.Scan(ctx, v, schema.Blocks, blocks, func(i int, b *schema.Block, _ []byte) {
+		found[i] = alerts.Mark{Height: b.Pos.Height(), Hash: b.Hash.String()}
+	})
+	return slices.DeleteFunc(found, func(m alerts.Mark) bool { return m.Hash == "" }), err
 }
 
 // marks gives the blocks by which a later graph's fork from this one is found.
@@ -35,14 +40,13 @@ func marks(ctx context.Context, v *graph.View) ([]alerts.Mark, error) {
 // forkOf gives the first block above the highest mark that the graph still has,
 // or never if it contradicts none. A graph that is merely shorter is no reorg.
 func forkOf(ctx context.Context, v *graph.View, chain []alerts.Mark) (int64, error) {
-	chain = slices.DeleteFunc(slices.Clone(chain), func(m alerts.Mark) bool { return m.Height < v.From() || m.Height > v.Height() })
 	now, err := marksAt(ctx, v, graph.Column(chain, func(m *alerts.Mark) int64 { return m.Height }))
-	if err != nil || len(chain) == 0 || now[0] == chain[0] {
+	if err != nil || len(now) == 0 || slices.Contains(chain, now[0]) {
 		return never, err
 	}
-	for i := range chain {
-		if now[i] == chain[i] {
-			return chain[i].Height + 1, nil
+	for _, m := range now {
+		if slices.Contains(chain, m) {
+			return m.Height + 1, nil
 		}
 	}
 	return v.From(), nil

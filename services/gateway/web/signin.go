@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -36,7 +37,8 @@ func (i *Invitation) accept(code string) string {
 func (s Site) Link(address string) string {
 	u := url.URL{Scheme: "http", Host: address, Path: "/signin", RawQuery: "code=" + s.Invitation.code}
 	if host, port, _ := net.SplitHostPort(address); net.ParseIP(host).IsUnspecified() {
-		u.Host = net.JoinHostPort(append(s.Hosts, "localhost")[0], port)
+		names := slices.DeleteFunc(append(slices.Clone(s.Hosts), "localhost"), func(name string) bool { return strings.HasPrefix(name, "*") })
+		u.Host = net.JoinHostPort(names[0], port)
 	}
 	if s.Secure {
 		u.Scheme = "https"
