@@ -74,7 +74,7 @@ func (l *lab) inputs() (inputs []*sample, err error) {
 		inputs = append(inputs, &sample{chain: c, name: []string{"small", "large"}[i], labels: filepath.Join(c.path, "labels.csv")})
 	}
 	blocks := realData("mainnet", "run-831328")
-	if _, err := os.Stat(blocks); err != nil {
+	if _, err := os.Stat(blocks); errors.Is(err, os.ErrNotExist) {
 		l.skip("the real blocks", "ASSAY_TEST_DATA does not name a folder with mainnet/run-831328")
 		return inputs, nil
 	}
@@ -100,13 +100,14 @@ func (s *session) timeFeatures(in *sample, cells map[string]cell) (failed error)
 		}
 	}
 	for _, f := range laterFeatures {
-		times := 1
 		if !s.only.MatchString(f.name) {
 			continue
-		} else if slices.Contains(lookUpFeatures, f) && s.conn == nil {
-			times = s.runs
-		} else if slices.Contains(lookUpFeatures, f) {
-			times = lookUps
+		}
+		times := 1
+		if slices.Contains(lookUpFeatures, f) {
+			if times = lookUps; s.conn == nil {
+				times = s.runs
+			}
 		}
 		if cells[f.name], err = s.time(f, in.about, times); err != nil {
 			log.Printf("%s: %v", f.name, err)
