@@ -23,7 +23,7 @@ func (c *Catalog) Bulk(ctx context.Context, name string) (jetstream.Stream, erro
 
 // PutBulk adds a message to a bulk stream, which it creates if need be, and gives its sequence number.
 func (c *Catalog) PutBulk(ctx context.Context, name, key string, data []byte) (uint64, error) {
-	err := c.ensure(ctx, bulkPrefix+name, func() error {
+	err := c.ensure(ctx, bulkPrefix+name, func(ctx context.Context) error {
 		_, err := c.js.CreateStream(ctx, jetstream.StreamConfig{
 			Name: bulkPrefix + name, Subjects: []string{name + ".>"}, Replicas: c.replicas, AllowDirect: true, MaxMsgsPerSubject: 1,
 			Duplicates: 100 * time.Millisecond, // the least; JetStream reads at start all that is newer

@@ -5,13 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
 
 // Bucket binds to a KV bucket, or creates it.
 func (c *Catalog) Bucket(ctx context.Context, name string) (jetstream.KeyValue, error) {
-	err := c.ensure(ctx, "KV_"+name, func() error {
+	err := c.ensure(ctx, "KV_"+name, func(ctx context.Context) error {
 		_, err := c.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, Replicas: c.replicas})
 		return err
 	})
@@ -23,7 +24,7 @@ func (c *Catalog) Bucket(ctx context.Context, name string) (jetstream.KeyValue, 
 
 // Objects binds to an object store, or creates it.
 func (c *Catalog) Objects(ctx context.Context, name string) (jetstream.ObjectStore, error) {
-	err := c.ensure(ctx, "OBJ_"+name, func() error {
+	err := c.ensure(ctx, "OBJ_"+name, func(ctx context.Context) error {
 		_, err := c.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: c.replicas})
 		return err
 	})
@@ -53,7 +54,7 @@ func (c *Catalog) HasBucket(ctx context.Context, name string) (bool, error) {
 // Stream creates a stream if it is missing, and returns what publishes to it.
 func (c *Catalog) Stream(ctx context.Context, config jetstream.StreamConfig) (jetstream.Publisher, error) {
 	config.Replicas = c.replicas
-	return c.js, c.ensure(ctx, config.Name, func() error {
+	return c.js, c.ensure(ctx, config.Name, func(ctx context.Context) error {
 		_, err := c.js.CreateStream(ctx, config)
 		return err
 	})
@@ -61,12 +62,26 @@ func (c *Catalog) Stream(ctx context.Context, config jetstream.StreamConfig) (je
 
 // ensure creates a stream if it is missing, and has only its leader answer
 // reads. By default any replica may, with a value that has since been replaced.
-func (c *Catalog) ensure(ctx context.Context, name string, create func() error) error {
+//
+// NATS may leave a request unanswered while another process creates the same stream.
+// A caller's long deadline would then be waited out, so each try has a short one.
+func (c *Catalog) ensure(ctx context.Context, name string, create func(context.Context) error) error {
+	const tries, patience = 3, 5 * time.Second
+	for n := 1; ; n++ {
+		try, cancel := context.WithTimeout(ctx, time.Duration(n)*patience)
+		err := c.tryEnsure(try, name, create)
+		if cancel(); n == tries || ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
+			return err
+		}
+	}
+}
+
+func (c *Catalog) tryEnsure(ctx context.Context, name string, create func(context.Context) error) error {
 	stream, err := c.js.Stream(ctx, name)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		created := create() // another process may be first
+		created := create(ctx) // another process may be first
 		if stream, err = c.js.Stream(ctx, name); err != nil {
-			err = cmp.Or(created, err)
+			err = cmp.Or(ctx.Err(), created, err)
 		}
 	}
 	if err == nil {
