@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,6 +29,8 @@ const (
 
 	writers, others = "Badger's writers", "the rest"
 )
+
+var typeArguments = regexp.MustCompile(`\[.*\]`)
 
 // hands is the most threads of the stages that are one task.
 var hands = map[build.Stage]int{build.Cluster: build.MaxHands, build.Chains: mixer.Hands}
@@ -52,7 +55,7 @@ func benchCores(l *lab) error {
 		if err != nil {
 			return err
 		}
-		tasks := map[string]int{}
+		tasks := map[string]int{string(build.Chains): 1} // it is no task of the queue
 		for _, match := range taskDone.FindAllSubmatch(m.stderr, -1) {
 			tasks[string(match[2])]++
 		}
@@ -76,7 +79,7 @@ func printCores(p *profile.Profile, tasks map[string]int) {
 		}
 		// A copy or a system call counts for whoever made it.
 		caller := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, "github.com/") })
-		costs[filepath.Base(strings.Split(names[max(caller, 0)], "[")[0])] += seconds
+		costs[filepath.Base(typeArguments.ReplaceAllString(names[max(caller, 0)], ""))] += seconds
 	}
 	fmt.Printf("  %-18s %8s %8s %6s %12s\n", "", "CPU s", "serial", "tasks", "on 32 cores")
 	// The stages of one step run side by side.

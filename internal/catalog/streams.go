@@ -64,16 +64,16 @@ func (c *Catalog) Stream(ctx context.Context, config jetstream.StreamConfig) (je
 // reads. By default any replica may, with a value that has since been replaced.
 //
 // NATS may leave a request unanswered while another process creates the same stream.
-// A caller's long deadline would then be waited out, so each try has a short one.
+// A caller's long deadline would then be waited out, so the first tries have short ones.
 func (c *Catalog) ensure(ctx context.Context, name string, create func(context.Context) error) error {
-	const tries, patience = 3, 5 * time.Second
-	for n := 1; ; n++ {
-		try, cancel := context.WithTimeout(ctx, time.Duration(n)*patience)
+	for _, patience := range []time.Duration{5 * time.Second, 10 * time.Second} {
+		try, cancel := context.WithTimeout(ctx, patience)
 		err := c.tryEnsure(try, name, create)
-		if cancel(); n == tries || ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
+		if cancel(); ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) {
 			return err
 		}
 	}
+	return c.tryEnsure(ctx, name, create)
 }
 
 func (c *Catalog) tryEnsure(ctx context.Context, name string, create func(context.Context) error) error {

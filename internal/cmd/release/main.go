@@ -79,7 +79,7 @@ func run(out, version string, platforms []string) error {
 
 // commonFiles are the same in every archive.
 func (r release) commonFiles() (files []file, err error) {
-	manual, err := output(exec.Command("git", "ls-files", "docs"))
+	manual, err := output(exec.Command("git", "ls-files", "docs", ":!*.go"))
 	if err != nil {
 		return nil, err
 	}
