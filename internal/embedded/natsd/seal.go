@@ -71,7 +71,7 @@ func seal(dir string) error {
 func unseal(dir string) error {
 	text, err := os.ReadFile(filepath.Join(dir, sealFile))
 	if err != nil {
-		return nil // the store is new, or its last owner was killed
+		return nil //nolint:nilerr // the store is new, or its last owner was killed
 	}
 	var marks map[string]mark
 	_ = json.Unmarshal(text, &marks) // one that is cut short says nothing
